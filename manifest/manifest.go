@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"refit/internal/kube"
-	"refit/internal/release"
+	"refit/internal/kube/release"
 )
 
 // Release is a parsed stream of YAML documents or JSON values. It is immutable, and

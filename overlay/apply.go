@@ -3,11 +3,11 @@ package overlay
 import (
 	"errors"
 
+	"refit/internal/config/lock"
 	"refit/internal/engine"
 	"refit/internal/finding"
-	"refit/internal/lock"
-	"refit/internal/placement"
-	"refit/internal/release"
+	"refit/internal/kube/placement"
+	"refit/internal/kube/release"
 	"refit/manifest"
 )
 
@@ -71,7 +71,7 @@ func (o *Overlay) Apply(vendor *manifest.Release, options Options) (*Result, err
 	for _, f := range applied.Findings {
 		result.Findings = append(result.Findings, Finding{
 			Code: string(f.Code), Severity: Severity(f.Severity), Target: f.Target.Short(), Setting: f.Setting,
-			Message: f.Message, File: f.Place.File, Line: f.Place.Line,
+			Message: f.Message, File: f.Location.File, Line: f.Location.Line,
 		})
 	}
 	if finding.Fails(applied.Findings, false) {

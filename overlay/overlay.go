@@ -8,12 +8,12 @@ import (
 	"errors"
 	"fmt"
 
-	"refit/internal/capture"
+	"refit/internal/app/capture"
+	"refit/internal/config/rules"
+	"refit/internal/config/setting"
 	"refit/internal/finding"
-	"refit/internal/release"
-	"refit/internal/rules"
-	"refit/internal/setting"
-	"refit/internal/yamledit"
+	"refit/internal/kube/release"
+	"refit/internal/yaml/yamledit"
 	"refit/manifest"
 )
 
@@ -94,7 +94,7 @@ func (o *Overlay) Set(target Target, path, value string) (*Overlay, error) {
 	edited, err := o.rules.Set(address, parsed, typed)
 	if fault := (*finding.InputError)(nil); errors.As(err, &fault) {
 		// The fault's line is in a text that the caller never sees.
-		return nil, fmt.Errorf("%s: %s; %s", path, fault.Cause, fault.Cure)
+		return nil, fmt.Errorf("%s: %s; %s", path, fault.Problem, fault.Hint)
 	}
 	return wrap(edited, err)
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"refit/internal/editing"
 	"refit/internal/finding"
+	"refit/ui/internal/editing"
 )
 
 // aboutPane explains what the cursor is on. Where there is no room for it, the status line and the help stand in.

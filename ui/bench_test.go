@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"refit/internal/testenv"
+	"refit/internal/test/testenv"
 )
 
 func manyWorkloads(n int) string {

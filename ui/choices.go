@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"refit/internal/editing"
-	"refit/internal/spell"
+	"refit/internal/text/textfmt"
+	"refit/ui/internal/editing"
 )
 
 // pickAction lists every action of the panes that can be taken now, and every setting.
@@ -54,7 +54,7 @@ func (m *model) settingChoices() (choices []choice) {
 func (m *model) pickPool() {
 	var choices []choice
 	for _, pool := range m.shown().Cluster.Nodes.Pools() {
-		note := spell.Count(len(pool.Nodes), "node")
+		note := textfmt.Count(len(pool.Nodes), "node")
 		for _, taint := range pool.Taints {
 			note += ", tainted " + taint.ToString()
 		}
@@ -71,7 +71,7 @@ func (m *model) pickProfile() {
 	v := m.shown()
 	var choices []choice
 	for _, section := range v.Overlay.Sections() {
-		name, note := section.Profile, spell.Count(len(section.Workloads)+len(section.Objects), "rule")+textIf(section.Profile == v.Profile, ", being edited")
+		name, note := section.Profile, textfmt.Count(len(section.Workloads)+len(section.Objects), "rule")+textIf(section.Profile == v.Profile, ", being edited")
 		choices = append(choices, choice{cmp.Or(name, "base"), note, func(m *model) {
 			if err := m.session.SwitchProfile(name); err != nil {
 				m.fail(err)

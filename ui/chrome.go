@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"refit/internal/finding"
-	"refit/internal/placement"
+	"refit/internal/kube/placement"
 )
 
 func (m *model) header() line {

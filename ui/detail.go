@@ -1,9 +1,9 @@
 package ui
 
 import (
-	"refit/internal/editing"
 	"refit/internal/finding"
-	"refit/internal/release"
+	"refit/internal/kube/release"
+	"refit/ui/internal/editing"
 )
 
 type tab int

@@ -11,8 +11,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
-	"refit/internal/testenv"
-	"refit/internal/tree"
+	"refit/internal/test/testenv"
+	"refit/internal/yaml/tree"
 )
 
 const overlayHeader = "apiVersion: refit/v1\nkind: Overlay\n"

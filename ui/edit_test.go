@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"refit/internal/setting"
+	"refit/internal/config/setting"
 )
 
 // controller wraps settings in a rule for the sample's Deployment.

@@ -13,9 +13,9 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"refit/internal/external/source"
 	"refit/internal/finding"
-	"refit/internal/source"
-	"refit/internal/spell"
+	"refit/internal/text/textfmt"
 )
 
 // noticePrefix starts the line that tells the user why their text came back.
@@ -78,8 +78,8 @@ func (m *model) takeEditorsText(closed editorClosed) {
 	}
 	line, problem := 1, strings.TrimPrefix(m.status.String(), "✗ ")
 	if fault := new(finding.InputError); errors.As(err, &fault) {
-		line = fault.Place.Line + 1
+		line = fault.Location.Line + 1
 		problem = fmt.Sprintf("line %d: %s", line, explain(err))
 	}
-	m.launchEditor(noticePrefix+spell.Printable(problem)+" (leave the file unchanged to cancel)\n"+text, line)
+	m.launchEditor(noticePrefix+textfmt.Printable(problem)+" (leave the file unchanged to cancel)\n"+text, line)
 }

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"refit/internal/finding"
-	"refit/internal/spell"
+	"refit/internal/text/textfmt"
 )
 
 func (m *model) save()        { m.saveAnd(func(*model) {}) }
@@ -33,10 +33,10 @@ func (m *model) savedNote() line {
 	v := m.shown()
 	note := join(good.of("✓ "), plain.of("saved "+filepath.Base(v.Overlay.Name)+" and its lock"))
 	if n := len(v.Pending()); n > 0 {
-		return join(note, warning.f("; %s still to review", spell.Count(n, "finding")))
+		return join(note, warning.f("; %s still to review", textfmt.Count(n, "finding")))
 	}
 	if n := finding.Count(v.Findings, finding.Error); n > 0 {
-		return join(note, bad.f("; %s will stop render", spell.Count(n, "error")))
+		return join(note, bad.f("; %s will stop render", textfmt.Count(n, "error")))
 	}
 	return note
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"refit/internal/testenv"
+	"refit/internal/test/testenv"
 )
 
 func TestSavingKeepsCommentsAndOrder(t *testing.T) {

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"refit/internal/editing"
 	"refit/internal/finding"
-	"refit/internal/release"
+	"refit/internal/kube/release"
+	"refit/ui/internal/editing"
 )
 
 func (d *detailPane) findings(m *model) []finding.Finding {
@@ -62,9 +62,9 @@ func (m *model) jumpToFinding() {
 		m.open(&review{})
 	case f.Origin != nil:
 		m.detail.turnTo(overlayTab)
-		m.detail.cursor, m.status = f.Place.Line-1, plain.f("line %d of the overlay; E edits it", f.Place.Line)
+		m.detail.cursor, m.status = f.Location.Line-1, plain.f("line %d of the overlay; E edits it", f.Location.Line)
 	default:
-		m.status = plain.f("this is about %s, and no field", f.Place)
+		m.status = plain.f("this is about %s, and no field", f.Location)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"refit/internal/editing"
+	"refit/ui/internal/editing"
 )
 
 // maxPreviewed is how many workloads an edit may reach and still be applied anew on every key.

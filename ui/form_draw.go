@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"refit/internal/editing"
+	"refit/ui/internal/editing"
 )
 
 const maxOptionsShown = 6

@@ -6,8 +6,8 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"refit/internal/editing"
-	"refit/internal/spell"
+	"refit/internal/text/textfmt"
+	"refit/ui/internal/editing"
 )
 
 const (
@@ -59,7 +59,7 @@ func (g *grid) draw(m *model, width, height int) pane {
 		headings[i] = column.Heading
 	}
 	total, pods := v.ReleaseDemand()
-	totals := table.row(faint, "release, "+spell.Count(pods, "pod"), total.Texts())
+	totals := table.row(faint, "release, "+textfmt.Count(pods, "pod"), total.Texts())
 	below := g.feedback(m, width, 2)
 	if len(below) == 0 {
 		below = []line{g.cellNote()}

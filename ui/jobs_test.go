@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"refit/internal/testenv"
-	"refit/internal/tree"
+	"refit/internal/test/testenv"
+	"refit/internal/yaml/tree"
 )
 
 func vendorFile(t *testing.T, project, name string) string {

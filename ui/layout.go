@@ -3,7 +3,7 @@ package ui
 import (
 	"slices"
 
-	"refit/internal/spell"
+	"refit/internal/text/textfmt"
 )
 
 const (
@@ -43,7 +43,7 @@ func (m *model) floatWidth() int {
 }
 
 func (m *model) tooSmall() string {
-	return "refit needs " + spell.Count(minWidth, "column") + " and " + spell.Count(minHeight, "line") + ". Enlarge the window; nothing is lost."
+	return "refit needs " + textfmt.Count(minWidth, "column") + " and " + textfmt.Count(minHeight, "line") + ". Enlarge the window; nothing is lost."
 }
 
 // folded stacks the panes, and gives most of the height to the one in use.

@@ -8,9 +8,9 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"refit/internal/editing"
 	"refit/internal/finding"
-	"refit/internal/recovery"
+	"refit/ui/internal/editing"
+	"refit/ui/internal/recovery"
 )
 
 // model ties a session to the screen. Each pane and dialog keeps its own state, and draws from the session.
@@ -209,7 +209,7 @@ func (m *model) fail(err error) { m.status = bad.of("✗ " + explain(err)) }
 func explain(err error) string {
 	var fault *finding.InputError
 	if errors.As(err, &fault) {
-		return fault.Cause + "; " + fault.Cure
+		return fault.Problem + "; " + fault.Hint
 	}
 	return err.Error()
 }

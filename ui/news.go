@@ -3,8 +3,8 @@ package ui
 import (
 	"cmp"
 
-	"refit/internal/editing"
 	"refit/internal/engine"
+	"refit/ui/internal/editing"
 )
 
 // news is the review of a release that leaves nothing to settle: it only tells what the vendor has changed.

@@ -20,7 +20,7 @@ import (
 	"github.com/creack/pty"
 	"github.com/hinshun/vt10x"
 
-	"refit/internal/testenv"
+	"refit/internal/test/testenv"
 )
 
 // patience is long, since it only matters when a test is about to fail.

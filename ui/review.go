@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"refit/internal/editing"
 	"refit/internal/finding"
+	"refit/ui/internal/editing"
 )
 
 // review lists what has changed since the lock, to be settled one key at a time.

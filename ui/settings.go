@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"refit/internal/editing"
+	"refit/ui/internal/editing"
 )
 
 // settingsPane shows the vendor's values beside the user's. Without the focus, it leaves out what nobody sets.

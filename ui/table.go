@@ -3,7 +3,7 @@ package ui
 import (
 	"strings"
 
-	"refit/internal/editing"
+	"refit/ui/internal/editing"
 )
 
 // settingsTable draws rows of settings. It holds the widths of the columns.

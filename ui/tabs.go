@@ -4,11 +4,11 @@ import (
 	"strconv"
 	"strings"
 
-	"refit/internal/editing"
-	"refit/internal/placement"
-	"refit/internal/release"
-	"refit/internal/spell"
-	"refit/internal/textdiff"
+	"refit/internal/kube/placement"
+	"refit/internal/kube/release"
+	"refit/internal/text/textdiff"
+	"refit/internal/text/textfmt"
+	"refit/ui/internal/editing"
 )
 
 // drawnDiff is a diff as it is shown, and where each added or removed line of it starts.
@@ -111,7 +111,7 @@ func verdictHead(object *release.Object, v *placement.Verdict, withName bool) li
 	head := join(spaces(1), badge(v), strong.of(textIf(withName, " "+object.ID.Name)))
 	switch {
 	case len(v.Eligible) > 0:
-		return join(head, plain.of(" can run on "+spell.Join(v.Eligible, "and", 6)))
+		return join(head, plain.of(" can run on "+textfmt.Join(v.Eligible, "and", 6)))
 	case v.Wanted > 0:
 		return join(head, plain.of(" stays Pending: no node is eligible"))
 	}
@@ -125,10 +125,10 @@ func verdictText(v *placement.Verdict, width int) (lines []line) {
 	add(bad.of(" ✗ "), plain, v.Limit)
 	add(warning.of(" ! "), plain, v.Deadlock)
 	if len(v.Windows) > 0 {
-		add(warning.of(" ! "), plain, "it has no OS constraint, so it can land on Windows: "+spell.Join(v.Windows, "and", 3))
+		add(warning.of(" ! "), plain, "it has no OS constraint, so it can land on Windows: "+textfmt.Join(v.Windows, "and", 3))
 	}
 	for _, excluded := range v.Excluded {
-		add(spaces(1), strong, "not "+spell.Join(excluded.Nodes, "or", 6))
+		add(spaces(1), strong, "not "+textfmt.Join(excluded.Nodes, "or", 6))
 		for _, reason := range excluded.Reasons {
 			add(faint.of(" · "), plain, reason)
 		}

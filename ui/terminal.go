@@ -74,8 +74,8 @@ func (g *panicGuard) View() string {
 }
 
 func (g *panicGuard) catch() {
-	if cause := recover(); cause != nil {
-		g.report = fmt.Sprintf("panic: %v\n\n%s", cause, debug.Stack())
+	if problem := recover(); problem != nil {
+		g.report = fmt.Sprintf("panic: %v\n\n%s", problem, debug.Stack())
 		go g.quit()
 	}
 }

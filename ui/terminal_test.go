@@ -13,7 +13,7 @@ import (
 
 	"github.com/creack/pty"
 
-	"refit/internal/testenv"
+	"refit/internal/test/testenv"
 )
 
 func editSample(t *testing.T, folder string, environment ...string) *user {

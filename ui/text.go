@@ -11,7 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/termenv"
 
-	"refit/internal/spell"
+	"refit/internal/text/textfmt"
 )
 
 // tone is what a piece of text means. The theme decides how that looks.
@@ -82,7 +82,7 @@ func (t tone) of(text string) line {
 	if text == "" {
 		return nil
 	}
-	return line{{spell.Printable(text), t}}
+	return line{{textfmt.Printable(text), t}}
 }
 
 func (t tone) f(format string, args ...any) line { return t.of(fmt.Sprintf(format, args...)) }

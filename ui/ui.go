@@ -12,11 +12,11 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"refit/internal/editing"
-	"refit/internal/recovery"
-	"refit/internal/source"
-	"refit/internal/termquiet"
-	"refit/internal/workspace"
+	"refit/internal/app/workspace"
+	"refit/internal/external/source"
+	"refit/ui/internal/editing"
+	"refit/ui/internal/recovery"
+	"refit/ui/internal/termquiet"
 )
 
 func init() { termquiet.Restore() }

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"refit/internal/editing"
 	"refit/internal/finding"
-	"refit/internal/release"
+	"refit/internal/kube/release"
+	"refit/ui/internal/editing"
 )
 
 // workloadsPane lists "All workloads", and then each one.

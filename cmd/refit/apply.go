@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"refit/internal/app/report"
+	"refit/internal/app/workspace"
 	"refit/internal/engine"
+	"refit/internal/external/source"
 	"refit/internal/finding"
-	"refit/internal/report"
-	"refit/internal/source"
-	"refit/internal/workspace"
 )
 
 func readerOf(cmd *cobra.Command) source.Reader {

@@ -9,13 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"refit/internal/capture"
+	"refit/internal/app/capture"
+	"refit/internal/app/report"
+	"refit/internal/app/workspace"
 	"refit/internal/engine"
 	"refit/internal/finding"
-	"refit/internal/release"
-	"refit/internal/report"
-	"refit/internal/spell"
-	"refit/internal/workspace"
+	"refit/internal/kube/release"
+	"refit/internal/text/textfmt"
 )
 
 type captureFlags struct {
@@ -76,7 +76,7 @@ func (f *captureFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if f.strict && len(result.Left) > 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "refit: %s, so nothing is written\n", spell.Count(len(result.Left), "leftover"))
+		fmt.Fprintf(cmd.ErrOrStderr(), "refit: %s, so nothing is written\n", textfmt.Count(len(result.Left), "leftover"))
 		return exitError(exitFindings)
 	}
 	text := result.Overlay.Text()
@@ -95,10 +95,10 @@ func explainCapture(cmd *cobra.Command, result *capture.Result, vendor, edited *
 	stderr := cmd.ErrOrStderr()
 	fmt.Fprint(stderr, report.Findings(slices.Concat(edited.Notices(), warnings)))
 	for _, id := range result.Secrets {
-		fmt.Fprintf(stderr, "secret: %s\n    the overlay holds its data; keep the overlay private, or delete that patch\n", spell.Printable(id.String()))
+		fmt.Fprintf(stderr, "secret: %s\n    the overlay holds its data; keep the overlay private, or delete that patch\n", textfmt.Printable(id.String()))
 	}
 	for _, leftover := range result.Left {
-		fmt.Fprintf(stderr, "left over: %s\n    %s\n", spell.Printable(leftover.ID.String()), spell.Printable(leftover.Message))
+		fmt.Fprintf(stderr, "left over: %s\n    %s\n", textfmt.Printable(leftover.ID.String()), textfmt.Printable(leftover.Message))
 	}
 	return nil
 }

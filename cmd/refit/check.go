@@ -3,9 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"refit/internal/app/report"
+	"refit/internal/app/workspace"
 	"refit/internal/engine"
-	"refit/internal/report"
-	"refit/internal/workspace"
 )
 
 func newCheckCommand() *cobra.Command {

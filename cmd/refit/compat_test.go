@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"refit/internal/lock"
-	"refit/internal/testenv"
+	"refit/internal/config/lock"
+	"refit/internal/test/testenv"
 )
 
 // TestFilesOfEveryReleasedFormatStillWork must pass without any edit to testdata/compat.

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"refit/internal/rules"
-	"refit/internal/testenv"
-	"refit/internal/textdiff"
+	"refit/internal/config/rules"
+	"refit/internal/test/testenv"
+	"refit/internal/text/textdiff"
 )
 
 var (

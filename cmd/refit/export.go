@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"refit/internal/export"
+	"refit/internal/app/export"
 )
 
 func newExportCommand() *cobra.Command {

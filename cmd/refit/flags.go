@@ -6,11 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"refit/internal/report"
-	"refit/internal/rules"
-	"refit/internal/source"
-	"refit/internal/spell"
-	"refit/internal/workspace"
+	"refit/internal/app/report"
+	"refit/internal/app/workspace"
+	"refit/internal/config/rules"
+	"refit/internal/external/source"
+	"refit/internal/text/suggest"
+	"refit/internal/text/textfmt"
 )
 
 // overlayFlags are those of every command that applies an overlay.
@@ -58,7 +59,7 @@ func addChoiceFlag[T ~string](cmd *cobra.Command, name, usage string, initial T,
 	for _, choice := range choices {
 		flag.choices = append(flag.choices, string(choice))
 	}
-	cmd.Flags().Var(flag, name, usage+": "+spell.Join(flag.choices, "or", len(choices)))
+	cmd.Flags().Var(flag, name, usage+": "+textfmt.Join(flag.choices, "or", len(choices)))
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(flag.choices, cobra.ShellCompDirectiveNoFileComp))
 	return &flag.value
 }
@@ -72,7 +73,7 @@ func (f *choiceFlag[T]) Type() string   { return "FORMAT" }
 
 func (f *choiceFlag[T]) Set(text string) error {
 	if !slices.Contains(f.choices, text) {
-		return errors.New(spell.Hint(text, f.choices))
+		return errors.New(suggest.Hint(text, f.choices))
 	}
 	f.value = T(text)
 	return nil

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"refit/internal/krm"
-	"refit/internal/report"
-	"refit/internal/workspace"
+	"refit/internal/app/krm"
+	"refit/internal/app/report"
+	"refit/internal/app/workspace"
 )
 
 func newFnCommand() *cobra.Command {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"refit/internal/testenv"
+	"refit/internal/test/testenv"
 )
 
 const resourceList = `apiVersion: config.kubernetes.io/v1

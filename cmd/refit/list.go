@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"refit/internal/app/report"
+	"refit/internal/app/workspace"
+	"refit/internal/config/rules"
 	"refit/internal/engine"
-	"refit/internal/report"
-	"refit/internal/rules"
-	"refit/internal/workspace"
 )
 
 func newListCommand() *cobra.Command {

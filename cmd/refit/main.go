@@ -11,7 +11,7 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"refit/internal/spell"
+	"refit/internal/text/textfmt"
 )
 
 // The exit statuses.
@@ -57,5 +57,5 @@ func errorLine(err error) string {
 	if err == nil || errors.As(err, new(exitError)) {
 		return ""
 	}
-	return "refit: " + spell.Printable(strings.Join(strings.Fields(err.Error()), " ")) + "\n"
+	return "refit: " + textfmt.Printable(strings.Join(strings.Fields(err.Error()), " ")) + "\n"
 }

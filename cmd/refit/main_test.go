@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"refit/internal/testenv"
+	"refit/internal/test/testenv"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }

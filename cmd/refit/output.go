@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"refit/internal/report"
-	"refit/internal/safefile"
+	"refit/internal/app/report"
+	"refit/internal/external/safefile"
 )
 
 func isStdout(path string) bool { return path == "" || path == "-" }

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"refit/internal/lock"
-	"refit/internal/safefile"
-	"refit/internal/workspace"
+	"refit/internal/app/workspace"
+	"refit/internal/config/lock"
+	"refit/internal/external/safefile"
 )
 
 func newPostRenderCommand() *cobra.Command {

@@ -7,11 +7,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"refit/internal/config/rules"
+	"refit/internal/config/setting"
+	"refit/internal/external/source"
 	"refit/internal/finding"
-	"refit/internal/rules"
-	"refit/internal/setting"
-	"refit/internal/source"
-	"refit/internal/yamledit"
+	"refit/internal/yaml/yamledit"
 )
 
 // generators write the parts of the manual that come from the code's own tables.

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"refit/internal/spell"
+	"refit/internal/text/suggest"
 )
 
 func newRootCommand() *cobra.Command {
@@ -44,8 +44,8 @@ func checkNotAMisspeltCommand(cmd *cobra.Command, args []string) error {
 	for _, sub := range cmd.Commands() {
 		names = append(names, sub.Name())
 	}
-	if _, err := os.Stat(args[0]); err != nil && spell.Nearest(args[0], names) != "" {
-		return fmt.Errorf("%q is neither a command nor a file; %s", args[0], spell.Hint(args[0], names))
+	if _, err := os.Stat(args[0]); err != nil && suggest.Nearest(args[0], names) != "" {
+		return fmt.Errorf("%q is neither a command nor a file; %s", args[0], suggest.Hint(args[0], names))
 	}
 	return nil
 }
@@ -54,8 +54,8 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 	var names []string
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
 	var unknown string
-	if _, scanErr := fmt.Sscanf(err.Error(), "unknown flag: %s", &unknown); scanErr == nil && spell.Nearest(unknown, names) != "" {
-		return fmt.Errorf("%w; %s", err, spell.Hint(unknown, names))
+	if _, scanErr := fmt.Sscanf(err.Error(), "unknown flag: %s", &unknown); scanErr == nil && suggest.Nearest(unknown, names) != "" {
+		return fmt.Errorf("%w; %s", err, suggest.Hint(unknown, names))
 	}
 	return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 }

@@ -3,10 +3,10 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"refit/internal/lock"
-	"refit/internal/report"
-	"refit/internal/rules"
-	"refit/internal/workspace"
+	"refit/internal/app/report"
+	"refit/internal/app/workspace"
+	"refit/internal/config/lock"
+	"refit/internal/config/rules"
 )
 
 func newSchemaCommand() *cobra.Command {

@@ -14,7 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"refit/internal/testenv"
+	"refit/internal/test/testenv"
 )
 
 // TestScripts drives the real binary through the stories in testdata/script. Each starts

@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"refit/internal/app/report"
+	"refit/internal/app/workspace"
 	"refit/internal/engine"
+	"refit/internal/external/safefile"
 	"refit/internal/finding"
-	"refit/internal/report"
-	"refit/internal/safefile"
-	"refit/internal/workspace"
 )
 
 type upgradeFlags struct {

@@ -3,11 +3,11 @@ package engine
 import (
 	"slices"
 
+	"refit/internal/config/rules"
+	"refit/internal/config/setting"
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/rules"
-	"refit/internal/setting"
-	"refit/internal/tree"
+	"refit/internal/yaml/tree"
 )
 
 // attempt is a part of the overlay that has to take effect somewhere, tried in one place.
@@ -121,7 +121,7 @@ func (r *run) removalHint(a attempt) string {
 	if err != nil || object.Layout == nil {
 		return plain
 	}
-	if nearest := p.Nearest(object.Workload(), setting.Target(a.target.Container)); nearest != "" {
+	if nearest := p.Nearest(object.Workload(), setting.ContainerName(a.target.Container)); nearest != "" {
 		return "; did you mean " + nearest + "?"
 	}
 	return plain
@@ -143,11 +143,11 @@ func (r *run) emptySettings(rule *rules.Rule) (found []finding.Finding) {
 			if isCleared || len(row.Leaves(field.Value)) > 0 {
 				continue
 			}
-			cure := "delete it"
+			hint := "delete it"
 			if (setting.Path{Setting: row}).CheckRemovable() == nil {
-				cure = "to clear the vendor's, write remove: [" + field.Key + "]"
+				hint = "to clear the vendor's, write remove: [" + field.Key + "]"
 			}
-			f := finding.New(finding.NoEffect, r.targets[rule][0].ID, "an empty value adds nothing; %s", cure)
+			f := finding.New(finding.NoEffect, r.targets[rule][0].ID, "an empty value adds nothing; %s", hint)
 			found = append(found, f.At(field.Key, edits.Path.Key(field.Key)))
 		}
 	}

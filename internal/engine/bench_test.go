@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"refit/internal/lock"
-	"refit/internal/testenv"
+	"refit/internal/config/lock"
+	"refit/internal/test/testenv"
 )
 
 const infraRule = "nodeSelector: {pool: infra}, tolerations: [{key: dedicated, value: infra, effect: NoSchedule}]"

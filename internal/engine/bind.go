@@ -3,12 +3,12 @@ package engine
 import (
 	"slices"
 
+	"refit/internal/config/rules"
+	"refit/internal/config/setting"
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/release"
-	"refit/internal/rules"
-	"refit/internal/setting"
-	"refit/internal/tree"
+	"refit/internal/kube/release"
+	"refit/internal/yaml/tree"
 )
 
 // binder finds the containers that rules name, through any renames, and notes how that went.
@@ -29,7 +29,7 @@ type step struct {
 
 type part struct {
 	*rules.Edits
-	at setting.Target
+	at setting.ContainerName
 }
 
 func (s step) origin(path tree.Path) setting.Origin {
@@ -43,7 +43,7 @@ func (b *binder) plan(w kube.Workload, applied []*rules.Rule) []step {
 		steps[i] = step{rule: rule, parts: []part{{Edits: &rule.Edits}}}
 		for _, inner := range rule.Containers {
 			for _, name := range b.containersReached(w, inner) {
-				steps[i].parts = append(steps[i].parts, part{&inner.Edits, setting.Target(name)})
+				steps[i].parts = append(steps[i].parts, part{&inner.Edits, setting.ContainerName(name)})
 			}
 		}
 	}
@@ -112,7 +112,7 @@ func (b *binder) followContainers(rule *rules.ObjectRule, object *release.Object
 // touch is a part of one workload that the overlay sets or removes.
 type touch struct {
 	rules.Touch
-	at setting.Target
+	at setting.ContainerName
 }
 
 func touchesOf(steps []step) []touch {

@@ -3,9 +3,9 @@ package engine
 import (
 	"slices"
 
+	"refit/internal/config/setting"
 	"refit/internal/finding"
-	"refit/internal/setting"
-	"refit/internal/tree"
+	"refit/internal/yaml/tree"
 )
 
 // blame points f at the part of the overlay most likely to have caused a fault at path.
@@ -31,7 +31,7 @@ func (e *objectEdit) blame(f finding.Finding, path tree.Path) finding.Finding {
 		f.Origin = rule.Key("patch").Join(path)
 	}
 	if f.Origin == nil {
-		f.Place = e.object.Place(path)
+		f.Location = e.object.Location(path)
 	}
 	return f
 }
@@ -45,7 +45,7 @@ const (
 	samePart
 )
 
-func relevance(t touch, owner setting.Path, at setting.Target) int {
+func relevance(t touch, owner setting.Path, at setting.ContainerName) int {
 	switch {
 	case t.at != at || owner.Setting == nil || t.Setting.Group != owner.Group:
 		return unrelated

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"refit/internal/lock"
-	"refit/internal/release"
-	"refit/internal/rules"
+	"refit/internal/config/lock"
+	"refit/internal/config/rules"
+	"refit/internal/kube/release"
 )
 
 // Cache lets one Apply reuse the documents of the one before whose rules are the same,

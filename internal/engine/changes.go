@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"refit/internal/config/setting"
 	"refit/internal/kube"
-	"refit/internal/setting"
-	"refit/internal/tree"
+	"refit/internal/yaml/tree"
 )
 
 // Change is one of the vendor's changes to an image, or to a scheduling or resource setting.
@@ -30,9 +30,9 @@ func (h *history) changesOf(w kube.Workload) []Change {
 	var changes []Change
 	for _, target := range targets {
 		for _, s := range setting.All(target.Container != "") {
-			old, recorded := locked.Value(setting.Target(h.lockedAs(target).Container), setting.Path{Setting: s})
+			old, recorded := locked.Value(setting.ContainerName(h.lockedAs(target).Container), setting.Path{Setting: s})
 			if recorded && (s.IsSchedulingOrResources() || s.Shape == setting.Image) {
-				changes = append(changes, changesBetween(target, s, old, s.Read(w, setting.Target(target.Container)))...)
+				changes = append(changes, changesBetween(target, s, old, s.Read(w, setting.ContainerName(target.Container)))...)
 			}
 		}
 	}

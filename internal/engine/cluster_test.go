@@ -6,13 +6,13 @@ import (
 	"slices"
 	"testing"
 
+	"refit/internal/config/rules"
 	"refit/internal/finding"
-	"refit/internal/rules"
-	"refit/internal/testenv"
-	"refit/internal/testenv/apiserver"
-	"refit/internal/testenv/scheduler"
-	"refit/internal/tree"
-	"refit/internal/yamledit"
+	"refit/internal/test/testenv"
+	"refit/internal/test/testenv/apiserver"
+	"refit/internal/test/testenv/scheduler"
+	"refit/internal/yaml/tree"
+	"refit/internal/yaml/yamledit"
 )
 
 func TestTheAPIServerAgreesOnGeneratedOverlays(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/release"
-	"refit/internal/tree"
+	"refit/internal/kube/release"
+	"refit/internal/yaml/tree"
 )
 
 // identity is what a cluster tells objects apart by.

@@ -3,10 +3,10 @@ package engine
 import (
 	"slices"
 
+	"refit/internal/config/rules"
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/release"
-	"refit/internal/rules"
+	"refit/internal/kube/release"
 )
 
 // conclude gathers the documents, and reports what can only be seen across all of them.
@@ -47,7 +47,7 @@ func (r *run) embeddedPods() (found []finding.Finding) {
 	}
 	for _, pod := range r.Release.EmbeddedPods() {
 		f := finding.New(finding.EmbeddedPod, pod.Object.ID, "workload rules do not reach this pod template; use an objects patch")
-		f.Setting, f.Place = pod.Path.String(), pod.Object.Place(pod.Path)
+		f.Setting, f.Location = pod.Path.String(), pod.Object.Location(pod.Path)
 		found = append(found, f)
 	}
 	return found
@@ -68,7 +68,7 @@ func (r *run) finish(found []finding.Finding) []finding.Finding {
 		f := &found[i]
 		f.Profile = r.Profile
 		if f.Origin != nil {
-			f.Place = r.Overlay.Place(f.Origin)
+			f.Location = r.Overlay.Location(f.Origin)
 		}
 	}
 	finding.Sort(found)

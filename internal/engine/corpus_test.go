@@ -8,10 +8,10 @@ import (
 
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/release"
-	"refit/internal/testenv"
-	"refit/internal/textdiff"
-	"refit/internal/tree"
+	"refit/internal/kube/release"
+	"refit/internal/test/testenv"
+	"refit/internal/text/textdiff"
+	"refit/internal/yaml/tree"
 )
 
 // changedLines returns the lines that a result removes and adds.

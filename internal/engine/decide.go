@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"refit/internal/config/lock"
+	"refit/internal/config/rules"
 	"refit/internal/kube"
-	"refit/internal/lock"
-	"refit/internal/release"
-	"refit/internal/rename"
-	"refit/internal/rules"
-	"refit/internal/spell"
+	"refit/internal/kube/release"
+	"refit/internal/kube/rename"
+	"refit/internal/text/suggest"
 )
 
 // Decision settles a workload or container that has no clear successor. Each side is an
@@ -63,7 +63,7 @@ func resolve(id kube.ID, all []kube.ID, where string) (kube.ID, error) {
 	case id.Kind != "":
 		return id, fmt.Errorf("%s has no %s; refit list shows the identities", where, id.In(""))
 	}
-	return id, fmt.Errorf("%s has no workload %q; %s", where, id.Name, spell.Hint(id.Name, names))
+	return id, fmt.Errorf("%s has no workload %q; %s", where, id.Name, suggest.Hint(id.Name, names))
 }
 
 func decide(in *Input, d Decision, earlier []rename.Rename) (rename.Rename, error) {
@@ -148,7 +148,7 @@ func resolveContainers(in *Input, r *rename.Rename, earlier []rename.Rename) err
 	case slices.Contains(names, r.From.Container):
 		return errors.New("that container is still in the release; edit its rules instead")
 	case name != "" && !slices.Contains(names, name):
-		return fmt.Errorf("%s has no container %q; %s", workload, name, spell.Hint(name, names))
+		return fmt.Errorf("%s has no container %q; %s", workload, name, suggest.Hint(name, names))
 	}
 	return nil
 }

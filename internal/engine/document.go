@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"refit/internal/finding"
-	"refit/internal/release"
-	"refit/internal/tree"
-	"refit/internal/yamledit"
+	"refit/internal/kube/release"
+	"refit/internal/yaml/tree"
+	"refit/internal/yaml/yamledit"
 )
 
 // documentEdit is what became of one document. It holds no parsed value unless the
@@ -91,7 +91,7 @@ func (d *documentEdit) splice(document *release.Document, parsed *yamledit.Docum
 	changed := document.Objects[max(slices.IndexFunc(d.outcomes, func(o *Outcome) bool { return o.Changed }), 0)]
 	report := func(code finding.Code, at yamledit.Position, format string, args ...any) {
 		f := finding.New(code, changed.ID, format, args...)
-		f.Place = document.Place(at)
+		f.Location = document.Location(at)
 		d.findings = append(d.findings, f)
 	}
 	spliced, err := parsed.Splice(want)
@@ -100,7 +100,7 @@ func (d *documentEdit) splice(document *release.Document, parsed *yamledit.Docum
 	case errors.As(err, &duplicate):
 		report(finding.Refused, duplicate.Last, "duplicate key %s (lines %d and %d), of which Kubernetes keeps only the last; "+
 			"merge the two in a copy of the file, and tell the vendor",
-			duplicate.Key, document.Place(duplicate.First).Line, document.Place(duplicate.Last).Line)
+			duplicate.Key, document.Location(duplicate.First).Line, document.Location(duplicate.Last).Line)
 	case err != nil:
 		report(finding.Refused, parsed.Locate(changed.Path), "%v; pass it through a formatter such as yq first", err)
 	default:

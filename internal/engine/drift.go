@@ -4,14 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"refit/internal/config/lock"
+	"refit/internal/config/rules"
+	"refit/internal/config/setting"
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/lock"
-	"refit/internal/rules"
-	"refit/internal/setting"
-	"refit/internal/shape"
-	"refit/internal/spell"
-	"refit/internal/tree"
+	"refit/internal/kube/apitypes"
+	"refit/internal/text/textfmt"
+	"refit/internal/yaml/tree"
 )
 
 // thenUpgrade ends the advice on a change since the lock, except during that very upgrade.
@@ -62,7 +62,7 @@ func (e *objectEdit) compareLabels(vendor kube.Workload) {
 		return
 	}
 	for _, rule := range e.globs {
-		if !rule.Admits(vendor.ID) || rule.Excepts(vendor.ID.Name) || slices.Contains(e.rulesOf[e.object], rule) {
+		if !rule.Matches(vendor.ID) || rule.Excepts(vendor.ID.Name) || slices.Contains(e.rulesOf[e.object], rule) {
 			continue
 		}
 		for _, p := range labelPaths(rule) {
@@ -77,7 +77,7 @@ func (e *objectEdit) compareLabels(vendor kube.Workload) {
 }
 
 func sameValue(p setting.Path, a, b *tree.Value) bool {
-	return tree.Equal(a, b) || p.Key == "resources" && shape.SameQuantity(a, b)
+	return tree.Equal(a, b) || p.Key == "resources" && apitypes.SameQuantity(a, b)
 }
 
 // compareValue reports whether it warned of a change to the value that t overrides.
@@ -87,8 +87,8 @@ func (e *objectEdit) compareValue(vendor kube.Workload, locked *lock.Workload, t
 	if p.Shape == setting.Intent || p.IsPlacement() && (p.Shape != setting.Map || t.Value == nil) {
 		return false
 	}
-	old, recorded := locked.Value(setting.Target(e.history.lockedAs(target).Container), p)
-	now, mine := lock.SealPart(p, p.Read(vendor, t.at)), lock.SealPart(p, t.Value)
+	old, recorded := locked.Value(setting.ContainerName(e.history.lockedAs(target).Container), p)
+	now, mine := lock.RedactPart(p, p.Read(vendor, t.at)), lock.RedactPart(p, t.Value)
 	switch {
 	case !recorded || sameValue(p, old, now):
 	case !sameValue(p, now, mine):
@@ -103,10 +103,10 @@ func (e *objectEdit) compareValue(vendor kube.Workload, locked *lock.Workload, t
 func vendorChanged(target kube.ID, old, now string, mine *tree.Value, show func(*tree.Value) string) finding.Finding {
 	yours := "you remove it"
 	if mine != nil {
-		yours = "yours is " + spell.Brief(show(mine))
+		yours = "yours is " + textfmt.Brief(show(mine))
 	}
 	return finding.New(finding.VendorChanged, target, "the vendor changed it from %s to %s, and %s; check that this still suits"+thenUpgrade,
-		spell.Brief(old), spell.Brief(now), yours)
+		textfmt.Brief(old), textfmt.Brief(now), yours)
 }
 
 // adopt gives the good news, which stands in place of a removal's no-effect.

@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"refit/internal/config/lock"
+	"refit/internal/config/setting"
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/lock"
-	"refit/internal/setting"
-	"refit/internal/spell"
-	"refit/internal/tree"
+	"refit/internal/text/textfmt"
+	"refit/internal/yaml/tree"
 )
 
 // placementSetting is the Setting of a finding about a workload's placement as a whole.
@@ -81,10 +81,10 @@ func distance(a, b []string) int { return len(difference(a, b)) + len(difference
 func describeChange(gone, added []string) string {
 	var parts []string
 	if len(gone) > 0 {
-		parts = append(parts, "dropped "+spell.Join(gone, "and", 4))
+		parts = append(parts, "dropped "+textfmt.Join(gone, "and", 4))
 	}
 	if len(added) > 0 {
-		parts = append(parts, "added "+spell.Join(added, "and", 4))
+		parts = append(parts, "added "+textfmt.Join(added, "and", 4))
 	}
 	return strings.Join(parts, ", and ")
 }

@@ -3,9 +3,9 @@ package engine
 import (
 	"slices"
 
+	"refit/internal/config/rules"
 	"refit/internal/kube"
-	"refit/internal/rules"
-	"refit/internal/tree"
+	"refit/internal/yaml/tree"
 )
 
 // drop deletes the rules and exceptions that name a workload or container which is gone.
@@ -38,11 +38,11 @@ func appendMention(paths []tree.Path, s rules.Selector, rule tree.Path, name str
 
 func mentionsOfWorkload(section *rules.Section, id kube.ID) (paths []tree.Path) {
 	for _, rule := range section.Workloads {
-		paths = appendMention(paths, rule.Selector, rule.Path, id.Name, id.Kind == "" || rule.AdmitsPlace(id))
+		paths = appendMention(paths, rule.Selector, rule.Path, id.Name, id.Kind == "" || rule.MatchesKindAndNamespace(id))
 	}
 	for _, rule := range section.Objects {
 		isOfWorkloads := slices.ContainsFunc(rule.Kinds, func(kind string) bool { return slices.Contains(kube.BuiltinKinds(), kind) })
-		paths = appendMention(paths, rule.Selector, rule.Path, id.Name, id.Kind == "" && isOfWorkloads || rule.AdmitsPlace(id))
+		paths = appendMention(paths, rule.Selector, rule.Path, id.Name, id.Kind == "" && isOfWorkloads || rule.MatchesKindAndNamespace(id))
 	}
 	return paths
 }

@@ -6,14 +6,14 @@ import (
 	"slices"
 	"sync"
 
+	"refit/internal/config/lock"
+	"refit/internal/config/rules"
 	"refit/internal/kube"
-	"refit/internal/lock"
+	"refit/internal/kube/placement"
+	"refit/internal/kube/release"
+	"refit/internal/kube/validate"
 	"refit/internal/parallel"
-	"refit/internal/placement"
-	"refit/internal/release"
-	"refit/internal/rules"
-	"refit/internal/tree"
-	"refit/internal/validate"
+	"refit/internal/yaml/tree"
 )
 
 // Input is everything that a result depends on. Only Release and Overlay are required.

@@ -3,11 +3,11 @@ package engine
 import (
 	"slices"
 
+	"refit/internal/config/rules"
 	"refit/internal/kube"
-	"refit/internal/release"
-	"refit/internal/rename"
-	"refit/internal/rules"
-	"refit/internal/tree"
+	"refit/internal/kube/release"
+	"refit/internal/kube/rename"
+	"refit/internal/yaml/tree"
 )
 
 // follower writes renames into an overlay, in every profile.
@@ -54,7 +54,7 @@ func follow(in Input, renames []rename.Rename) (*rules.Overlay, error) {
 func (f *follower) successor(s rules.Selector, workloadsOnly bool) (kube.ID, bool) {
 	for _, r := range f.workloads[string(s.Name)] {
 		// A bare name also means the Service of that name, which has not moved.
-		isMeant := s.AdmitsPlace(r.From) || r.From.Kind == "" && (workloadsOnly || slices.Contains(s.Kinds, r.To.Kind))
+		isMeant := s.MatchesKindAndNamespace(r.From) || r.From.Kind == "" && (workloadsOnly || slices.Contains(s.Kinds, r.To.Kind))
 		if isMeant && len(f.directly(search{Selector: s, workloadsOnly: workloadsOnly})) == 0 {
 			return r.To, true
 		}

@@ -3,10 +3,10 @@ package engine
 import (
 	"testing"
 
+	"refit/internal/config/lock"
+	"refit/internal/config/rules"
 	"refit/internal/finding"
-	"refit/internal/lock"
-	"refit/internal/rules"
-	"refit/internal/testenv"
+	"refit/internal/test/testenv"
 )
 
 // FuzzOverlay holds any overlay that parses to the engine's laws.

@@ -5,11 +5,11 @@ import (
 	"strings"
 	"testing"
 
+	"refit/internal/config/rules"
 	"refit/internal/finding"
-	"refit/internal/placement"
-	"refit/internal/release"
-	"refit/internal/rules"
-	"refit/internal/testenv"
+	"refit/internal/kube/placement"
+	"refit/internal/kube/release"
+	"refit/internal/test/testenv"
 )
 
 func parseRelease(t testing.TB, text string) *release.Release {
@@ -76,7 +76,7 @@ func render(t testing.TB, current *release.Release, overlay *rules.Overlay) *Res
 func describe(findings []finding.Finding) string {
 	var out strings.Builder
 	for _, f := range findings {
-		fmt.Fprintf(&out, "%s %s %s %s %s: %s\n", f.Place, f.Severity, f.Code, f.Target.Short(), f.Setting, f.Message)
+		fmt.Fprintf(&out, "%s %s %s %s %s: %s\n", f.Location, f.Severity, f.Code, f.Target.Short(), f.Setting, f.Message)
 	}
 	return out.String()
 }

@@ -3,12 +3,12 @@ package engine
 import (
 	"slices"
 
+	"refit/internal/config/lock"
+	"refit/internal/config/setting"
 	"refit/internal/kube"
-	"refit/internal/lock"
+	"refit/internal/kube/release"
+	"refit/internal/kube/rename"
 	"refit/internal/parallel"
-	"refit/internal/release"
-	"refit/internal/rename"
-	"refit/internal/setting"
 )
 
 // history relates a release to the locked one. It is empty if there is no lock, or the
@@ -98,5 +98,5 @@ func (h *history) added() (ids []kube.ID) {
 // isNew reports whether the lock has nothing for a current workload or container.
 func (h *history) isNew(id kube.ID) bool {
 	entry := h.locked[id.In("")]
-	return entry == nil || !slices.Contains(entry.Targets(), setting.Target(h.lockedAs(id).Container))
+	return entry == nil || !slices.Contains(entry.ContainerNames(), setting.ContainerName(h.lockedAs(id).Container))
 }

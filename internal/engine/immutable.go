@@ -3,11 +3,11 @@ package engine
 import (
 	"slices"
 
+	"refit/internal/config/lock"
+	"refit/internal/config/setting"
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/lock"
-	"refit/internal/setting"
-	"refit/internal/tree"
+	"refit/internal/yaml/tree"
 )
 
 // compareImmutable reports the vendor's changes that a cluster which runs the locked release refuses.
@@ -18,13 +18,13 @@ func (e *objectEdit) compareImmutable(vendor kube.Workload, locked *lock.Workloa
 		if old := locked.Immutable.Get(field); old != nil || field != "selector" {
 			f := finding.New(finding.Immutable, vendor.ID, "the vendor changed it from %s to %s, which a cluster refuses; delete the old one first: %s",
 				setting.Show(old), setting.Show(now.Get(field)), e.namespaces.deleteCommand(vendor.ID))
-			f.Setting, f.Place = "spec."+field, e.object.Place(tree.Keys("spec", field))
+			f.Setting, f.Location = "spec."+field, e.object.Location(tree.Keys("spec", field))
 			e.add(f)
 		}
 	}
 	if vendor.Builtin == "Job" && len(e.history.changesOf(vendor)) > 0 {
 		f := finding.New(finding.Immutable, vendor.ID, "the vendor changed its template, which a cluster refuses while the old Job exists: %s", e.namespaces.deleteCommand(vendor.ID))
-		f.Place = e.object.Place(vendor.Template)
+		f.Location = e.object.Location(vendor.Template)
 		e.add(f.As(finding.Note))
 	}
 }

@@ -3,12 +3,12 @@ package engine
 import (
 	"slices"
 
+	"refit/internal/config/setting"
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/placement"
-	"refit/internal/setting"
-	"refit/internal/tree"
-	"refit/internal/validate"
+	"refit/internal/kube/placement"
+	"refit/internal/kube/validate"
+	"refit/internal/yaml/tree"
 )
 
 // judgeWorkload says what Kubernetes, and the cluster if one is known, will make of the result.
@@ -53,16 +53,16 @@ func (e *objectEdit) reportProblems(problems []validate.Problem, vendors func() 
 	}
 	inherited := vendors()
 	for _, problem := range problems {
-		f := finding.New(finding.Suspect, e.object.ID, "%s; %s", problem.Cause, problem.Cure)
+		f := finding.New(finding.Suspect, e.object.ID, "%s; %s", problem.Problem, problem.Hint)
 		if problem.Invalid {
 			f.Code, f.Severity = finding.Invalid, finding.Error
 		}
 		f = e.blame(f, problem.Path)
 		isSame := func(old validate.Problem) bool {
-			return old.Cause == problem.Cause && e.isSamePlace(old.Path, problem.Path)
+			return old.Problem == problem.Problem && e.isSamePlace(old.Path, problem.Path)
 		}
 		if i := slices.IndexFunc(inherited, isSame); i >= 0 {
-			f.Severity, f.Origin, f.Place = finding.Warning, nil, e.object.Place(inherited[i].Path)
+			f.Severity, f.Origin, f.Location = finding.Warning, nil, e.object.Location(inherited[i].Path)
 			f.Message = "in the vendor's file: " + f.Message
 			inherited = slices.Delete(inherited, i, i+1)
 		}

@@ -3,11 +3,11 @@ package engine
 import (
 	"slices"
 
+	"refit/internal/config/rules"
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/release"
-	"refit/internal/rules"
-	"refit/internal/tree"
+	"refit/internal/kube/release"
+	"refit/internal/yaml/tree"
 )
 
 // matching says which rules reach which objects.
@@ -99,7 +99,7 @@ func (m *matching) named(s search) []*release.Object {
 	found := m.directly(s)
 	isMissing := len(found) == 0
 	for _, r := range m.history.renamedFrom[string(s.Name)] {
-		if !s.AdmitsPlace(r.From) {
+		if !s.MatchesKindAndNamespace(r.From) {
 			continue
 		}
 		if isMissing {
@@ -119,7 +119,7 @@ func (m *matching) directly(s search) []*release.Object {
 	}
 	var found []*release.Object
 	for _, object := range pool {
-		if (object.Layout != nil || !s.workloadsOnly) && s.Admits(object.ID) {
+		if (object.Layout != nil || !s.workloadsOnly) && s.Matches(object.ID) {
 			found = append(found, object)
 		}
 	}
@@ -132,7 +132,7 @@ func exactly(id kube.ID) rules.Selector {
 
 // hasLabels looks at the workload's own labels and at its pods', since vendors label either.
 func hasLabels(object *release.Object, s rules.Selector) bool {
-	if s.AdmitsLabels(object.Labels) {
+	if s.MatchesLabels(object.Labels) {
 		return true
 	}
 	ofPods := object.Workload().PodLabels()
@@ -140,7 +140,7 @@ func hasLabels(object *release.Object, s rules.Selector) bool {
 	for _, own := range object.Labels.Fields() {
 		labels = labels.With(own.Key, own.Value)
 	}
-	return s.AdmitsLabels(labels) || s.AdmitsLabels(ofPods)
+	return s.MatchesLabels(labels) || s.MatchesLabels(ofPods)
 }
 
 // judgeCount reports a name that matches too little or too much, and says whether it may apply.

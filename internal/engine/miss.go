@@ -6,12 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"refit/internal/config/rules"
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/release"
-	"refit/internal/rename"
-	"refit/internal/rules"
-	"refit/internal/spell"
+	"refit/internal/kube/release"
+	"refit/internal/kube/rename"
+	"refit/internal/text/suggest"
+	"refit/internal/text/textfmt"
 )
 
 const (
@@ -37,22 +38,22 @@ func listIDs(ids []kube.ID, conjunction string, limit int) string {
 	for i, id := range ids {
 		texts[i] = id.String()
 	}
-	return spell.Join(texts, conjunction, limit)
+	return textfmt.Join(texts, conjunction, limit)
 }
 
 func ambiguous(s search, found []*release.Object) finding.Finding {
-	cure := "add kind or namespace to pick one, or use a glob for all"
+	hint := "add kind or namespace to pick one, or use a glob for all"
 	if ids := idsOf(found); len(slices.Compact(ids)) == 1 {
-		cure = "the input holds it more than once; pass one release only"
+		hint = "the input holds it more than once; pass one release only"
 	}
-	f := finding.New(finding.Ambiguous, partialID(s.Selector), "%s fits %s; %s", s.Selector, listIDs(idsOf(found), "and", 5), cure)
+	f := finding.New(finding.Ambiguous, partialID(s.Selector), "%s fits %s; %s", s.Selector, listIDs(idsOf(found), "and", 5), hint)
 	f.Candidates = idsOf(found)
 	return f.At("", s.origin)
 }
 
 func (m *matching) noMatch(s search) finding.Finding {
 	for _, doubt := range m.history.doubtsAbout[string(s.Name)] {
-		if doubt.From.Container == "" && s.AdmitsPlace(doubt.From) {
+		if doubt.From.Container == "" && s.MatchesKindAndNamespace(doubt.From) {
 			return doubtful(doubt).At("", s.origin)
 		}
 	}
@@ -82,7 +83,7 @@ func isFromHelm3(current *release.Release) bool {
 
 // doubtful explains a locked workload or container that has gone with no clear successor.
 func doubtful(doubt rename.Doubt) finding.Finding {
-	code, old := finding.NoMatch, spell.ShellWord(doubt.From.String())
+	code, old := finding.NoMatch, textfmt.ShellWord(doubt.From.String())
 	if slices.Contains([]string{rename.Tie, rename.Split, rename.Merge}, doubt.Reason) {
 		code = finding.Ambiguous
 	}
@@ -99,7 +100,7 @@ func doubtful(doubt rename.Doubt) finding.Finding {
 		}
 	}
 	f.Message = fmt.Sprintf("it is gone, and has no clear successor (%s); the likeliest is %s; settle it with: refit upgrade --rename %s, or --drop %s",
-		doubt.Reason, strings.Join(ranked, ", then "), spell.ShellWord(doubt.From.String()+"="+doubt.Candidates[0].ID.String()), old)
+		doubt.Reason, strings.Join(ranked, ", then "), textfmt.ShellWord(doubt.From.String()+"="+doubt.Candidates[0].ID.String()), old)
 	return f
 }
 
@@ -130,7 +131,7 @@ func resemblance(name string, id kube.ID) float64 {
 			shared++
 		}
 	}
-	return shared/float64(max(len(words), 1)) + spell.Similarity(name, id.Name)
+	return shared/float64(max(len(words), 1)) + suggest.Similarity(name, id.Name)
 }
 
 // noContainer explains a container rule, or an exception, that reached nothing in targets.
@@ -147,9 +148,9 @@ func (m *matching) noContainer(name rules.Pattern, targets []*release.Object) fi
 			}
 		}
 	}
-	ranked := spell.Rank(string(name), names)
+	ranked := suggest.Rank(string(name), names)
 	slices.SortStableFunc(candidates, func(a, b kube.ID) int { return slices.Index(ranked, a.Container) - slices.Index(ranked, b.Container) })
-	f := finding.New(finding.NoMatch, targets[0].ID.In(string(name)), "no container matches %q; %s", name, spell.Hint(string(name), names))
+	f := finding.New(finding.NoMatch, targets[0].ID.In(string(name)), "no container matches %q; %s", name, suggest.Hint(string(name), names))
 	if len(targets) > 1 {
 		f.Target = kube.ID{Name: "*", Container: string(name)}
 	}

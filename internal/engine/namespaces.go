@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"refit/internal/config/rules"
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/relocate"
-	"refit/internal/rename"
-	"refit/internal/rules"
-	"refit/internal/spell"
-	"refit/internal/tree"
+	"refit/internal/kube/relocate"
+	"refit/internal/kube/rename"
+	"refit/internal/text/textfmt"
+	"refit/internal/yaml/tree"
 )
 
 // moves maps the vendor's namespaces to the user's.
@@ -30,9 +30,9 @@ func movesOf(sections []*rules.Section) moves {
 
 // deleteCommand removes a workload from the cluster, wherever the overlay has moved it.
 func (m moves) deleteCommand(id kube.ID) string {
-	command := "kubectl delete " + spell.ShellWord(strings.ToLower(id.Kind)+"/"+id.Name)
+	command := "kubectl delete " + textfmt.ShellWord(strings.ToLower(id.Kind)+"/"+id.Name)
 	if id.Namespace != "" {
-		command += " -n " + spell.ShellWord(cmp.Or(m[id.Namespace], id.Namespace))
+		command += " -n " + textfmt.ShellWord(cmp.Or(m[id.Namespace], id.Namespace))
 	}
 	return command
 }
@@ -64,8 +64,8 @@ func (e *objectEdit) moveNamespaces() {
 		}
 		for _, path := range relocate.Mentions(e.value, old) {
 			f := finding.New(finding.NamespaceLeft, e.object.ID, "this still mentions %s; "+
-				"if it means the namespace, change it to %s with a setting or an objects patch", spell.Printable(old), e.namespaces[old])
-			f.Setting, f.Place = path.String(), e.object.Place(path)
+				"if it means the namespace, change it to %s with a setting or an objects patch", textfmt.Printable(old), e.namespaces[old])
+			f.Setting, f.Location = path.String(), e.object.Location(path)
 			e.add(f)
 		}
 	}

@@ -3,13 +3,13 @@ package engine
 import (
 	"slices"
 
+	"refit/internal/config/setting"
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/placement"
-	"refit/internal/release"
-	"refit/internal/setting"
-	"refit/internal/spell"
-	"refit/internal/tree"
+	"refit/internal/kube/placement"
+	"refit/internal/kube/release"
+	"refit/internal/text/textfmt"
+	"refit/internal/yaml/tree"
 )
 
 // objectEdit takes one object through the overlay.
@@ -76,7 +76,7 @@ func (e *objectEdit) editWorkload() {
 func (r *run) surroundings() setting.Surroundings {
 	around := setting.Surroundings{Config: r.config}
 	if r.Cluster != nil {
-		around.Eligible = func(w kube.Workload) int { return len(placement.Place(w, r.Cluster.Nodes).Eligible) }
+		around.Eligible = func(w kube.Workload) int { return len(placement.Simulate(w, r.Cluster.Nodes).Eligible) }
 	}
 	return around
 }
@@ -91,7 +91,7 @@ func (e *objectEdit) noteUnmirrored() {
 		left := slices.DeleteFunc(setting.LooseImages(e.value), func(image string) bool { return !setting.IsMirroredBy(image, mirrors) })
 		if len(left) > 0 {
 			e.add(finding.New(finding.PassedOver, e.object.ID, "this names %s, which mirrors do not reach outside a workload; use an objects patch",
-				spell.Join(left, "and", 3)).
+				textfmt.Join(left, "and", 3)).
 				At("imageMirrors", rule.Path.Key("imageMirrors")))
 			return
 		}

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"refit/internal/lock"
-	"refit/internal/setting"
+	"refit/internal/config/lock"
+	"refit/internal/config/setting"
 )
 
 func configMap(name, namespace string) string {

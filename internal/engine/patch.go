@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"refit/internal/config/lock"
+	"refit/internal/config/setting"
 	"refit/internal/finding"
-	"refit/internal/lock"
-	"refit/internal/patch"
-	"refit/internal/release"
-	"refit/internal/setting"
-	"refit/internal/tree"
+	"refit/internal/kube/patch"
+	"refit/internal/kube/release"
+	"refit/internal/yaml/tree"
 )
 
 func (e *objectEdit) applyPatches() {
@@ -29,7 +29,7 @@ func (e *objectEdit) applyPatches() {
 		}
 		patched, err := patch.Apply(e.value, changes)
 		if fault := (*patch.Error)(nil); errors.As(err, &fault) {
-			e.add(finding.New(finding.Invalid, e.object.ID, "%s; %s", fault.Cause, fault.Cure).At(fault.Path.String(), origin.Join(fault.Path)))
+			e.add(finding.New(finding.Invalid, e.object.ID, "%s; %s", fault.Problem, fault.Hint).At(fault.Path.String(), origin.Join(fault.Path)))
 			continue
 		}
 		e.value = patched
@@ -50,7 +50,7 @@ func (m *matching) patchTouches(object *release.Object, vendor *tree.Value) []pa
 			continue
 		}
 		for _, t := range patch.Touched(vendor, m.history.binder().followContainers(rule, object, vendor)) {
-			t.Vendor, t.Wanted = lock.Seal(t.Name, t.Vendor), lock.Seal(t.Name, t.Wanted)
+			t.Vendor, t.Wanted = lock.Redact(t.Name, t.Vendor), lock.Redact(t.Name, t.Wanted)
 			touches = append(touches, patchTouch{t, rule.Path.Key("patch").Join(t.Path)})
 		}
 	}

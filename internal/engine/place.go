@@ -6,17 +6,17 @@ import (
 
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/placement"
-	"refit/internal/spell"
-	"refit/internal/tree"
+	"refit/internal/kube/placement"
+	"refit/internal/text/textfmt"
+	"refit/internal/yaml/tree"
 )
 
 func (e *objectEdit) judgePlacement(vendor, result kube.Workload) {
-	verdict := placement.Place(result, e.Cluster.Nodes)
+	verdict := placement.Simulate(result, e.Cluster.Nodes)
 	e.Verdict = &verdict
 	var found []finding.Finding
 	switch {
-	case result.IsDaemonSet() && verdict.Wanted == 0 && placement.Place(vendor, e.Cluster.Nodes).Wanted == 0:
+	case result.IsDaemonSet() && verdict.Wanted == 0 && placement.Simulate(vendor, e.Cluster.Nodes).Wanted == 0:
 		e.add(e.aboutPlacement(finding.New(finding.Unschedulable, result.ID, "%s", verdict.Explain()).As(finding.Note)))
 		return
 	case verdict.Fits < verdict.Wanted, result.IsDaemonSet() && verdict.Wanted == 0:
@@ -25,7 +25,7 @@ func (e *objectEdit) judgePlacement(vendor, result kube.Workload) {
 		found = append(found, finding.New(finding.Suspect, result.ID, "%s", verdict.Deadlock).At("strategy", nil))
 	}
 	if len(verdict.Windows) > 0 {
-		f := finding.New(finding.Suspect, result.ID, "it has no OS constraint, so it can land on Windows (%s)", spell.Join(verdict.Windows, "and", 3))
+		f := finding.New(finding.Suspect, result.ID, "it has no OS constraint, so it can land on Windows (%s)", textfmt.Join(verdict.Windows, "and", 3))
 		found = append(found, f.At("nodeSelector", nil))
 	}
 	if len(found) == 0 {
@@ -44,7 +44,7 @@ func (e *objectEdit) judgePlacement(vendor, result kube.Workload) {
 
 func (e *objectEdit) aboutPlacement(f finding.Finding) finding.Finding {
 	if f.Origin = e.placementOrigin(); f.Origin == nil {
-		f.Place = e.object.Place(e.object.Layout.Template.Key("spec"))
+		f.Location = e.object.Location(e.object.Layout.Template.Key("spec"))
 	}
 	return f
 }

@@ -4,16 +4,16 @@ import (
 	"slices"
 	"strings"
 
+	"refit/internal/config/rules"
+	"refit/internal/config/setting"
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/placement"
-	"refit/internal/release"
-	"refit/internal/rename"
-	"refit/internal/rules"
-	"refit/internal/setting"
-	"refit/internal/textdiff"
-	"refit/internal/tree"
-	"refit/internal/yamledit"
+	"refit/internal/kube/placement"
+	"refit/internal/kube/release"
+	"refit/internal/kube/rename"
+	"refit/internal/text/textdiff"
+	"refit/internal/yaml/tree"
+	"refit/internal/yaml/yamledit"
 )
 
 // Assessment is what refit has to say about a release under an overlay.
@@ -46,7 +46,7 @@ type Result struct {
 type Outcome struct {
 	Changed, Dropped bool
 	// Verdict is set for a workload that was judged against a node list, and Fix if
-	// something is amiss that a change to the overlay would cure.
+	// something is amiss that a change to the overlay would fix.
 	Verdict *placement.Verdict
 	Fix     *placement.Fix
 
@@ -128,7 +128,7 @@ type Contribution struct {
 func (r *Result) Contributions(object *release.Object, container string) []Contribution {
 	var all []Contribution
 	for _, s := range r.matching.history.binder().plan(object.Workload(), r.Rules(object)) {
-		for _, part := range slices.DeleteFunc(s.parts, func(p part) bool { return p.at != setting.Target(container) }) {
+		for _, part := range slices.DeleteFunc(s.parts, func(p part) bool { return p.at != setting.ContainerName(container) }) {
 			all = append(all, Contribution{s.rule, *part.Edits})
 		}
 	}

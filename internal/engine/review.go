@@ -4,13 +4,13 @@ import (
 	"errors"
 	"slices"
 
+	"refit/internal/config/lock"
+	"refit/internal/config/rules"
+	"refit/internal/config/setting"
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/lock"
-	"refit/internal/rename"
-	"refit/internal/rules"
-	"refit/internal/setting"
-	"refit/internal/tree"
+	"refit/internal/kube/rename"
+	"refit/internal/yaml/tree"
 )
 
 // The functions here settle one finding at a time, for an editor. Each returns its input
@@ -88,7 +88,7 @@ func withVendorsValue(in Input, f finding.Finding, lockedAs kube.ID) *lock.Lock 
 		return in.Lock
 	}
 	p, _ := setting.ParsePath(f.Setting, f.Target.Container != "")
-	return in.Lock.WithValue(lockedAs, p, p.Read(vendor, setting.Target(f.Target.Container)))
+	return in.Lock.WithValue(lockedAs, p, p.Read(vendor, setting.ContainerName(f.Target.Container)))
 }
 
 func withVendorsField(in Input, f finding.Finding, lockedAs kube.ID) *lock.Lock {

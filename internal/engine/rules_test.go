@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"refit/internal/testenv"
-	"refit/internal/tree"
+	"refit/internal/test/testenv"
+	"refit/internal/yaml/tree"
 )
 
 var fleet = workload("Deployment", "web", "replicas: 1", "initContainers: [{name: setup, image: s:1}], containers: [{name: main, image: app:1}]") +

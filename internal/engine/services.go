@@ -3,7 +3,7 @@ package engine
 import (
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/tree"
+	"refit/internal/yaml/tree"
 )
 
 // service is a Service of the release, with its selector before and after the overlay.

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"refit/internal/config/setting"
 	"refit/internal/finding"
-	"refit/internal/setting"
-	"refit/internal/testenv"
-	"refit/internal/tree"
+	"refit/internal/test/testenv"
+	"refit/internal/yaml/tree"
 )
 
 // settingCase applies one rule to one workload. Fields are in flow style, without their braces.
@@ -152,7 +152,7 @@ var settingCases = []settingCase{
 	{name: "a later tag drops an earlier digest", main: "image: b:1", inMain: "image: {digest: sha256:" + digest + "}}, {name: main, image: {tag: 2}", wantMain: "image: b:2", findings: []string{"side-effect"}},
 	{name: "a flag is removed", main: "command: [run, --v=2], args: [--a]", inMain: "remove: [args.--v, args.--a]", wantMain: "command: [run]"},
 	{name: "a repeated flag is refused", main: "args: [--op=a, --op=b]", inMain: "args: [--op=c]", findings: []string{"error refused…remove: [args.--op]"}},
-	{name: "and that cure works", main: "args: [--op=a, --op=b, --z]", inMain: "remove: [args.--op], args: [--op=c, --op=d, --y]", wantMain: "args: [--z, --op=c, --op=d, --y]"},
+	{name: "and that fix works", main: "args: [--op=a, --op=b, --z]", inMain: "remove: [args.--op], args: [--op=c, --op=d, --y]", wantMain: "args: [--z, --op=c, --op=d, --y]"},
 	{name: "flags under a shell are refused", main: "command: [/bin/sh, -ec, run]", inMain: "args: [--v=4]", findings: []string{"error refused…shell script"}},
 	{name: "flags that replace CMD", inMain: "args: [--v=4]", wantMain: "args: [--v=4]", findings: []string{"warning suspect…CMD"}},
 

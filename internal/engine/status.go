@@ -3,11 +3,11 @@ package engine
 import (
 	"slices"
 
+	"refit/internal/config/rules"
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/rename"
-	"refit/internal/rules"
-	"refit/internal/tree"
+	"refit/internal/kube/rename"
+	"refit/internal/yaml/tree"
 )
 
 // Status is how a rule fares with a release.
@@ -25,11 +25,11 @@ const (
 // RuleStatus is the status of one workload rule or objects rule.
 type RuleStatus struct {
 	// Rule is the name or glob that it goes by.
-	Rule    string
-	Profile string
-	Place   finding.Place
-	Status  Status
-	Targets []kube.ID
+	Rule     string
+	Profile  string
+	Location finding.Location
+	Status   Status
+	Targets  []kube.ID
 }
 
 func ruleStatuses(in Input, survey *Survey, decided []rename.Rename) (statuses []RuleStatus) {
@@ -60,7 +60,7 @@ func ruleStatuses(in Input, survey *Survey, decided []rename.Rename) (statuses [
 		if slices.ContainsFunc(decided, func(d rename.Rename) bool { return !s.Name.IsGlob() && slices.Contains(targets, d.To.In("")) }) {
 			raise(path, Followed)
 		}
-		statuses = append(statuses, RuleStatus{string(s.Name), section.Profile, in.Overlay.Place(path), worst[path.String()], targets})
+		statuses = append(statuses, RuleStatus{string(s.Name), section.Profile, in.Overlay.Location(path), worst[path.String()], targets})
 	}
 	for _, section := range in.Overlay.Sections() {
 		for _, rule := range section.Workloads {

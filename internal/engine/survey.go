@@ -6,7 +6,7 @@ import (
 
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/tree"
+	"refit/internal/yaml/tree"
 )
 
 // Survey is the assessment of the base and of every profile together.
@@ -60,13 +60,13 @@ type gist struct {
 	target           kube.ID
 	setting, message string
 	// rule is set for a miss, since each rule that misses has to be corrected.
-	rule finding.Place
+	rule finding.Location
 }
 
 func gistOf(f finding.Finding) gist {
 	g := gist{code: f.Code, target: f.Target, setting: f.Setting, message: f.Message}
 	if f.Code == finding.NoMatch || f.Code == finding.Ambiguous {
-		g.rule = f.Place
+		g.rule = f.Location
 	}
 	return g
 }

@@ -1,10 +1,10 @@
 package engine
 
 import (
+	"refit/internal/config/rules"
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/rules"
-	"refit/internal/tree"
+	"refit/internal/yaml/tree"
 )
 
 // Try returns w after the rules, whatever their selectors say, and whether refit would make

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"refit/internal/config/rules"
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/rename"
-	"refit/internal/rules"
-	"refit/internal/spell"
+	"refit/internal/kube/rename"
+	"refit/internal/text/textfmt"
 )
 
 // turnover reports the workloads and containers that were renamed, added or removed since the lock.
@@ -46,14 +46,14 @@ func (r *run) renamed(renamed rename.Rename) finding.Finding {
 		f.Origin = followers[0]
 		f.Message += "; its rules follow it"
 	} else {
-		f.Place = r.placeOf(renamed.To)
+		f.Location = r.placeOf(renamed.To)
 		if orphanAdvice == "" || renamed.From.Kind == "Job" {
 			f.Severity = finding.Note // no rule is affected, and nothing is left running
 		}
 	}
 	if globs := r.globsThatTurn(renamed); len(globs) > 0 {
 		f.Severity = finding.Warning
-		f.Message += fmt.Sprintf("; that changes whether the rule for %s reaches it, so check the glob", spell.Join(globs, "and", 3))
+		f.Message += fmt.Sprintf("; that changes whether the rule for %s reaches it, so check the glob", textfmt.Join(globs, "and", 3))
 	}
 	f.Message += orphanAdvice + thenUpgrade
 	return f
@@ -62,7 +62,7 @@ func (r *run) renamed(renamed rename.Rename) finding.Finding {
 // globsThatTurn lists the rules whose globs take in just one of the two identities.
 func (r *run) globsThatTurn(renamed rename.Rename) (turned []string) {
 	reaches := func(rule *rules.Rule, id kube.ID) bool {
-		return rule.Admits(id) && !slices.ContainsFunc(rule.Except, func(p rules.Pattern) bool { return p.IsGlob() && p.Matches(id.Name) })
+		return rule.Matches(id) && !slices.ContainsFunc(rule.Except, func(p rules.Pattern) bool { return p.IsGlob() && p.Matches(id.Name) })
 	}
 	for _, rule := range r.globs {
 		if renamed.To.Container == "" && reaches(rule, renamed.From) != reaches(rule, renamed.To) {
@@ -84,7 +84,7 @@ func (r *run) added(id kube.ID, noun string, isReached bool) finding.Finding {
 	if isReached {
 		f = finding.New(finding.Added, id, "this %s is new, and your rules reach it", noun).As(finding.Note)
 	}
-	f.Place = r.placeOf(id)
+	f.Location = r.placeOf(id)
 	return f
 }
 
@@ -97,8 +97,8 @@ func (r *run) removed(id kube.ID) finding.Finding {
 	return f
 }
 
-func (r *run) placeOf(id kube.ID) finding.Place {
+func (r *run) placeOf(id kube.ID) finding.Location {
 	object := r.byID()[id.In("")]
 	container, _ := object.Workload().Container(id.Container)
-	return object.Place(container.Path)
+	return object.Location(container.Path)
 }

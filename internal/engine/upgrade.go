@@ -3,13 +3,13 @@ package engine
 import (
 	"slices"
 
+	"refit/internal/config/lock"
+	"refit/internal/config/rules"
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/lock"
+	"refit/internal/kube/release"
+	"refit/internal/kube/rename"
 	"refit/internal/parallel"
-	"refit/internal/release"
-	"refit/internal/rename"
-	"refit/internal/rules"
 )
 
 // Upgrade is a move of overlay and lock to a release, and what that means for the user.

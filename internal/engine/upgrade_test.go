@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	"refit/internal/config/lock"
+	"refit/internal/config/rules"
 	"refit/internal/finding"
-	"refit/internal/lock"
-	"refit/internal/release"
-	"refit/internal/rules"
-	"refit/internal/testenv"
+	"refit/internal/kube/release"
+	"refit/internal/test/testenv"
 )
 
 // lockedOn returns the input for current with a lock of old that has been through its file.

@@ -1,12 +1,12 @@
 package engine
 
 import (
+	"refit/internal/config/rules"
+	"refit/internal/config/setting"
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/placement"
-	"refit/internal/rules"
-	"refit/internal/setting"
-	"refit/internal/tree"
+	"refit/internal/kube/placement"
+	"refit/internal/yaml/tree"
 )
 
 // pass is one run of a workload's rules.
@@ -84,7 +84,7 @@ func (p *pass) apply(s step) {
 	}
 }
 
-func (p *pass) set(row *setting.Setting, at setting.Target, value *tree.Value, origin setting.Origin) {
+func (p *pass) set(row *setting.Setting, at setting.ContainerName, value *tree.Value, origin setting.Origin) {
 	w := p.Workload
 	applies := row.AppliesTo(w)
 	switch {

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"refit/internal/kube"
-	"refit/internal/tree"
+	"refit/internal/yaml/tree"
 )
 
 // Severity says whether a finding stops the run.
@@ -32,8 +32,8 @@ type Finding struct {
 	// Message says what is the matter, and what to do next.
 	Message string
 	Profile string
-	// Place is in the overlay where a rule is concerned, and else in the release.
-	Place Place
+	// Location is in the overlay where a rule is concerned, and else in the release.
+	Location Location
 
 	// Origin leads from the overlay's root to the part that the finding is about.
 	Origin tree.Path
@@ -41,17 +41,17 @@ type Finding struct {
 	Former kube.ID
 	// Candidates are what a rule that matches nothing may have meant, likeliest first.
 	Candidates []kube.ID
-	// Fix is a part of a rule that would cure the finding, if one is known.
+	// Fix is a part of a rule that would fix the finding, if one is known.
 	Fix *tree.Value
 }
 
-// Place is a position in a file. Line and Column are 0 when unknown.
-type Place struct {
+// Location is a position in a file. Line and Column are 0 when unknown.
+type Location struct {
 	File         string
 	Line, Column int
 }
 
-func (p Place) String() string {
+func (p Location) String() string {
 	switch {
 	case p.Column > 0:
 		return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
@@ -63,11 +63,11 @@ func (p Place) String() string {
 
 // InputError is a fault that makes a file unreadable.
 type InputError struct {
-	Place       Place
-	Cause, Cure string
+	Location      Location
+	Problem, Hint string
 }
 
-func (e *InputError) Error() string { return fmt.Sprintf("%s: %s; %s", e.Place, e.Cause, e.Cure) }
+func (e *InputError) Error() string { return fmt.Sprintf("%s: %s; %s", e.Location, e.Problem, e.Hint) }
 
 // New returns a finding with its code's usual severity.
 func New(code Code, target kube.ID, format string, args ...any) Finding {

@@ -4,7 +4,7 @@ package kube
 import (
 	"strings"
 
-	"refit/internal/tree"
+	"refit/internal/yaml/tree"
 )
 
 // ID identifies an object or, with Container set, one container of a workload.

@@ -3,7 +3,7 @@ package kube
 import (
 	"slices"
 
-	"refit/internal/tree"
+	"refit/internal/yaml/tree"
 )
 
 // Layout says where a kind of workload keeps the things that refit edits.

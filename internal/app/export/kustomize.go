@@ -1,0 +1,149 @@
+package export
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"refit/internal/engine"
+	"refit/internal/external/safefile"
+	"refit/internal/kube"
+	"refit/internal/kube/release"
+	"refit/internal/parallel"
+	"refit/internal/text/textfmt"
+	"refit/internal/yaml/tree"
+	"refit/internal/yaml/yamledit"
+)
+
+const (
+	baseName      = "vendor.yaml"
+	generatedLine = "# Written by refit export. Change the overlay and export again.\n"
+)
+
+func kustomize(result *engine.Result, sourceURL string) (product, error) {
+	patches, err := patchesOf(result)
+	if err != nil {
+		return product{}, err
+	}
+	base, rewritten := baseOf(result.Release)
+	made := product{content: "a kustomization that patches " + textfmt.Count(countChanged(result), "object")}
+	made.notes = note("kustomize would refuse or misread the YAML at %s, so the base is a copy with that put plainly", rewritten)
+	if sourceURL != "" && len(rewritten) == 0 {
+		made.files = []safefile.File{kustomization([]string{sourceURL}, patches)}
+	} else {
+		made.files = []safefile.File{file(baseName, base), kustomization([]string{baseName}, patches)}
+	}
+	return made, nil
+}
+
+// flux writes one block that fits both places where Flux takes patches.
+func flux(result *engine.Result) (product, error) {
+	patches, err := patchesOf(result)
+	if err != nil {
+		return product{}, err
+	}
+	const usage = "# Put this under spec in a Kustomization, or under spec.postRenderers[].kustomize in a HelmRelease.\n"
+	_, rewritten := baseOf(result.Release)
+	return product{
+		files:   []safefile.File{file("", generatedLine+usage+yamledit.Format(tree.NewMap().With("patches", patches)))},
+		content: "patches for " + textfmt.Count(countChanged(result), "object"),
+		notes:   note("Flux would refuse or misread the YAML at %s, so give it the base of a kustomize export", rewritten),
+	}, nil
+}
+
+func countChanged(result *engine.Result) (count int) {
+	for _, o := range result.Release.Objects() {
+		if result.Outcome(o).Changed {
+			count++
+		}
+	}
+	return count
+}
+
+func kustomization(resources []string, patches *tree.Value) safefile.File {
+	value := tree.NewStringMap("apiVersion", "kustomize.config.k8s.io/v1beta1", "kind", "Kustomization").
+		With("sortOptions", tree.NewStringMap("order", "fifo")).
+		With("resources", tree.NewStrings(resources...)).
+		With("patches", patches.OrNil())
+	return file("kustomization.yaml", generatedLine+yamledit.Format(value))
+}
+
+// baseOf returns the release as one stream that kustomize reads as kubectl reads the
+// vendor's, and the places of the documents that had to be rewritten for that.
+func baseOf(r *release.Release) (text string, rewritten []string) {
+	documents := r.Documents()
+	isJSONStream := len(r.Files()) == 1 && len(documents) > 1 && documents[1].Marker == "" && yamledit.IsJSON(documents[1].Body)
+	isPlain := parallel.Map(documents, func(d *release.Document) bool {
+		value := d.Parse().Value()
+		return value.IsUnset() || len(d.Objects) > 0 && !isJSONStream && kustomizeReads(d.Body, value)
+	})
+	var base strings.Builder
+	for i, d := range documents {
+		if !isPlain[i] {
+			rewritten = append(rewritten, fmt.Sprintf("%s:%d", d.File.Name, d.Line))
+			for _, o := range d.Objects {
+				base.WriteString(markerAfter(base.String()) + yamledit.Format(o.Value()))
+			}
+		} else if d.Marker == "" || !strings.HasSuffix(base.String(), "\n") && base.Len() > 0 {
+			base.WriteString(markerAfter(base.String()) + strings.TrimPrefix(d.Body, "\ufeff"))
+		} else {
+			base.WriteString(d.Text)
+		}
+	}
+	return base.String(), slices.Compact(rewritten)
+}
+
+// markerAfter returns what must follow a stream before another document can.
+func markerAfter(stream string) string {
+	switch {
+	case stream == "":
+		return ""
+	case strings.HasSuffix(stream, "\n"):
+		return "---\n"
+	}
+	return "\n---\n"
+}
+
+// kustomizeReads reports whether kustomize takes a document to mean value. It reads YAML 1.2
+// where kubectl reads 1.1, so it differs on yes, on dates and on repeated keys.
+func kustomizeReads(text string, value *tree.Value) bool {
+	var decoded any
+	if yaml.Unmarshal([]byte(text), &decoded) != nil {
+		return false
+	}
+	encoded, err := json.Marshal(decoded)
+	if err != nil {
+		return false
+	}
+	read, err := tree.FromJSON(encoded)
+	return err == nil && tree.Equal(read, value)
+}
+
+// kustomizeID is what kustomize tells objects apart by.
+func kustomizeID(value *tree.Value) kube.ID {
+	id := identityOf(value)
+	if id.Namespace = cmp.Or(id.Namespace, "default"); isClusterScoped(id.Kind) {
+		id.Namespace = ""
+	}
+	return id
+}
+
+// checkKustomizeTakes finds an object that no kustomization can hold.
+func checkKustomizeTakes(objects []*tree.Value) error {
+	seen := map[kube.ID]bool{}
+	for _, value := range objects {
+		id := kustomizeID(value)
+		switch {
+		case value.Get("metadata", "name").Text() == "":
+			return fmt.Errorf("kustomize refuses %s, which has no metadata.name", kube.IDOf(value))
+		case seen[id]:
+			return fmt.Errorf("kustomize refuses a release that holds %s twice", kube.IDOf(value))
+		}
+		seen[id] = true
+	}
+	return nil
+}

@@ -1,0 +1,32 @@
+package report
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"refit/internal/external/source"
+	"refit/internal/finding"
+	"refit/internal/text/textfmt"
+)
+
+// github writes workflow commands, worst first, since a step shows only ten of each level.
+func (r Report) github() string {
+	levels := map[finding.Severity]string{finding.Error: "error", finding.Warning: "warning", finding.Note: "notice"}
+	message := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+	var out strings.Builder
+	for _, g := range groupFindings(r.Findings) {
+		var properties []string
+		if file := g.Location.File; file != "" && file != "stdin" && !source.IsURL(file) {
+			properties = append(properties, "file="+property.Replace(filepath.ToSlash(filepath.Clean(file))))
+			if g.Location.Column > 0 {
+				properties = append(properties, fmt.Sprintf("line=%d,col=%d", g.Location.Line, g.Location.Column))
+			}
+		}
+		properties = append(properties, "title=refit "+string(g.Code))
+		text := strings.TrimPrefix(g.subject()+": "+g.Message, ": ")
+		fmt.Fprintf(&out, "::%s %s::%s\n", levels[g.Severity], strings.Join(properties, ","), message.Replace(textfmt.Printable(text)))
+	}
+	return out.String()
+}

@@ -1,0 +1,130 @@
+package report
+
+import (
+	"encoding/json"
+	"strings"
+
+	"refit/internal/engine"
+	"refit/internal/finding"
+	"refit/internal/kube"
+	"refit/internal/yaml/tree"
+)
+
+// The types here are a public format: fields may be added, but never changed or removed.
+type (
+	jsonReport struct {
+		Findings  []jsonFinding   `json:"findings"`
+		Renames   []jsonRename    `json:"renames"`
+		Placement []jsonPlacement `json:"placement"`
+		*jsonUpgrade
+	}
+	jsonFinding struct {
+		Code       finding.Code     `json:"code"`
+		Severity   finding.Severity `json:"severity"`
+		Target     string           `json:"target"`
+		Setting    string           `json:"setting"`
+		Message    string           `json:"message"`
+		Profile    string           `json:"profile,omitempty"`
+		File       string           `json:"file,omitempty"`
+		Line       int              `json:"line,omitempty"`
+		Column     int              `json:"column,omitempty"`
+		Candidates []string         `json:"candidates,omitempty"`
+		Fix        *tree.Value      `json:"fix,omitempty"`
+	}
+	jsonRename struct {
+		From     string   `json:"from"`
+		To       string   `json:"to"`
+		Evidence []string `json:"evidence"`
+	}
+	jsonPlacement struct {
+		Target   string          `json:"target"`
+		Wanted   int             `json:"wanted"`
+		Fits     int             `json:"fits"`
+		Nodes    []string        `json:"nodes"`
+		Profile  string          `json:"profile,omitempty"`
+		Excluded []jsonExclusion `json:"excluded"`
+		Limit    string          `json:"limit,omitempty"`
+		Unjudged []string        `json:"unjudged,omitempty"`
+	}
+	jsonExclusion struct {
+		Nodes   []string `json:"nodes"`
+		Reasons []string `json:"reasons"`
+	}
+	jsonUpgrade struct {
+		Rules   []jsonRule   `json:"rules"`
+		Changes []jsonChange `json:"changes"`
+		Added   []string     `json:"added"`
+		Removed []string     `json:"removed"`
+	}
+	jsonRule struct {
+		Rule    string        `json:"rule"`
+		Status  engine.Status `json:"status"`
+		Targets []string      `json:"targets"`
+		Profile string        `json:"profile,omitempty"`
+		Line    int           `json:"line"`
+	}
+	jsonChange struct {
+		Target  string `json:"target"`
+		Setting string `json:"setting"`
+		Old     string `json:"old"`
+		New     string `json:"new"`
+	}
+)
+
+// each converts a list, and never gives nil, which JSON would spell null.
+func each[In, Out any](inputs []In, convert func(In) Out) []Out {
+	outputs := make([]Out, len(inputs))
+	for i, input := range inputs {
+		outputs[i] = convert(input)
+	}
+	return outputs
+}
+
+func orEmpty(texts []string) []string { return append([]string{}, texts...) }
+
+// Encode writes a value as indented JSON, with a final line break.
+func Encode[T any](value T) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(value); err != nil {
+		panic(err) // only a type with no JSON form gets here
+	}
+	return out.String()
+}
+
+func (r Report) json() string {
+	out := jsonReport{Findings: each(r.Findings, toJSONFinding), Placement: each(r.Placements, toJSONPlacement), Renames: []jsonRename{}}
+	for _, renamed := range r.Renames {
+		out.Renames = append(out.Renames, jsonRename{renamed.From.Short(), renamed.To.String(), orEmpty(renamed.Evidence)})
+	}
+	if u := r.Upgrade; u != nil {
+		out.jsonUpgrade = &jsonUpgrade{
+			Rules: each(u.Rules, func(rule engine.RuleStatus) jsonRule {
+				return jsonRule{rule.Rule, rule.Status, each(rule.Targets, kube.ID.String), rule.Profile, rule.Location.Line}
+			}),
+			Changes: each(u.Changes, func(c engine.Change) jsonChange { return jsonChange{c.Target.String(), c.Setting, c.Old, c.New} }),
+			Added:   each(u.Added, kube.ID.String), Removed: each(u.Removed, kube.ID.String),
+		}
+	}
+	return Encode(out)
+}
+
+func toJSONFinding(f finding.Finding) jsonFinding {
+	return jsonFinding{
+		Code: f.Code, Severity: f.Severity, Target: f.Target.Short(), Setting: f.Setting, Message: f.Message, Profile: f.Profile,
+		File: f.Location.File, Line: f.Location.Line, Column: f.Location.Column, Candidates: each(f.Candidates, kube.ID.String), Fix: f.Fix,
+	}
+}
+
+func toJSONPlacement(p engine.Placement) jsonPlacement {
+	out := jsonPlacement{
+		Target: p.Target.String(), Wanted: p.Wanted, Fits: p.Fits, Nodes: orEmpty(p.Eligible), Profile: p.Profile,
+		Excluded: []jsonExclusion{}, Limit: p.Limit, Unjudged: p.Unjudged,
+	}
+	for _, exclusion := range p.Excluded {
+		out.Excluded = append(out.Excluded, jsonExclusion(exclusion))
+	}
+	return out
+}

@@ -1,0 +1,140 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"refit/internal/config/setting"
+	"refit/internal/engine"
+	"refit/internal/kube"
+	"refit/internal/kube/release"
+	"refit/internal/parallel"
+	"refit/internal/text/textfmt"
+	"refit/internal/yaml/tree"
+)
+
+// These types are a public format too.
+type (
+	jsonList struct {
+		Workloads    []jsonWorkload    `json:"workloads"`
+		EmbeddedPods []jsonEmbeddedPod `json:"embeddedPods"`
+	}
+	jsonWorkload struct {
+		ID         string          `json:"id"`
+		Settings   *tree.Value     `json:"settings"`
+		Containers []jsonContainer `json:"containers"`
+	}
+	jsonContainer struct {
+		Name     string      `json:"name"`
+		Image    string      `json:"image"`
+		Type     string      `json:"type"`
+		Settings *tree.Value `json:"settings"`
+	}
+	jsonEmbeddedPod struct {
+		ID   string `json:"id"`
+		Path string `json:"path"`
+	}
+)
+
+// List writes a result's workloads with their settings, as text or JSON.
+func List(result *engine.Result, format Format) string {
+	kept := slices.DeleteFunc(slices.Clone(result.Release.Workloads()), func(o *release.Object) bool { return result.Outcome(o).Dropped })
+	view := func(o *release.Object) kube.Workload {
+		w := o.As(result.Value(o))
+		w.ID = kube.IDOf(w.Value)
+		return w
+	}
+	embedded := each(result.Release.EmbeddedPods(), func(pod release.EmbeddedPod) jsonEmbeddedPod {
+		return jsonEmbeddedPod{pod.Object.ID.String(), pod.Path.String()}
+	})
+	if format == JSON {
+		return Encode(jsonList{parallel.Map(kept, func(o *release.Object) jsonWorkload { return workloadJSON(view(o)) }), embedded})
+	}
+	parts := parallel.Map(kept, func(o *release.Object) string { return workloadText(view(o)) })
+	for _, pod := range embedded {
+		parts = append(parts, textfmt.Printable(fmt.Sprintf("%s has a pod template at %s, which only an objects patch can reach", pod.ID, pod.Path))+"\n")
+	}
+	if len(kept) == 0 {
+		parts = append(parts, "no workloads among "+textfmt.Count(len(result.Release.Objects()), "object")+"\n")
+	}
+	return strings.Join(parts, "\n")
+}
+
+func containerType(c kube.Container) string {
+	switch {
+	case c.IsSidecar():
+		return "sidecar"
+	case c.Init:
+		return "init"
+	}
+	return "container"
+}
+
+func workloadJSON(w kube.Workload) jsonWorkload {
+	settings := func(at setting.ContainerName) *tree.Value {
+		values := tree.NewMap()
+		for _, s := range setting.All(at != "") {
+			values = values.With(s.Key, s.Read(w, at))
+		}
+		return values
+	}
+	return jsonWorkload{w.ID.String(), settings(""), each(w.Containers(), func(c kube.Container) jsonContainer {
+		return jsonContainer{c.Name, c.Image(), containerType(c), settings(setting.ContainerName(c.Name)).With("image", nil)}
+	})}
+}
+
+func workloadText(w kube.Workload) string {
+	var own, containers [][]string
+	for _, s := range setting.All(false) {
+		if !s.IsSchedulingOrResources() {
+			continue
+		}
+		label := s.Key
+		for _, phrase := range s.Describe(s.Read(w, "")) {
+			own = append(own, []string{label, phrase})
+			label = ""
+		}
+	}
+	for _, c := range w.Containers() {
+		resources := c.Value.Get("resources")
+		containers = append(containers, []string{containerType(c) + " " + c.Name, c.Image(), amounts("requests", resources), amounts("limits", resources)})
+	}
+	return textfmt.Printable(w.ID.String()) + "\n" + columns(own) + columns(containers)
+}
+
+func amounts(side string, resources *tree.Value) string {
+	if resources.Get(side).IsEmpty() {
+		return ""
+	}
+	return side + " " + strings.Join(each(resources.Get(side).Fields(), func(f tree.Field) string { return f.Key + "=" + f.Value.Text() }), ",")
+}
+
+// Images lists every image that the release names, once and sorted. With pairs, it
+// lists those of pods that the overlay changes, each with the reference that it becomes.
+func Images(result *engine.Result, pairs bool) string {
+	var lines []string
+	add := func(vendor, mine *tree.Value) {
+		now := setting.ImagesIn(mine)
+		for place, image := range setting.ImagesIn(vendor) {
+			if line := textfmt.Printable(image); !pairs {
+				lines = append(lines, line+"\n")
+			} else if now[place] != "" && now[place] != image {
+				lines = append(lines, line+" "+textfmt.Printable(now[place])+"\n")
+			}
+		}
+	}
+	for _, object := range result.Release.Workloads() {
+		add(object.Workload().Pod(), object.As(result.Value(object)).Pod())
+	}
+	for _, pod := range result.Release.EmbeddedPods() {
+		add(pod.Spec, result.Value(pod.Object).At(pod.Path))
+	}
+	for _, object := range result.Release.Objects() {
+		if object.MayNameImages() && !pairs {
+			lines = append(lines, each(setting.LooseImages(object.Value()), func(image string) string { return textfmt.Printable(image) + "\n" })...)
+		}
+	}
+	slices.Sort(lines)
+	return strings.Join(slices.Compact(lines), "")
+}

@@ -1,0 +1,98 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"refit/internal/engine"
+	"refit/internal/finding"
+	"refit/internal/kube/placement"
+	"refit/internal/text/textfmt"
+)
+
+// mostRows keeps a report on one screen, whatever the release's size. JSON has all rows.
+const mostRows = 40
+
+// Findings writes findings for a terminal, each with its place first as compilers do.
+func Findings(findings []finding.Finding) string {
+	var out strings.Builder
+	for _, g := range groupFindings(findings) {
+		head := []string{g.Location.String(), fmt.Sprintf("%s [%s]", g.Severity, g.Code), g.subject()}
+		head = slices.DeleteFunc(head, func(part string) bool { return part == "" })
+		fmt.Fprintf(&out, "%s\n    %s\n", textfmt.Printable(strings.Join(head, ": ")), textfmt.Printable(g.Message))
+	}
+	return out.String()
+}
+
+func (r Report) text() string {
+	var parts []string
+	for _, t := range r.upgradeTables() {
+		parts = append(parts, t.text())
+	}
+	if len(r.Placements) > 0 {
+		parts = append(parts, r.placementText())
+	}
+	if len(r.Findings) > 0 {
+		parts = append(parts, Findings(r.Findings))
+	}
+	return strings.Join(append(parts, textfmt.Printable(r.closingLine())+"\n"), "\n")
+}
+
+func (r Report) closingLine() string {
+	return strings.TrimSpace(fmt.Sprintf("%s: %s. %s", r.Release, Summary(r.Findings), r.Outcome))
+}
+
+func (t table) text() string {
+	text := t.title + "\n" + columns(t.rows[:min(len(t.rows), mostRows)])
+	if len(t.rows) > mostRows {
+		text += fmt.Sprintf("  and %d more; --format json has them all\n", len(t.rows)-mostRows)
+	}
+	return text
+}
+
+// columns aligns rows under a heading.
+func columns(rows [][]string) string {
+	var aligned, out strings.Builder
+	writer := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		fmt.Fprintln(writer, strings.Join(each(row, textfmt.Printable), "\t"))
+	}
+	writer.Flush()
+	for line := range strings.Lines(aligned.String()) {
+		out.WriteString("  " + strings.TrimRight(line, " \n") + "\n")
+	}
+	return out.String()
+}
+
+func (r Report) placementText() string {
+	t := r.placementTable()
+	if r.Upgrade != nil {
+		return t.text()
+	}
+	text := t.title + " (pods that fit/pods wanted, and the eligible nodes)\n"
+	for i, line := range slices.Collect(strings.Lines(columns(t.rows))) {
+		text += line
+		for _, reason := range reasons(r.Placements[i]) {
+			text += "       " + textfmt.Printable(reason) + "\n"
+		}
+	}
+	return text + "  Note that " + placement.Caveat + ".\n"
+}
+
+// reasons says why the other nodes are out, in a few groups.
+func reasons(p engine.Placement) []string {
+	const most = 8
+	var lines []string
+	for _, exclusion := range p.Excluded[:min(len(p.Excluded), most)] {
+		lines = append(lines, "not "+exclusion.String())
+	}
+	if len(p.Excluded) > most {
+		lines = append(lines, fmt.Sprintf("and %d more groups of nodes; --format json has them all", len(p.Excluded)-most))
+	}
+	if p.Limit != "" {
+		lines = append(lines, p.Limit)
+	}
+	return append(lines, p.Unjudged...)
+}

@@ -1,0 +1,98 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"refit/internal/engine"
+	"refit/internal/external/cluster"
+	"refit/internal/external/source"
+	"refit/internal/kube/placement"
+)
+
+func (w *Workspace) readCluster(ctx context.Context, options Options) error {
+	switch {
+	case options.Cluster && options.Nodes != "":
+		return errors.New("--nodes and --cluster both give a node list; use one")
+	case !options.Cluster && options.Kubeconfig+options.Context != "":
+		return errors.New("--kubeconfig and --context only choose the cluster for --cluster; add that")
+	case options.Cluster:
+		live, err := cluster.Read(ctx, cluster.Config{Kubeconfig: options.Kubeconfig, Context: options.Context})
+		if err != nil {
+			return err
+		}
+		classes := map[string]cluster.Classes{"PriorityClass": live.PriorityClasses, "RuntimeClass": live.RuntimeClasses}
+		w.given = &engine.Cluster{Name: live.Context, Nodes: live.Nodes, HasClass: func(kind, name string) (bool, string) {
+			return !classes[kind].Lacks(name), classes[kind].Unknown
+		}}
+	case options.Nodes != "":
+		files, err := options.Reader.Read(ctx, []string{options.Nodes})
+		if err != nil {
+			return err
+		}
+		if len(files) != 1 {
+			return fmt.Errorf("%s is a folder; --nodes takes one file, from kubectl get nodes -o yaml", options.Nodes)
+		}
+		w.given, err = w.parseNodes(files[0])
+		return err
+	}
+	return nil
+}
+
+func (w *Workspace) parseNodes(file source.File) (*engine.Cluster, error) {
+	nodes, err := placement.ParseNodes(file.Name, []byte(file.Text))
+	if err != nil {
+		return nil, err
+	}
+	if file.Path != "" {
+		w.inputs = append(w.inputs, file.Path)
+	}
+	return &engine.Cluster{Name: file.Name, Nodes: nodes}, nil
+}
+
+func (w *Workspace) chooseProfile(profile string) error {
+	if profile != "auto" {
+		w.Profile = profile
+		_, err := w.Overlay.Active(profile)
+		return err
+	}
+	known, err := w.ClusterFor("")
+	if err != nil {
+		return err
+	}
+	if known == nil {
+		return errors.New("--profile auto needs a node list; add --nodes FILE or --cluster")
+	}
+	w.Profile = known.Nodes.Topology()
+	if _, err := w.Overlay.Active(w.Profile); err != nil {
+		return fmt.Errorf("%s: --profile auto picks %q for %s, and there is no such profile; add it, even if it is empty: %[2]s: {}",
+			w.OverlayPath, w.Profile, known.Name)
+	}
+	return nil
+}
+
+// GivenCluster returns the cluster of --nodes or --cluster, or nil.
+func (w *Workspace) GivenCluster() *engine.Cluster { return w.given }
+
+// ClusterFor returns a profile's cluster, or nil if it has none. --nodes and --cluster
+// count for the chosen profile; the others have what the overlay names.
+func (w *Workspace) ClusterFor(profile string) (*engine.Cluster, error) {
+	if w.given != nil && profile == w.Profile {
+		return w.given, nil
+	}
+	return w.NamedCluster(w.Overlay.NodesFile(profile))
+}
+
+// NamedCluster returns the cluster of a node list that an overlay names, or for "" nil.
+func (w *Workspace) NamedCluster(name string) (*engine.Cluster, error) {
+	if name == "" || w.named[name] != nil {
+		return w.named[name], nil
+	}
+	file, err := source.ReadFile(w.beside(name))
+	if err != nil {
+		return nil, fmt.Errorf("%s names a node list that cannot be read: %w", w.OverlayPath, err)
+	}
+	w.named[name], err = w.parseNodes(file)
+	return w.named[name], err
+}

@@ -1,0 +1,164 @@
+// Package workspace is the engine's link to the outside: it reads the release, the
+// overlay, the lock and the node list that a user names, and saves overlay and lock.
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"refit/internal/config/lock"
+	"refit/internal/config/rules"
+	"refit/internal/engine"
+	"refit/internal/external/source"
+	"refit/internal/kube/release"
+)
+
+// DefaultOverlay is the overlay's path when none is given.
+const DefaultOverlay = "refit.yaml"
+
+// Options is what the user asked for.
+type Options struct {
+	// Release holds files, folders, URLs or "-". Without any, the overlay's source is read.
+	Release []string
+	Overlay string
+	// OverlayMayBeMissing starts with an empty overlay if the file is not there.
+	OverlayMayBeMissing bool
+	// IgnoreOverlay starts with an empty overlay and no lock, whatever is on disk.
+	IgnoreOverlay bool
+	// GivenOverlay, unless nil, is used with no lock, whatever is on disk.
+	GivenOverlay *rules.Overlay
+	// Profile may be "auto".
+	Profile string
+	// Nodes is a node list's location. Cluster reads a live cluster instead.
+	Nodes               string
+	Cluster             bool
+	Kubeconfig, Context string
+
+	Reader source.Reader
+}
+
+// Workspace is the files of one call.
+type Workspace struct {
+	Release *release.Release
+	// Overlay and Lock are as they were last read or saved. Lock may be nil.
+	Overlay *rules.Overlay
+	Lock    *lock.Lock
+	// Profile is never "auto".
+	Profile     string
+	OverlayPath string
+	// Locations is where the release was read from.
+	Locations []string
+
+	// onDisk is the overlay's text as it was last read or saved, or nil if there is no file.
+	onDisk *string
+	// inputs holds the paths of the release's files and of the node lists.
+	inputs []string
+	// given is the cluster from Nodes or Cluster, and named holds those from the overlay, by path.
+	given *engine.Cluster
+	named map[string]*engine.Cluster
+}
+
+// Open reads everything that the options name.
+func Open(ctx context.Context, options Options) (*Workspace, error) {
+	w, err := OpenOverlay(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	w.Locations = options.Release
+	if len(w.Locations) == 0 {
+		if w.Overlay.Source == "" {
+			return nil, fmt.Errorf("no release given; name a file, folder or URL, or - for stdin, or set source in %s", w.OverlayPath)
+		}
+		w.Locations = []string{w.beside(w.Overlay.Source)}
+	}
+	var paths []string
+	w.Release, paths, err = ReadRelease(ctx, options.Reader, w.Locations)
+	w.inputs = append(w.inputs, paths...)
+	return w, err
+}
+
+// OpenOverlay is [Open] for a caller that brings the release itself.
+func OpenOverlay(ctx context.Context, options Options) (*Workspace, error) {
+	w := &Workspace{OverlayPath: cmp.Or(options.Overlay, DefaultOverlay), named: map[string]*engine.Cluster{}}
+	if options.Nodes == "-" && slices.Contains(options.Release, "-") {
+		return nil, errors.New("stdin cannot hold both the release and the node list; save one of them to a file")
+	}
+	if options.GivenOverlay != nil {
+		w.Overlay = options.GivenOverlay
+	} else if options.IgnoreOverlay {
+		w.Overlay = rules.New(w.OverlayPath)
+	} else if err := w.readOverlay(options.OverlayMayBeMissing); err != nil {
+		return nil, err
+	}
+	if err := w.readCluster(ctx, options); err != nil {
+		return nil, err
+	}
+	return w, w.chooseProfile(options.Profile)
+}
+
+// ReadRelease reads and parses a release, and returns the paths of its local files too.
+func ReadRelease(ctx context.Context, reader source.Reader, locations []string) (*release.Release, []string, error) {
+	read, err := reader.Read(ctx, locations)
+	if err != nil {
+		return nil, nil, err
+	}
+	files := make([]release.File, len(read))
+	var paths []string
+	for i, file := range read {
+		files[i] = release.File{Name: file.Name, Text: file.Text, InFolder: file.InFolder}
+		if file.Path != "" {
+			paths = append(paths, file.Path)
+		}
+	}
+	parsed, err := release.Parse(files...)
+	return parsed, paths, err
+}
+
+func (w *Workspace) readOverlay(mayBeMissing bool) error {
+	file, err := source.ReadFile(w.OverlayPath)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && mayBeMissing:
+		w.Overlay = rules.New(w.OverlayPath)
+	case errors.Is(err, fs.ErrNotExist) && w.OverlayPath == DefaultOverlay:
+		return fmt.Errorf("there is no %s here; name an overlay with -f, or make one with: refit edit RELEASE", DefaultOverlay)
+	case err != nil:
+		return err
+	default:
+		w.onDisk = &file.Text
+		if w.Overlay, err = rules.Parse(w.OverlayPath, file.Text); err != nil {
+			return err
+		}
+	}
+	lockFile, err := source.ReadFile(w.LockPath())
+	if err == nil {
+		w.Lock, err = lock.Parse(w.LockPath(), lockFile.Text)
+	} else if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+// LockPath returns where the lock is, or would be.
+func (w *Workspace) LockPath() string { return lock.PathFor(w.OverlayPath) }
+
+// HasOverlayFile reports whether the overlay exists on disk.
+func (w *Workspace) HasOverlayFile() bool { return w.onDisk != nil }
+
+// beside resolves a location that the overlay gives.
+func (w *Workspace) beside(location string) string {
+	if source.IsURL(location) || filepath.IsAbs(location) {
+		return location
+	}
+	return filepath.Join(filepath.Dir(w.OverlayPath), filepath.FromSlash(location))
+}
+
+// Input returns the engine's input for the chosen profile.
+func (w *Workspace) Input() (engine.Input, error) {
+	cluster, err := w.ClusterFor(w.Profile)
+	return engine.Input{Release: w.Release, Overlay: w.Overlay, Profile: w.Profile, Lock: w.Lock, Cluster: cluster}, err
+}

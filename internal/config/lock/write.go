@@ -1,0 +1,70 @@
+package lock
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"refit/internal/config/setting"
+	"refit/internal/kube"
+	"refit/internal/parallel"
+	"refit/internal/yaml/tree"
+	"refit/internal/yaml/yamledit"
+)
+
+const (
+	apiVersion = "refit/v1"
+	kind       = "Lock"
+	header     = "# The release as it was last reviewed. refit writes this file; keep it in git.\n" +
+		"apiVersion: " + apiVersion + "\nkind: " + kind + "\n"
+)
+
+// Text returns the lock's file. Entries are sorted, so that a vendor's reordering makes
+// no diff. The digest comes last, so that a file that is cut off cannot pass for whole.
+func (l *Lock) Text() string {
+	byID := func(a, b kube.ID) int {
+		return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Name, b.Name))
+	}
+	sorted := slices.SortedStableFunc(slices.Values(l.Workloads), func(a, b *Workload) int { return byID(a.ID, b.ID) })
+	workloads := parallel.Map(sorted, func(w *Workload) string { return entryText(w.value()) })
+	var objects []string
+	for _, id := range slices.SortedFunc(maps.Keys(l.Objects), byID) {
+		objects = append(objects, entryText(l.Objects[id].addTo(tree.NewStringMap("id", id.String()))))
+	}
+	digest := "digest: " + yamledit.Inline(tree.NewString(l.Digest)) + "\n"
+	return strings.Join(slices.Concat([]string{header}, section("workloads", workloads), section("objects", objects), []string{digest}), "")
+}
+
+func entryText(entry *tree.Value) string { return yamledit.FormatCompact(tree.NewList(entry)) }
+
+func section(key string, entries []string) []string {
+	if len(entries) == 0 {
+		return nil
+	}
+	return append([]string{key + ":\n"}, entries...)
+}
+
+func (l *Workload) value() *tree.Value {
+	fingerprint := tree.From(l.Fingerprint)
+	entry := tree.NewStringMap("id", l.ID.String())
+	for _, field := range fingerprint.With("containers", nil).Fields() {
+		entry = entry.With(field.Key, field.Value)
+	}
+	entry = l.values[""].addTo(entry.With("immutable", l.Immutable))
+	return entry.With("containers", fingerprint.Get("containers").MapItems(func(container *tree.Value) *tree.Value {
+		return l.values[setting.ContainerName(container.Get("name").Text())].addTo(container)
+	}))
+}
+
+func (v Values) addTo(entry *tree.Value) *tree.Value {
+	var values, unset *tree.Value
+	for _, name := range slices.Sorted(slices.Values(v.Keys())) {
+		if value, _ := v.Lookup(name); value != nil {
+			values = values.With(name, value)
+		} else {
+			unset = unset.Append(tree.NewString(name))
+		}
+	}
+	return entry.With("values", values).With("unset", unset)
+}

@@ -1,0 +1,205 @@
+// Package rules is the overlay's file format: a strict parser, a JSON Schema, and edits
+// that keep the user's comments and order.
+package rules
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"refit/internal/config/setting"
+	"refit/internal/finding"
+	"refit/internal/kube/apitypes"
+	"refit/internal/text/suggest"
+	"refit/internal/yaml/tree"
+	"refit/internal/yaml/yamledit"
+)
+
+// The header of every overlay.
+const (
+	APIVersion = "refit/v1"
+	Kind       = "Overlay"
+)
+
+// Overlay is a parsed overlay. It is immutable: each edit returns a new one.
+type Overlay struct {
+	// Name is what messages call the file.
+	Name string
+	// Source is where the release is, as a URL or a path from the overlay's folder.
+	Source   string
+	Base     *Section
+	Profiles []*Section
+
+	// The file is head, the document, and tail.
+	head, tail string
+	firstLine  int
+	document   *yamledit.Document
+}
+
+// Section is the top level of an overlay, or one profile.
+type Section struct {
+	// Profile is "" for the top level.
+	Profile    string
+	Path       tree.Path
+	Workloads  []*Rule
+	Objects    []*ObjectRule
+	Namespaces *tree.Value
+	// Nodes is the path of a node list, from the overlay's folder.
+	Nodes string
+}
+
+// Edits is what a workload rule or a container rule does.
+type Edits struct {
+	// Path leads from the overlay's root to the rule.
+	Path   tree.Path
+	Remove []setting.Path
+	// Values maps each setting's key to its value.
+	Values *tree.Value
+}
+
+// Rule picks workloads and edits them.
+type Rule struct {
+	Selector
+	Edits
+	Containers []*ContainerRule
+	Allow      []finding.Code
+	// Signature differs between rules that differ in content or place.
+	Signature string
+}
+
+// ContainerRule picks containers of a rule's workloads and edits them.
+type ContainerRule struct {
+	Selector
+	Edits
+}
+
+// ObjectRule drops or patches any objects.
+type ObjectRule struct {
+	Selector
+	Path tree.Path
+	Drop bool
+	// Signature differs between rules that differ in content or place.
+	Signature string
+	// patch is as YAML reads it, and typed has each scalar as the string that was typed.
+	patch, typed *tree.Value
+}
+
+// customResource is as much as can be assumed of a kind with no known schema.
+type customResource struct {
+	Metadata metav1.ObjectMeta `json:"metadata"`
+	Spec     struct {
+		Template corev1.PodTemplateSpec `json:"template"`
+	} `json:"spec"`
+}
+
+// PatchFor returns the rule's patch, with scalars taken as typed wherever object has a string.
+func (r *ObjectRule) PatchFor(object *tree.Value) *tree.Value {
+	if t := apitypes.TypeOf(object); t != nil {
+		return stringsAsTyped(r.patch, r.typed, t)
+	}
+	changes := stringsAsTyped(r.patch, r.typed, reflect.TypeFor[customResource]())
+	// With no schema, the vendor's own value shows where a string is due.
+	r.patch.Walk(func(path tree.Path, value *tree.Value) bool {
+		_, isWhole := value.Int()
+		isAltered := value.Kind() == tree.Number && (!isWhole || value.Text() != r.typed.At(path).Text())
+		if object.At(path).Kind() == tree.String && (isAltered || value.Kind() == tree.Bool) {
+			changes = changes.Set(path, r.typed.At(path))
+		}
+		return true
+	})
+	return changes
+}
+
+// New returns an overlay with no rules.
+func New(name string) *Overlay {
+	o, err := Parse(name, fmt.Sprintf("apiVersion: %s\nkind: %s\n", APIVersion, Kind))
+	if err != nil {
+		panic(err)
+	}
+	return o
+}
+
+// Text returns the file's content.
+func (o *Overlay) Text() string { return o.head + o.document.Text() + o.tail }
+
+// Value returns the overlay as YAML reads it.
+func (o *Overlay) Value() *tree.Value { return o.document.Value() }
+
+// Location returns where the part at path is in the file, or else its nearest parent.
+func (o *Overlay) Location(path tree.Path) finding.Location { return o.place(o.document.Locate(path)) }
+
+func (o *Overlay) place(at yamledit.Position) finding.Location {
+	return finding.Location{File: o.Name, Line: o.firstLine + at.Line - 1, Column: at.Column}
+}
+
+// ProfileNames returns the profiles' names in order.
+func (o *Overlay) ProfileNames() []string {
+	names := make([]string, len(o.Profiles))
+	for i, profile := range o.Profiles {
+		names[i] = profile.Profile
+	}
+	return names
+}
+
+// Section returns a profile, or for "" the top level. It returns nil for an unknown name.
+func (o *Overlay) Section(profile string) *Section {
+	if profile == "" {
+		return o.Base
+	}
+	if i := slices.Index(o.ProfileNames(), profile); i >= 0 {
+		return o.Profiles[i]
+	}
+	return nil
+}
+
+// Sections returns the top level and then every profile.
+func (o *Overlay) Sections() []*Section { return append([]*Section{o.Base}, o.Profiles...) }
+
+// Active returns the sections that apply with a profile, in order.
+func (o *Overlay) Active(profile string) ([]*Section, error) {
+	section := o.Section(profile)
+	switch {
+	case profile == "":
+		return []*Section{o.Base}, nil
+	case section != nil:
+		return []*Section{o.Base, section}, nil
+	}
+	hint := "it has no profiles, so leave --profile out"
+	if len(o.Profiles) > 0 {
+		hint = suggest.Hint(profile, o.ProfileNames())
+	}
+	return nil, &finding.InputError{Location: finding.Location{File: o.Name}, Problem: fmt.Sprintf("no profile %q", profile), Hint: hint}
+}
+
+// NodesFile returns the node list that the overlay names for a profile, or "".
+func (o *Overlay) NodesFile(profile string) string {
+	if section := o.Section(profile); section != nil && section.Nodes != "" {
+		return section.Nodes
+	}
+	return o.Base.Nodes
+}
+
+// Touch is one part of a workload or container that a rule sets or removes.
+type Touch struct {
+	Setting setting.Path
+	// Value is nil for a removal.
+	Value  *tree.Value
+	Origin tree.Path
+}
+
+// Touches returns what the edits remove, and then each smallest part that they set.
+func (e Edits) Touches() []Touch {
+	var touches []Touch
+	for i, path := range e.Remove {
+		touches = append(touches, Touch{Setting: path, Origin: e.Path.Key("remove").Index(i)})
+	}
+	for _, field := range e.Values.Fields() {
+		for _, leaf := range setting.Named(field.Key).Leaves(field.Value) {
+			touches = append(touches, Touch{Setting: leaf, Value: leaf.In(field.Value), Origin: e.Path.Join(leaf.Steps(field.Value))})
+		}
+	}
+	return touches
+}

@@ -1,0 +1,128 @@
+package rules
+
+import (
+	"fmt"
+	pathpkg "path"
+	"reflect"
+	"slices"
+	"strings"
+
+	"refit/internal/config/setting"
+	"refit/internal/finding"
+	"refit/internal/kube"
+	"refit/internal/text/suggest"
+	"refit/internal/yaml/tree"
+)
+
+// The keys of each kind of rule, apart from settings.
+var (
+	workloadSelectorKeys  = []string{"name", "kind", "namespace", "matchLabels", "except", "optional"}
+	containerSelectorKeys = []string{"name", "except", "optional"}
+	workloadRuleKeys      = append([]string{"remove", "allow", "containers"}, workloadSelectorKeys...)
+	containerRuleKeys     = append([]string{"remove"}, containerSelectorKeys...)
+	objectRuleKeys        = []string{"kind", "name", "namespace", "optional", "drop", "patch"}
+)
+
+func (p *parser) rule(path tree.Path) *Rule {
+	r := &Rule{Edits: p.edits(path, false, workloadRuleKeys), Selector: p.selector(path)}
+	for i, code := range p.texts(path.Key("allow")) {
+		if !slices.Contains(finding.Allowable(), code) {
+			p.fail(path.Key("allow").Index(i), fmt.Sprintf("%q is not a warning that can be allowed", code), suggest.Hint(code, finding.Allowable()))
+		}
+		r.Allow = append(r.Allow, finding.Code(code))
+	}
+	for i := range p.collection(path.Key("containers"), tree.List).Len() {
+		at := path.Key("containers").Index(i)
+		r.Containers = append(r.Containers, &ContainerRule{Edits: p.edits(at, true, containerRuleKeys), Selector: p.selector(at)})
+	}
+	r.Signature = path.String() + p.typed(path).String()
+	return r
+}
+
+func (p *parser) selector(path tree.Path) Selector {
+	s := Selector{
+		Name: p.pattern(path.Key("name")), Kinds: p.texts(path.Key("kind")), Optional: p.boolean(path.Key("optional")),
+		MatchLabels: p.value(path.Key("matchLabels"), reflect.TypeFor[map[string]string]()),
+	}
+	if s.Name == "" {
+		p.fail(path, "this rule has no name", `add one, or name: "*" for all; is there a stray "-" before a setting?`)
+	}
+	for i, kind := range s.Kinds {
+		if j := slices.IndexFunc(kube.BuiltinKinds(), func(known string) bool { return known != kind && strings.EqualFold(known, kind) }); j >= 0 {
+			p.fail(path.Key("kind").Index(i), fmt.Sprintf("unknown kind %q", kind), fmt.Sprintf("did you mean %q?", kube.BuiltinKinds()[j]))
+		}
+	}
+	if p.at(path.Key("kind")) != nil && len(s.Kinds) == 0 {
+		p.fail(path.Key("kind"), "the list of kinds is empty", "name a kind, or delete the line")
+	}
+	if p.at(path.Key("namespace")) != nil {
+		namespace := p.pattern(path.Key("namespace"))
+		s.Namespace = &namespace
+	}
+	for i, exception := range p.texts(path.Key("except")) {
+		s.Except = append(s.Except, p.checkPattern(path.Key("except").Index(i), exception))
+	}
+	return s
+}
+
+func (p *parser) pattern(path tree.Path) Pattern { return p.checkPattern(path, p.text(path)) }
+
+func (p *parser) checkPattern(path tree.Path, text string) Pattern {
+	if _, err := pathpkg.Match(text, ""); err != nil {
+		p.fail(path, fmt.Sprintf("%q is not a valid glob", text), "use * for any text, ? for one character, and close each [")
+	}
+	return Pattern(text)
+}
+
+func (p *parser) edits(path tree.Path, ofContainer bool, otherKeys []string) Edits {
+	e := Edits{Path: path}
+	for _, field := range p.collection(path, tree.Map).Fields() {
+		s, at := setting.Named(field.Key), path.Key(field.Key)
+		switch {
+		case slices.Contains(otherKeys, field.Key):
+		case s == nil || (s.Scope == setting.Container) != ofContainer:
+			p.fail(at, fmt.Sprintf("unknown key %q", field.Key), setting.KeyHint(field.Key, ofContainer, otherKeys))
+		default:
+			e.Values = e.Values.With(field.Key, p.value(at, s.TypeFor(field.Value)))
+		}
+	}
+	for i, text := range p.texts(path.Key("remove")) {
+		removal, err := setting.ParsePath(text, ofContainer)
+		if err == nil {
+			err = removal.CheckRemovable()
+		}
+		if err != nil {
+			problem, hint, _ := strings.Cut(err.Error(), "; ")
+			p.fail(path.Key("remove").Index(i), problem, hint)
+		}
+		e.Remove = append(e.Remove, removal)
+	}
+	return e
+}
+
+func (p *parser) objectRule(path tree.Path) *ObjectRule {
+	p.checkKeys(path, objectRuleKeys)
+	r := &ObjectRule{
+		Selector: p.selector(path), Path: path, Drop: p.boolean(path.Key("drop")),
+		patch: p.collection(path.Key("patch"), tree.Map), typed: p.typed(path.Key("patch")),
+	}
+	switch {
+	case len(r.Kinds) == 0:
+		p.fail(path, "this rule has no kind", "add the object's kind, such as kind: ConfigMap")
+	case r.Drop == (r.patch != nil):
+		p.fail(path, "an objects rule must either drop or patch", `give it "drop: true" or a patch, not both`)
+	}
+	r.Signature = path.String() + p.at(path).String() + r.typed.String()
+	return r
+}
+
+func (p *parser) namespaces(path tree.Path) *tree.Value {
+	moves := p.value(path, reflect.TypeFor[map[string]string]())
+	for _, move := range moves.Fields() {
+		name := move.Value.Text()
+		if name == "" || len(name) > 63 || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" || strings.Trim(name, "-") != name {
+			p.fail(path.Key(move.Key), fmt.Sprintf("%q is not a valid namespace", name), "use up to 63 lower-case letters, digits and inner dashes")
+		}
+	}
+	return moves
+}

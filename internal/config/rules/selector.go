@@ -1,0 +1,112 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"refit/internal/kube"
+	"refit/internal/yaml/tree"
+)
+
+// Pattern is an exact name, or a glob with *, ? or [...].
+type Pattern string
+
+// IsGlob reports whether p can match more than one name.
+func (p Pattern) IsGlob() bool { return strings.ContainsAny(string(p), "*?[") }
+
+// Matches reports whether name fits p.
+func (p Pattern) Matches(name string) bool {
+	if !p.IsGlob() {
+		return string(p) == name
+	}
+	matches, _ := path.Match(string(p), name)
+	return matches
+}
+
+// Selector is the part of a rule that picks its targets.
+type Selector struct {
+	Name Pattern
+	// Kinds is empty to take any kind.
+	Kinds []string
+	// Namespace is nil to take any namespace; "" takes objects that state none.
+	Namespace   *Pattern
+	MatchLabels *tree.Value
+	Except      []Pattern
+	// Optional lets the rule match nothing.
+	Optional bool
+}
+
+// Matches reports whether id has the selector's name, kind and namespace.
+func (s Selector) Matches(id kube.ID) bool {
+	return s.Name.Matches(id.Name) && s.MatchesKindAndNamespace(id)
+}
+
+// MatchesKindAndNamespace is [Selector.Matches] for any name.
+func (s Selector) MatchesKindAndNamespace(id kube.ID) bool {
+	return (len(s.Kinds) == 0 || slices.Contains(s.Kinds, id.Kind)) && (s.Namespace == nil || s.Namespace.Matches(id.Namespace))
+}
+
+// MatchesLabels reports whether labels has all of MatchLabels.
+func (s Selector) MatchesLabels(labels *tree.Value) bool {
+	return !slices.ContainsFunc(s.MatchLabels.Fields(), func(wanted tree.Field) bool {
+		label := labels.Get(wanted.Key)
+		return label == nil || label.Text() != wanted.Value.Text()
+	})
+}
+
+// Excepts reports whether name is among the exceptions.
+func (s Selector) Excepts(name string) bool {
+	return slices.ContainsFunc(s.Except, func(p Pattern) bool { return p.Matches(name) })
+}
+
+// String describes the selector for a message.
+func (s Selector) String() string {
+	var narrowing []string
+	if len(s.Kinds) > 0 {
+		narrowing = append(narrowing, "kind "+strings.Join(s.Kinds, " or "))
+	}
+	if s.Namespace != nil {
+		narrowing = append(narrowing, "namespace "+tree.NewString(string(*s.Namespace)).String())
+	}
+	for _, label := range s.MatchLabels.Fields() {
+		narrowing = append(narrowing, "label "+label.Key+"="+label.Value.Text())
+	}
+	for _, exception := range s.Except {
+		narrowing = append(narrowing, "except "+string(exception))
+	}
+	text := tree.NewString(string(s.Name)).String()
+	if len(narrowing) > 0 {
+		text += " (" + strings.Join(narrowing, ", ") + ")"
+	}
+	return text
+}
+
+// Value returns the name, kind and namespace as a new rule would have them.
+func (s Selector) Value() *tree.Value {
+	rule := tree.NewStringMap("name", string(s.Name))
+	if len(s.Kinds) == 1 {
+		rule = rule.With("kind", tree.NewString(s.Kinds[0]))
+	} else {
+		rule = rule.With("kind", tree.NewStrings(s.Kinds...).OrNil())
+	}
+	if s.Namespace != nil {
+		rule = rule.With("namespace", tree.NewString(string(*s.Namespace)))
+	}
+	return rule
+}
+
+// SelectorFor returns the shortest selector that tells id from its namesakes among all.
+func SelectorFor(id kube.ID, all []kube.ID) Selector {
+	s := Selector{Name: Pattern(id.Name)}
+	for _, other := range all {
+		switch {
+		case other == id || other.Name != id.Name:
+		case other.Kind != id.Kind:
+			s.Kinds = []string{id.Kind}
+		default:
+			s.Namespace = (*Pattern)(&id.Namespace)
+		}
+	}
+	return s
+}

@@ -1,0 +1,69 @@
+package setting
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+
+	"refit/internal/finding"
+	"refit/internal/kube"
+	"refit/internal/text/textfmt"
+	"refit/internal/yaml/tree"
+)
+
+const hashAnnotation = "refit/config-hash"
+
+func applyConfigHash(e *Editor, mine *tree.Value) {
+	e.configHash = nil
+	if mine.IsTrue() {
+		e.configHash = e.origin
+	}
+}
+
+func (e *Editor) finishConfigHash(around Surroundings) {
+	used := configsUsedBy(e.Workload)
+	hash := sha256.New()
+	var missing []string
+	for _, name := range slices.Sorted(maps.Keys(used)) {
+		config := around.Config(used[name])
+		if config == nil {
+			missing = append(missing, name)
+			continue
+		}
+		content := func(key string) string { return config.Get(key).OrNil().Canonical() }
+		fmt.Fprintln(hash, name, content("data"), content("stringData"), content("binaryData"))
+	}
+	switch {
+	case len(used) == 0:
+		e.report(finding.PassedOver, "", "it uses no ConfigMap or Secret, so there is nothing to hash")
+	case len(missing) > 0:
+		e.report(finding.PassedOver, "", "a change to %s will not roll it, since the input does not hold that; pass its file too",
+			textfmt.Join(missing, "or", 6))
+	}
+	if len(missing) < len(used) {
+		e.set(Named("podAnnotations"), "", tree.NewStringMap(hashAnnotation, fmt.Sprintf("%x", hash.Sum(nil))))
+	}
+}
+
+// configsUsedBy finds references in volumes, projections, env and envFrom, by "Kind name".
+func configsUsedBy(w kube.Workload) map[string]kube.ID {
+	used := map[string]kube.ID{}
+	w.Pod().Walk(func(path tree.Path, value *tree.Value) bool {
+		if len(path) == 0 {
+			return true
+		}
+		id := kube.ID{Namespace: w.ID.Namespace, Name: value.Get("name").Text() + value.Get("secretName").Text()}
+		switch path[len(path)-1].Key {
+		case "configMap", "configMapRef", "configMapKeyRef":
+			id.Kind = "ConfigMap"
+		case "secret", "secretRef", "secretKeyRef":
+			id.Kind = "Secret"
+		}
+		if id.Kind != "" && id.Name != "" {
+			used[id.Kind+" "+id.Name] = id
+		}
+		return true
+	})
+	return used
+}

@@ -1,0 +1,146 @@
+package setting
+
+import (
+	"slices"
+
+	"refit/internal/finding"
+	"refit/internal/kube"
+	"refit/internal/yaml/tree"
+)
+
+// Surroundings is what some settings need to know beyond their workload.
+type Surroundings struct {
+	// Eligible counts the nodes that can take a pod of w. It is nil without a node list.
+	Eligible func(w kube.Workload) int
+	// Config returns a ConfigMap or Secret of the release, or nil.
+	Config func(id kube.ID) *tree.Value
+}
+
+// Editor applies settings to one workload, and collects what the user should be told.
+type Editor struct {
+	// Workload is the result so far.
+	Workload kube.Workload
+	Findings []finding.Finding
+
+	vendor kube.Workload
+	// exact is set while the rule at work names this workload, and is no glob.
+	exact bool
+	// setting and origin say what is being applied, for findings.
+	setting string
+	origin  tree.Path
+	// What must see the final workload waits here for Finish, as its origin.
+	perNode, configHash, removedArgs tree.Path
+	// digested holds the containers whose digest a rule has set.
+	digested []ContainerName
+}
+
+// Edit starts an edit of the vendor's workload.
+func Edit(vendor kube.Workload) *Editor { return &Editor{Workload: vendor, vendor: vendor} }
+
+// Origin is where in the overlay a value comes from.
+type Origin struct {
+	Path tree.Path
+	// Exact is set if the rule names its workload, and is no glob.
+	Exact bool
+}
+
+func (e *Editor) begin(setting string, origin Origin) {
+	e.setting, e.origin, e.exact = setting, origin.Path, origin.Exact
+}
+
+func (e *Editor) report(code finding.Code, at ContainerName, format string, args ...any) {
+	e.Findings = append(e.Findings, finding.New(code, e.Workload.ID.In(string(at)), format, args...).At(e.setting, e.origin))
+}
+
+// Set combines the user's value with the workload's, whose kind must have the setting.
+func (e *Editor) Set(s *Setting, at ContainerName, mine *tree.Value, origin Origin) {
+	if s.Shape == Intent {
+		// A later rule has the last word, on what was passed over too.
+		e.Findings = slices.DeleteFunc(e.Findings, func(f finding.Finding) bool { return f.Code == finding.PassedOver && f.Setting == s.Key })
+	}
+	e.begin(s.Key, origin)
+	e.set(s, at, mine)
+}
+
+func (e *Editor) set(s *Setting, at ContainerName, mine *tree.Value) {
+	switch s.Shape {
+	case Intent:
+		s.applyIntent(e, mine)
+	case Flags:
+		e.setFlags(at, mine)
+	default:
+		path := s.Locate(e.Workload, at)
+		vendor := e.Workload.Value.At(path)
+		e.Workload = e.Workload.Set(path, s.combine(e, at, vendor, mine))
+	}
+}
+
+func (s *Setting) combine(e *Editor, at ContainerName, vendor, mine *tree.Value) *tree.Value {
+	switch {
+	case s.merge != nil:
+		return s.merge(e, at, vendor, mine)
+	case s.Shape == KeyedList:
+		return mergeKeyed(vendor, mine, s.identify, replaceEntry)
+	}
+	return mergeTree(vendor, mine, s.Type)
+}
+
+// Remove takes a part out, and reports whether it was there.
+func (e *Editor) Remove(p Path, at ContainerName, origin Origin) bool {
+	e.begin(p.String(), origin)
+	if p.Key == "replicas" {
+		e.perNode = nil
+	} else if p.Shape == Flags && p.HasName {
+		e.removedArgs = origin.Path
+	}
+	path := p.Locate(e.Workload, at)
+	if path == nil {
+		return false
+	}
+	if p.Shape == Flags && p.HasName {
+		return e.removeFlag(at, p.Name)
+	}
+	old := e.Workload.Value.At(path)
+	rest := p.Without(old)
+	e.write(p.Setting, at, rest)
+	return rest != old
+}
+
+// write gives a setting its whole value. For nil it takes the setting out, with a
+// metadata block that this empties.
+func (e *Editor) write(s *Setting, at ContainerName, value *tree.Value) {
+	path := s.Locate(e.Workload, at)
+	if value != nil || len(s.field) < 2 || s.field[0] != "metadata" {
+		e.Workload = e.Workload.Set(path, value)
+		return
+	}
+	e.Workload = e.Workload.With(e.Workload.Value.Prune(path, len(path)-2))
+}
+
+func (e *Editor) read(key string) *tree.Value {
+	return e.Workload.Value.At(Named(key).Locate(e.Workload, ""))
+}
+
+// Finish carries out what had to wait for all other settings.
+func (e *Editor) Finish(around Surroundings) {
+	if e.perNode != nil {
+		e.begin("replicas", Origin{Path: e.perNode})
+		e.finishPerNode(around)
+	}
+	if e.configHash != nil {
+		e.begin("configHash", Origin{Path: e.configHash})
+		e.finishConfigHash(around)
+	}
+	if e.removedArgs != nil {
+		e.begin("args", Origin{Path: e.removedArgs})
+		e.warnOfLastArgument()
+	}
+}
+
+func mapSlice[In, Out any](inputs []In, convert func(In) Out) []Out {
+	outputs := make([]Out, len(inputs))
+	for i, input := range inputs {
+		outputs[i] = convert(input)
+	}
+	return outputs
+}

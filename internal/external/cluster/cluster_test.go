@@ -1,0 +1,232 @@
+package cluster
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"refit/internal/test/testenv"
+)
+
+const token = "test-secret-token"
+
+// serve starts a TLS server, and returns the cluster entry of a kubeconfig for it.
+func serve(t *testing.T, handler http.HandlerFunc) string {
+	server := httptest.NewUnstartedServer(handler)
+	server.Config.ErrorLog = log.New(io.Discard, "", 0)
+	server.StartTLS()
+	t.Cleanup(server.Close)
+	authority := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
+	return fmt.Sprintf("server: %q, certificate-authority-data: %s", server.URL, base64.StdEncoding.EncodeToString(authority))
+}
+
+func kubeconfig(t *testing.T, cluster, user string) string {
+	return testenv.Write(t, filepath.Join(t.TempDir(), "kubeconfig"), fmt.Sprintf(`
+current-context: staging
+contexts:
+  - {name: staging, context: {cluster: test, user: test}}
+  - {name: orphan, context: {cluster: gone, user: test}}
+clusters: [{name: test, cluster: {%s}}]
+users: [{name: test, user: {%s}}]
+`, cluster, user))
+}
+
+func configFor(t *testing.T, handler http.HandlerFunc) Config {
+	return Config{Kubeconfig: kubeconfig(t, serve(t, handler), "token: "+token)}
+}
+
+// threePages answers any list with one object a page.
+func threePages(w http.ResponseWriter, r *http.Request) {
+	at := r.URL.Query().Get("continue")
+	next := map[string]string{"": "b+/=", "b+/=": "a"}[at]
+	fmt.Fprintf(w, `{"kind": "AnyList", "metadata": {"continue": %q}, "items": [{"metadata": {"name": "%s-%.1s"}}]}`, next, path.Base(r.URL.Path), at)
+}
+
+func refuse(code int, message string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Retry-After", "0")
+		w.WriteHeader(code)
+		fmt.Fprintf(w, `{"kind": "Status", "message": %q}`, message)
+	}
+}
+
+func say(text string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, text) }
+}
+
+func mustRead(t *testing.T, config Config) *Cluster {
+	t.Helper()
+	cluster, err := Read(t.Context(), config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return cluster
+}
+
+func checkFails(t *testing.T, config Config, want string) {
+	t.Helper()
+	if _, err := Read(t.Context(), config); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+		t.Errorf("got %v, want %q and no secret", err, want)
+	}
+}
+
+func TestReadsEveryPage(t *testing.T) {
+	var requests atomic.Int32
+	entry := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodGet || r.URL.Query().Get("limit") == "" || !strings.HasPrefix(r.URL.Path, "/proxy/api") ||
+			r.Header.Get("Authorization") != "Bearer "+token {
+			t.Errorf("unexpected request: %s %s", r.Method, r.URL)
+		}
+		if requests.Add(1) == 2 {
+			refuse(http.StatusTooManyRequests, "")(w, r)
+			return
+		}
+		threePages(w, r)
+	})
+	t.Setenv("KUBECONFIG", filepath.Join(t.TempDir(), "absent")+string(filepath.ListSeparator)+
+		kubeconfig(t, strings.Replace(entry, `",`, `/proxy",`, 1), "token: "+token))
+	cluster := mustRead(t, Config{})
+	if cluster.Context != "staging" || cluster.Nodes.Len() != 3 ||
+		!slices.Equal(cluster.PriorityClasses.Names, []string{"priorityclasses-", "priorityclasses-a", "priorityclasses-b"}) ||
+		cluster.RuntimeClasses.Lacks("runtimeclasses-b") || !cluster.RuntimeClasses.Lacks("gvisor") {
+		t.Errorf("got %+v", cluster)
+	}
+}
+
+func TestForbiddenClassesAreUnknown(t *testing.T) {
+	cluster := mustRead(t, configFor(t, func(w http.ResponseWriter, r *http.Request) {
+		if path.Base(r.URL.Path) == "priorityclasses" {
+			refuse(http.StatusForbidden, "not for you")(w, r)
+			return
+		}
+		threePages(w, r)
+	}))
+	classes := cluster.PriorityClasses
+	if classes.Unknown != "listing priorityclasses got 403 Forbidden (not for you)" || classes.Lacks("any") || len(cluster.RuntimeClasses.Names) != 3 {
+		t.Errorf("got %+v", cluster)
+	}
+}
+
+func TestServerFailures(t *testing.T) {
+	for want, handler := range map[string]http.HandlerFunc{
+		"401 Unauthorized; the credentials are wrong":             refuse(http.StatusUnauthorized, "a secret"),
+		"([hidden] may not\\r); ask for permission to list nodes": refuse(http.StatusForbidden, token+" may not\r"),
+		"410 Gone; try again":                                     refuse(http.StatusGone, ""),
+		"429 Too Many Requests; try again":                        refuse(http.StatusTooManyRequests, ""),
+		"302 Found; check that":                                   http.RedirectHandler("/login", http.StatusFound).ServeHTTP,
+		"not a whole list of nodes":                               say("<html>"),
+		"the cluster has no nodes":                                say(`{"kind": "NodeList"}`),
+		"the same page of nodes again":                            say(`{"kind": "NodeList", "metadata": {"continue": "a"}}`),
+	} {
+		checkFails(t, configFor(t, handler), want)
+	}
+}
+
+func TestConnectionFailures(t *testing.T) {
+	untrusted, _, _ := strings.Cut(serve(t, threePages), ",")
+	checkFails(t, Config{Kubeconfig: kubeconfig(t, untrusted, "")}, "check the cluster's certificate-authority")
+
+	withPassword := strings.Replace(serve(t, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }), "//", "//me:secret@", 1)
+	checkFails(t, Config{Kubeconfig: kubeconfig(t, withPassword, "")}, "check the network")
+
+	silent := configFor(t, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Read(ctx, silent); !errors.Is(err, context.Canceled) {
+		t.Errorf("a cancelled read gave %v", err)
+	}
+	silent.Timeout = 50 * time.Millisecond
+	checkFails(t, silent, "timed out after 50ms")
+}
+
+func TestKubeconfigFailures(t *testing.T) {
+	entry := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("the server was asked") })
+	valid := kubeconfig(t, entry, "token: "+token)
+	write := func(text string) string { return testenv.Write(t, filepath.Join(t.TempDir(), "kubeconfig"), text) }
+	for want, config := range map[string]Config{
+		"no kubeconfig at":                     {Kubeconfig: filepath.Join(t.TempDir(), "absent")},
+		"cannot read the kubeconfig":           {Kubeconfig: t.TempDir()},
+		"it has no contexts":                   {Kubeconfig: write("")},
+		"kubeconfig line 2: not a valid":       {Kubeconfig: write("users:\n\t- token: secret")},
+		"kubeconfig: not a valid":              {Kubeconfig: write("users: {{token: secret}}")},
+		"no current context; give --context a": {Kubeconfig: write("contexts: [{name: a, context: {}}]")},
+		`did you mean "staging"?`:              {Kubeconfig: valid, Context: "stagin"},
+		`"orphan" has no cluster`:              {Kubeconfig: valid, Context: "orphan"},
+		"proxy-url":                            {Kubeconfig: kubeconfig(t, entry+`, proxy-url: "ftp://me:secret@example.com"`, "")},
+		`auth-provider "oidc"`:                 {Kubeconfig: kubeconfig(t, entry, "auth-provider: {name: oidc, config: {id-token: secret}}")},
+	} {
+		checkFails(t, config, want)
+	}
+}
+
+func TestCredentialPlugin(t *testing.T) {
+	shell := testenv.Tool(t, "sh")
+	entry := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "Bearer "+token {
+			t.Error("the request lacks the plugin's token")
+		}
+		threePages(w, r)
+	})
+	plugin := func(mode, script string) Config {
+		user := fmt.Sprintf("exec: {apiVersion: client.authentication.k8s.io/v1, interactiveMode: %s, command: %q, args: [-c, %q]}", mode, shell, script)
+		return Config{Kubeconfig: kubeconfig(t, entry, user)}
+	}
+	const status = `"status": {"token": "` + token + `"}`
+	mustRead(t, plugin("IfAvailable", `echo '{"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential", `+status+`}'`))
+	checkFails(t, plugin("Never", `echo '{"kind": "Other", `+status+`}'`), "its output is no ExecCredential")
+	checkFails(t, plugin("Never", "exit 3"), "the credential plugin failed")
+	checkFails(t, plugin("Always", "read password"), "interactive")
+
+	slow := plugin("Never", "exec sleep 1 2>&-")
+	slow.Timeout = 50 * time.Millisecond
+	checkFails(t, slow, "timed out")
+}
+
+func TestRealControlPlane(t *testing.T) {
+	const count = pageSize + 1
+	var nodes strings.Builder
+	for i := range count {
+		fmt.Fprintf(&nodes, "---\n{apiVersion: v1, kind: Node, metadata: {name: node-%d}, spec: {taints: [{key: a, effect: NoSchedule}]}}\n", i)
+	}
+	admin := testenv.ControlPlane(t, "")
+	kubectl := func(input string, args ...string) {
+		command := exec.Command("kubectl", append([]string{"--kubeconfig", admin, "--cache-dir", t.TempDir()}, args...)...)
+		command.Stdin = strings.NewReader(input)
+		if out, err := command.CombinedOutput(); err != nil {
+			t.Fatalf("kubectl %v: %v\n%s", args, err, out)
+		}
+	}
+	kubectl(nodes.String()+"---\n{apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: gvisor}, handler: runsc}", "create", "--validate=false", "-f", "-")
+	kubectl("", "create", "clusterrole", "nodes", "--verb=list", "--resource=nodes")
+	kubectl("", "create", "clusterrolebinding", "nodes", "--clusterrole=nodes", "--user=viewer")
+	// as returns the test's kubeconfig with its user entry starting otherwise.
+	as := func(name, entry string) Config {
+		text := strings.Replace(string(testenv.Read(t, admin)), `user: {token: "`, "user: {"+entry, 1)
+		return Config{Kubeconfig: testenv.Write(t, admin+"-"+name, text)}
+	}
+
+	cluster := mustRead(t, Config{Kubeconfig: admin})
+	if cluster.Nodes.Len() != count || len(cluster.Nodes.Taints()) != 1 ||
+		cluster.PriorityClasses.Lacks("system-cluster-critical") || !slices.Equal(cluster.RuntimeClasses.Names, []string{"gvisor"}) {
+		t.Errorf("got %d nodes and %+v", cluster.Nodes.Len(), cluster)
+	}
+	if unknown := mustRead(t, as("viewer", `as: viewer, token: "`)).PriorityClasses.Unknown; !strings.Contains(unknown, `User "viewer" cannot list`) {
+		t.Errorf("the classes are unknown because %q", unknown)
+	}
+	checkFails(t, as("guest", `as: guest, token: "`), "403 Forbidden")
+	checkFails(t, as("stale", `token: "secret`), "401 Unauthorized")
+}

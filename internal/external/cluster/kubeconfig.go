@@ -1,0 +1,105 @@
+package cluster
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"net/http"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/client-go/tools/clientcmd/api"
+
+	"refit/internal/text/suggest"
+	"refit/internal/text/textfmt"
+)
+
+// connect prepares a client for the context that config names. Unlike kubectl it has
+// no fallback to localhost or to a pod's own cluster, which the user did not name.
+func connect(config Config) (*client, error) {
+	kubeconfig, files, err := load(config.Kubeconfig)
+	if err != nil {
+		return nil, err
+	}
+	c := &client{context: cmp.Or(config.Context, kubeconfig.CurrentContext), secrets: secretsOf(kubeconfig)}
+	if err := cmp.Or(checkContext(kubeconfig, c.context), c.configure(kubeconfig)); err != nil {
+		return nil, errors.New(c.secrets.hide(fmt.Sprintf("kubeconfig %s: %v", files, err)))
+	}
+	c.name = c.secrets.hide(fmt.Sprintf("context %q (%s)", c.context, c.server))
+	return c, nil
+}
+
+// load merges the kubeconfig files as kubectl does, and also returns their names.
+func load(path string) (*api.Config, string, error) {
+	// These rules lack the default ones' migration, which writes to the home folder.
+	rules := clientcmd.ClientConfigLoadingRules{Precedence: []string{path}}
+	if path == "" {
+		rules.Precedence = clientcmd.NewDefaultClientConfigLoadingRules().Precedence
+	}
+	var found []string
+	for _, file := range rules.Precedence {
+		data, err := os.ReadFile(file)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return nil, "", fmt.Errorf("cannot read the kubeconfig: %w", err)
+		}
+		if _, err := clientcmd.Load(data); err != nil {
+			// The parser's own words can quote the file, credentials and all.
+			line := regexp.MustCompile(` line \d+`).FindString(err.Error())
+			return nil, "", fmt.Errorf("%s%s: not a valid kubeconfig; see what `kubectl config view` makes of it", textfmt.Printable(file), line)
+		}
+		found = append(found, file)
+	}
+	if len(found) == 0 {
+		return nil, "", fmt.Errorf("no kubeconfig at %s; name one with --kubeconfig, or give a node list with --nodes",
+			textfmt.Printable(strings.Join(rules.Precedence, " or ")))
+	}
+	kubeconfig, err := rules.Load()
+	return kubeconfig, strings.Join(found, ", "), err
+}
+
+func checkContext(kubeconfig *api.Config, name string) error {
+	names := slices.Sorted(maps.Keys(kubeconfig.Contexts))
+	context := kubeconfig.Contexts[name]
+	switch {
+	case len(names) == 0:
+		return errors.New("it has no contexts; name another file with --kubeconfig")
+	case name == "":
+		return fmt.Errorf("it has no current context; give --context %s", textfmt.Join(names, "or", 8))
+	case context == nil:
+		return fmt.Errorf("it has no context %q; %s", name, suggest.Hint(name, names))
+	case kubeconfig.Clusters[context.Cluster] == nil || kubeconfig.Clusters[context.Cluster].Server == "":
+		return fmt.Errorf("context %q has no cluster with a server; repair it, or pick another with --context", name)
+	}
+	return nil
+}
+
+func (c *client) configure(kubeconfig *api.Config) error {
+	config, err := clientcmd.NewNonInteractiveClientConfig(*kubeconfig, c.context, &clientcmd.ConfigOverrides{}, nil).ClientConfig()
+	if err != nil {
+		return err
+	}
+	if config.AuthProvider != nil {
+		return fmt.Errorf("context %q signs in through the auth-provider %q, which refit lacks; use an exec plugin, or %s",
+			c.context, config.AuthProvider.Name, hintByFile)
+	}
+	if config.ExecProvider != nil {
+		config.ExecProvider.StdinUnavailable = true
+		config.ExecProvider.StdinUnavailableMessage = "refit never prompts"
+	}
+	config.UserAgent = "refit"
+	if c.server, _, err = rest.DefaultServerUrlFor(config); err != nil {
+		return err
+	}
+	transport, err := rest.TransportFor(config)
+	// The transport signs every request, so a redirect would carry the credentials elsewhere.
+	c.http = &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	return err
+}

@@ -1,0 +1,124 @@
+// Package source reads text from files, folders, standard input and URLs.
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"refit/internal/text/textfmt"
+)
+
+// MaxSize is the most bytes that one call reads, over all its locations.
+const MaxSize = 128 << 20
+
+var errTooLarge = fmt.Errorf("the input is larger than the limit of %d MiB; check that it is the right one, or split it", MaxSize>>20)
+
+// File is one input.
+type File struct {
+	// Name is for messages: a path, "stdin", or a URL without credentials.
+	Name string
+	// Path is the local path, or "" for standard input and URLs.
+	Path string
+	// Text is UTF-8. A UTF-8 byte order mark is kept; UTF-16 is converted and loses its mark.
+	Text string
+	// InFolder is set for a file that was found in a folder rather than named.
+	InFolder bool
+}
+
+// Reader reads locations. Its zero value reads all but standard input.
+type Reader struct {
+	// Stdin is what "-" stands for.
+	Stdin io.Reader
+	// Progress, unless nil, gets a line now and then once a download proves slow.
+	Progress io.Writer
+	// Timeout is how long a server may stay silent, while connecting or later. Zero means 30 seconds.
+	Timeout time.Duration
+}
+
+// Read returns the files at locations, in order. A location is a file, a pipe, a folder, "-" or an http(s) URL.
+// A folder gives the YAML and JSON files at any depth below it, by name, without hidden entries.
+func (r Reader) Read(ctx context.Context, locations []string) ([]File, error) {
+	// Nothing interrupts a read from a pipe or a terminal, so a cancelled one is left behind.
+	b := batch{Reader: r, room: MaxSize}
+	done := make(chan error, 1)
+	go func() { done <- b.addAll(ctx, locations) }()
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case err := <-done:
+		if err != nil {
+			return nil, err
+		}
+		return b.files, nil
+	}
+}
+
+// ReadFile reads one local file or pipe. If there is none, the error matches [io/fs.ErrNotExist].
+func ReadFile(path string) (File, error) {
+	b := batch{room: MaxSize}
+	if err := b.addFile(File{Name: path, Path: path}); err != nil {
+		return File{}, err
+	}
+	return b.files[0], nil
+}
+
+// batch gathers the files of one call.
+type batch struct {
+	Reader
+	files     []File
+	room      int
+	usedStdin bool
+}
+
+func (b *batch) addAll(ctx context.Context, locations []string) error {
+	for _, location := range locations {
+		var err error
+		switch {
+		case location == "-":
+			err = b.addStdin()
+		case IsURL(location):
+			err = b.addURL(ctx, location)
+		default:
+			err = b.addPath(location)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *batch) addStdin() error {
+	file := File{Name: "stdin"}
+	if b.Stdin == nil || b.usedStdin {
+		return file.fault(errors.New("it cannot be read a second time; give - only once"))
+	}
+	b.usedStdin = true
+	data, err := readAll(b.Stdin, 0, b.room)
+	if err != nil {
+		return file.fault(err)
+	}
+	return b.add(file, data)
+}
+
+// add takes ownership of data.
+func (b *batch) add(file File, data []byte) (err error) {
+	if file.Text, err = decode(data); err != nil {
+		return file.fault(err)
+	}
+	b.room -= len(data)
+	b.files = append(b.files, file)
+	return nil
+}
+
+// fault puts the file's name, and the line if there is one, before err.
+func (f File) fault(err error) error {
+	place := textfmt.Printable(Redact(f.Name))
+	if bad, ok := errors.AsType[*textError](err); ok {
+		place += fmt.Sprintf(":%d", bad.line)
+	}
+	return fmt.Errorf("%s: %w", place, err)
+}

@@ -1,0 +1,161 @@
+package patch
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"refit/internal/yaml/tree"
+)
+
+// mergeList merges a list whose items have an identity.
+func (m *merger) mergeList(at place, old, patch *tree.Value) *tree.Value {
+	switch {
+	case patch.Len() == 0 && old.Len() > 0:
+		m.fail(at.path, "this list is merged with the vendor's, so an empty one does nothing", "write null to remove the list")
+		return old
+	case patch.Len() == 0:
+		m.touch(at, old, patch)
+		return reuse(at, old, patch)
+	case !m.checkEntries(at, patch):
+		return old
+	case at.field.MergeKey == "":
+		return m.mergeScalars(at, old, patch)
+	}
+	list := keyedList{merger: m, at: at, old: old, patch: patch, twin: twinKeyOf(at)}
+	if items := list.mergeAll(); !slices.Equal(items, old.Items()) {
+		return tree.NewList(items...)
+	}
+	return old
+}
+
+// checkEntries reports whether every entry of a merged list says which item it means.
+func (m *merger) checkEntries(at place, entries *tree.Value) bool {
+	i := slices.IndexFunc(entries.Items(), func(entry *tree.Value) bool { return at.keyOf(entry) == "" })
+	switch key := at.field.MergeKey; {
+	case i < 0:
+		return true
+	case key == "":
+		m.fail(at.path.Index(i), "this list holds only strings", "write a string that is not empty")
+	default:
+		m.fail(at.path.Index(i), fmt.Sprintf("the entry has no %s, by which %s is merged", key, at.field.Name), "give it its "+key)
+	}
+	return false
+}
+
+func (m *merger) mergeScalars(at place, old, patch *tree.Value) *tree.Value {
+	result := old
+	for i, entry := range patch.Items() {
+		m.touch(at.item(i, entry.Text()), findScalar(old, entry), entry)
+		if findScalar(result, entry) == nil {
+			result = result.Append(entry)
+		}
+	}
+	return result
+}
+
+func findScalar(list, scalar *tree.Value) *tree.Value {
+	return list.Item(slices.IndexFunc(list.Items(), func(item *tree.Value) bool { return tree.Equal(item, scalar) }))
+}
+
+// twinKey tells apart items that may share a merge key, such as port 53 over TCP and over UDP.
+// Kubernetes' own merge ignores it, and so edits the wrong twin.
+type twinKey struct {
+	name, implied string
+}
+
+func twinKeyOf(list place) twinKey {
+	switch list.field.MergeKey {
+	case "port", "containerPort":
+		return twinKey{name: "protocol", implied: "TCP"}
+	case "topologyKey":
+		return twinKey{name: "whenUnsatisfiable"}
+	}
+	return twinKey{}
+}
+
+func (k twinKey) isIn(item *tree.Value) bool { return k.name != "" && item.Get(k.name).IsScalar() }
+func (k twinKey) of(item *tree.Value) string { return cmp.Or(item.Get(k.name).Text(), k.implied) }
+
+// keyedList is the merge of one list of maps.
+type keyedList struct {
+	*merger
+	at         place
+	twin       twinKey
+	old, patch *tree.Value
+	slots      []slot
+}
+
+// slot is a position in the list. It outlasts a deletion, so that deleting
+// an item and adding it again replaces it where it stood.
+type slot struct {
+	// first is the item that made the slot, and value what it holds now.
+	first, value *tree.Value
+}
+
+func (l *keyedList) mergeAll() []*tree.Value {
+	for _, item := range l.old.Items() {
+		l.slots = append(l.slots, slot{item, item})
+	}
+	for i, entry := range l.patch.Items() {
+		if isDeletion(entry) {
+			l.delete(l.placeOf(i, entry), entry)
+		}
+	}
+	for i, entry := range l.patch.Items() {
+		if !isDeletion(entry) {
+			l.set(l.placeOf(i, entry), entry)
+		}
+	}
+	var items []*tree.Value
+	for _, slot := range l.slots {
+		if slot.value != nil {
+			items = append(items, slot.value)
+		}
+	}
+	return items
+}
+
+func (l *keyedList) placeOf(index int, entry *tree.Value) place {
+	label := l.at.keyOf(entry)
+	if twin := l.twin.of(entry); twin != l.twin.implied {
+		label += "/" + twin
+	}
+	return l.at.item(index, label)
+}
+
+func (l *keyedList) matches(item, entry *tree.Value, byTwinKey bool) bool {
+	return l.at.keyOf(item) == l.at.keyOf(entry) && (!byTwinKey || l.twin.of(item) == l.twin.of(entry))
+}
+
+func (l *keyedList) isRepeatedIn(list, entry *tree.Value) bool {
+	return list.Filter(func(item *tree.Value) bool { return l.matches(item, entry, false) }).Len() > 1
+}
+
+func (l *keyedList) delete(at place, entry *tree.Value) {
+	var deleted *tree.Value
+	for i, slot := range l.slots {
+		if l.matches(slot.first, entry, l.twin.isIn(entry)) {
+			deleted, l.slots[i].value = cmp.Or(deleted, slot.first), nil
+		}
+	}
+	l.touch(at, deleted, nil)
+}
+
+func (l *keyedList) set(at place, entry *tree.Value) {
+	byTwinKey := l.isRepeatedIn(l.patch, entry) && l.twin.of(entry) != "" || l.isRepeatedIn(l.old, entry) && l.twin.isIn(entry)
+	i := slices.IndexFunc(l.slots, func(s slot) bool { return l.matches(s.first, entry, byTwinKey) })
+	if i < 0 {
+		i, l.slots = len(l.slots), append(l.slots, slot{first: entry})
+	}
+	merged := l.merge(at, l.slots[i].value, entry)
+	if l.slots[i].value == nil && l.old.Item(i) != nil {
+		merged = reuse(at, l.old.Item(i), merged)
+	}
+	l.slots[i].value = merged
+
+	// Beside other fields, the merge key only says which item is meant.
+	if keyPath := at.path.Key(l.at.field.MergeKey); entry.Len() > 1 {
+		l.touches = slices.DeleteFunc(l.touches, func(t Touch) bool { return slices.Equal(t.Path, keyPath) })
+	}
+}

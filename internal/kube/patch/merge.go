@@ -1,0 +1,148 @@
+package patch
+
+import (
+	"slices"
+
+	"refit/internal/yaml/tree"
+)
+
+// merger walks one patch over one object.
+type merger struct {
+	kind string
+	// strategic is unset for a JSON merge patch, which has no directives.
+	strategic bool
+
+	touches []Touch
+	// fault is the first one found.
+	fault *Error
+}
+
+func (m *merger) fail(path tree.Path, problem, hint string) {
+	if m.fault == nil {
+		m.fault = &Error{Path: slices.Clone(path), Problem: problem, Hint: hint}
+	}
+}
+
+func (m *merger) touch(at place, vendor, wanted *tree.Value) {
+	m.touches = append(m.touches, Touch{Name: at.name, Path: at.path, Vendor: vendor, Wanted: wanted})
+}
+
+// merge returns what old becomes under patch: old itself if that is no change, nil if it goes.
+func (m *merger) merge(at place, old, patch *tree.Value) *tree.Value {
+	switch {
+	case patch.Kind() == tree.Map && patch.Get(patchKey) == nil && !at.replacesMap():
+		return m.mergeMap(at, old, patch)
+	case patch.Kind() == tree.List && at.mergesItems() && !slices.ContainsFunc(patch.Items(), isReplaceMarker):
+		return m.mergeList(at, old, patch)
+	}
+	wanted := m.literal(at, patch)
+	m.touch(at, old, wanted)
+	return reuse(at, old, wanted)
+}
+
+func (m *merger) mergeMap(at place, old, patch *tree.Value) *tree.Value {
+	if patch.Len() == 0 && old.Kind() != tree.Map {
+		m.touch(at, old, patch)
+		return patch
+	}
+	m.checkDirectives(at, patch)
+	result := m.retainKeys(at, old, patch)
+	for _, field := range patch.Fields() {
+		if !isDirective(field.Key) {
+			result = result.With(field.Key, m.merge(at.child(field.Key), old.Get(field.Key), field.Value))
+		}
+	}
+	result = m.deleteScalars(at, old, result, patch)
+	return m.setOrders(at, old, result, patch)
+}
+
+// literal returns the value that patch spells when there is nothing to merge it with.
+func (m *merger) literal(at place, patch *tree.Value) *tree.Value {
+	switch patch.Kind() {
+	case tree.Null:
+		return nil
+	case tree.List:
+		return m.literalList(at, patch)
+	case tree.Map:
+		m.checkDirectives(at, patch)
+		if isDeletion(patch) {
+			return nil
+		}
+		result := patch
+		for _, field := range patch.Fields() {
+			if isDirective(field.Key) {
+				result = result.With(field.Key, nil)
+			} else {
+				result = result.With(field.Key, m.literal(at.child(field.Key), field.Value))
+			}
+		}
+		return result
+	}
+	return patch
+}
+
+func (m *merger) literalList(at place, patch *tree.Value) *tree.Value {
+	var items []*tree.Value
+	for i, entry := range patch.Items() {
+		entryAt := at.item(i, "")
+		switch item := m.literal(entryAt, entry); {
+		case entry.IsUnset():
+			m.fail(entryAt.path, "a list entry is null", `take the entry out, or write "" for an empty string`)
+		case item == nil && !at.mergesItems():
+			m.fail(entryAt.path.Key(patchKey), "this list has no merge key, so a patch replaces it whole", "list the entries that should stay")
+		case item != nil && !isReplaceMarker(entry):
+			items = append(items, item)
+		}
+	}
+	return tree.NewList(items...)
+}
+
+// reuse returns wanted, built from the parts of old that already say the same, in old's key order.
+func reuse(at place, old, wanted *tree.Value) *tree.Value {
+	switch {
+	case old.Kind() == tree.Map && wanted.Kind() == tree.Map:
+		return reuseMap(at, old, wanted)
+	case old.Kind() == tree.List && wanted.Kind() == tree.List:
+		return reuseList(at, old, wanted)
+	case at.sameScalar(old, wanted):
+		return old
+	}
+	return wanted
+}
+
+func reuseMap(at place, old, wanted *tree.Value) *tree.Value {
+	result := old
+	for _, field := range old.Fields() {
+		if wanted.Get(field.Key) == nil && !field.Value.IsUnset() {
+			result = result.With(field.Key, nil)
+		}
+	}
+	for _, field := range wanted.Fields() {
+		result = result.With(field.Key, reuse(at.child(field.Key), old.Get(field.Key), field.Value))
+	}
+	return result
+}
+
+func reuseList(at place, old, wanted *tree.Value) *tree.Value {
+	items := make([]*tree.Value, wanted.Len())
+	for i, item := range wanted.Items() {
+		items[i] = reuse(at.item(i, ""), counterpart(at, old, i, item), item)
+	}
+	if slices.Equal(items, old.Items()) {
+		return old
+	}
+	return tree.NewList(items...)
+}
+
+// counterpart picks the old item that the new one at index most likely came from.
+func counterpart(at place, old *tree.Value, index int, item *tree.Value) *tree.Value {
+	isRelated := func(other *tree.Value) bool {
+		return tree.Equal(other, item) || at.mergesItems() && at.keyOf(other) == at.keyOf(item)
+	}
+	if !isRelated(old.Item(index)) {
+		if i := slices.IndexFunc(old.Items(), isRelated); i >= 0 {
+			return old.Item(i)
+		}
+	}
+	return old.Item(index)
+}

@@ -1,0 +1,98 @@
+package placement
+
+import (
+	"cmp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	helpers "k8s.io/component-helpers/scheduling/corev1"
+	"k8s.io/klog/v2"
+
+	"refit/internal/kube"
+	"refit/internal/kube/apitypes"
+)
+
+// pod is a workload's pod as the scheduler gets it, after the defaults of the API server and the controller.
+type pod struct {
+	corev1.PodSpec
+	workload kube.Workload
+}
+
+// podOf reads as much of the pod as is well-formed; reporting the rest is validation's job.
+func podOf(w kube.Workload) *pod {
+	p := &pod{workload: w}
+	apitypes.Decode(w.Pod(), &p.PodSpec)
+	p.Affinity = cmp.Or(p.Affinity, &corev1.Affinity{})
+	p.Affinity.NodeAffinity = cmp.Or(p.Affinity.NodeAffinity, &corev1.NodeAffinity{})
+	p.Affinity.PodAffinity = cmp.Or(p.Affinity.PodAffinity, &corev1.PodAffinity{})
+	p.Affinity.PodAntiAffinity = cmp.Or(p.Affinity.PodAntiAffinity, &corev1.PodAntiAffinity{})
+	p.addDefaultTolerations()
+	return p
+}
+
+func (p *pod) addDefaultTolerations() {
+	add := func(effect corev1.TaintEffect, keys ...string) {
+		for _, key := range keys {
+			p.Tolerations = append(p.Tolerations, corev1.Toleration{Key: key, Operator: corev1.TolerationOpExists, Effect: effect})
+		}
+	}
+	add(corev1.TaintEffectNoExecute, corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable)
+	if !p.workload.IsDaemonSet() {
+		return
+	}
+	add(corev1.TaintEffectNoSchedule,
+		corev1.TaintNodeDiskPressure, corev1.TaintNodeMemoryPressure, corev1.TaintNodePIDPressure, corev1.TaintNodeUnschedulable)
+	if p.HostNetwork {
+		add(corev1.TaintEffectNoSchedule, corev1.TaintNodeNetworkUnavailable)
+	}
+}
+
+// replicas returns how many pods run at once, for any kind but a DaemonSet.
+func (p *pod) replicas() int {
+	w := p.workload
+	if w.Builtin != "Job" && w.Builtin != "CronJob" {
+		return max(w.Replicas(), 0)
+	}
+	job := w.Value.At(w.Template[:len(w.Template)-1])
+	pods, ok := job.Get("parallelism").Int()
+	if !ok {
+		pods = 1
+	}
+	if completions, ok := job.Get("completions").Int(); ok {
+		pods = min(pods, completions)
+	}
+	return int(max(pods, 0))
+}
+
+// isScheduled is false for a pod that names its node, and so meets only the kubelet's checks.
+func (p *pod) isScheduled() bool { return p.NodeName == "" }
+
+func (p *pod) tolerates(taint corev1.Taint) bool {
+	const comparisonOperators = false // Kubernetes 1.34 has no Gt or Lt in tolerations
+	return helpers.TolerationsTolerateTaint(klog.Logger{}, p.Tolerations, &taint, comparisonOperators)
+}
+
+// isRepelledBy reports whether taint keeps the pod off a node.
+func (p *pod) isRepelledBy(taint corev1.Taint) bool {
+	heedsNoSchedule := p.isScheduled() || p.workload.IsDaemonSet()
+	applies := taint.Effect == corev1.TaintEffectNoExecute || taint.Effect == corev1.TaintEffectNoSchedule && heedsNoSchedule
+	return applies && !p.tolerates(taint)
+}
+
+// hostPort returns a port that the pod holds on its node for as long as it runs, or 0.
+func (p *pod) hostPort() int32 {
+	sidecars := filter(p.InitContainers, func(c corev1.Container) bool {
+		return c.RestartPolicy != nil && *c.RestartPolicy == corev1.ContainerRestartPolicyAlways
+	})
+	for _, container := range slices.Concat(p.Containers, sidecars) {
+		for _, port := range container.Ports {
+			if port.HostPort > 0 {
+				return port.HostPort
+			}
+			if p.HostNetwork && port.ContainerPort > 0 {
+				return port.ContainerPort
+			}
+		}
+	}
+	return 0
+}

@@ -1,0 +1,145 @@
+package validate
+
+import (
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+
+	"refit/internal/kube"
+	"refit/internal/kube/apitypes"
+	"refit/internal/test/testenv"
+	"refit/internal/test/testenv/apiserver"
+	"refit/internal/yaml/tree"
+)
+
+const mixtures = 800
+
+// oracle compares verdicts with those of a server that holds the objects of release.
+type oracle struct {
+	*apiserver.Server
+	release           *Context
+	accepted, refused int
+}
+
+func TestAgainstAPIServer(t *testing.T) {
+	cluster := testenv.Objects(t, testenv.Read(t, "testdata/cluster.yaml"))
+	o := &oracle{Server: apiserver.Start(t), release: NewContext(cluster)}
+	for _, object := range cluster {
+		o.Create(t, object)
+	}
+	t.Run("each sample alone", o.testSamples)
+	t.Run("mixtures", o.testMixtures)
+	t.Run("admission", o.testAdmission)
+	t.Run("objects", o.testObjects)
+	t.Run("later fields", o.testLaterFields)
+	t.Logf("the server accepted %d objects and refused %d", o.accepted, o.refused)
+}
+
+func (o *oracle) compare(t *testing.T, object *tree.Value, problems []Problem) (accepted bool) {
+	t.Helper()
+	verdict := o.DryRun(t, object)
+	if verdict.Accepted == isInvalid(problems) {
+		t.Errorf("%s\nserver: %+v\nrefit:  %+v", object, verdict, problems)
+	}
+	if verdict.Accepted {
+		o.accepted++
+	} else {
+		o.refused++
+	}
+	return verdict.Accepted
+}
+
+func (o *oracle) compareWorkload(t *testing.T, w kube.Workload) (accepted bool) {
+	t.Helper()
+	return o.compare(t, w.Value, Workload(w, o.release))
+}
+
+func (o *oracle) testSamples(t *testing.T) {
+	for _, f := range formats(t) {
+		for _, w := range apiserver.Workloads(t) {
+			for _, sample := range slices.Concat(f.Sound, f.Faulty) {
+				o.compareWorkload(t, f.apply(w, sample))
+			}
+		}
+	}
+}
+
+func (o *oracle) testMixtures(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 34))
+	workloads, formats, accepted := apiserver.Workloads(t), formats(t), 0
+	for range mixtures {
+		w := workloads[random.IntN(len(workloads))]
+		for _, f := range formats {
+			for _, sample := range f.Draw(random) {
+				w = f.apply(w, sample)
+			}
+		}
+		if o.compareWorkload(t, w) {
+			accepted++
+		}
+	}
+	if accepted < mixtures/5 || accepted > mixtures*4/5 {
+		t.Errorf("%d of %d mixtures were accepted, which tests one side only", accepted, mixtures)
+	}
+}
+
+// testAdmission also holds a Deployment to a warning wherever its Pod is refused.
+func (o *oracle) testAdmission(t *testing.T) {
+	const hardened = `securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}`
+	deployment := withPatch(apiserver.Workloads(t)[0], testenv.Value(t, `{
+		securityContext: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}},
+		containers: [{name: main, `+hardened+`}], initContainers: [{name: setup, `+hardened+`}]}`))
+	for _, namespace := range []string{"baseline", "restricted", "limited"} {
+		for _, f := range formats(t) {
+			for _, sample := range f.Sound {
+				w, _ := kube.AsWorkload(f.apply(deployment, sample).Value.Set(tree.Keys("metadata", "namespace"), tree.NewString(namespace)))
+				pod, _ := kube.AsWorkload(apiserver.PodOf(w))
+				if !o.compareWorkload(t, pod) && len(Workload(w, o.release)) == 0 {
+					t.Errorf("%s in namespace %s gets no Pod, and no warning", sample, namespace)
+				}
+			}
+		}
+	}
+}
+
+func (o *oracle) testObjects(t *testing.T) {
+	samples := objectSamples(t)
+	for _, object := range slices.Concat(samples.Sound, samples.Faulty) {
+		o.compare(t, object, Object(object))
+	}
+}
+
+// testLaterFields holds laterFields to the server's own schema, which matters when k8s.io/api moves on.
+func (o *oracle) testLaterFields(t *testing.T) {
+	schemas := merge(o.Get(t, "/openapi/v3/apis/apps/v1").Get("components"), o.Get(t, "/openapi/v3/apis/batch/v1").Get("components")).Get("schemas")
+	later, seen := map[string][]string{}, map[reflect.Type]bool{}
+	var visit func(reflect.Type)
+	visit = func(goType reflect.Type) {
+		if goType.Kind() == reflect.Slice {
+			goType = apitypes.Child(goType, "")
+		}
+		if seen[goType] {
+			return
+		}
+		seen[goType] = true
+		name := strings.ReplaceAll(strings.Replace(goType.PkgPath(), "k8s.io", "io.k8s", 1), "/", ".") + "." + goType.Name()
+		for _, field := range apitypes.Fields(goType) {
+			if schemas.Get(name, "properties", field.Name) == nil {
+				later[goType.Name()] = append(later[goType.Name()], field.Name)
+			} else if field.Name != "status" {
+				visit(field.Type)
+			}
+		}
+	}
+	for _, workload := range []any{appsv1.Deployment{}, appsv1.DaemonSet{}, appsv1.StatefulSet{}, batchv1.CronJob{}} {
+		visit(reflect.TypeOf(workload))
+	}
+	if !reflect.DeepEqual(later, laterFields) {
+		t.Errorf("the server lacks %v, and laterFields has %v", later, laterFields)
+	}
+}

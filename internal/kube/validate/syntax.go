@@ -1,0 +1,132 @@
+package validate
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/validate/content"
+	"k8s.io/apimachinery/pkg/util/validation"
+)
+
+// syntax is a kind of name, with refit's wording for apimachinery's rule.
+type syntax struct {
+	noun, hint string
+	faults     func(string) []string
+	// Runs of letters and digits, joined by single separators, are valid up to shortName bytes.
+	// That spares nearly every name the regular expressions behind faults. No separators, no shortcut.
+	separators string
+	upperCase  bool
+}
+
+const shortName = 63
+
+var (
+	labelKey = &syntax{
+		noun: "label key", faults: content.IsLabelKey, upperCase: true, separators: "-_.",
+		hint: `use up to 63 letters, digits, "-", "_" and ".", with a letter or digit at each end, after an optional lower-case prefix such as "example.com/"`,
+	}
+	labelValue = &syntax{
+		noun: "label value", faults: content.IsLabelValue, upperCase: true, separators: "-_.",
+		hint: `use up to 63 letters, digits, "-", "_" and ".", with a letter or digit at each end`,
+	}
+	annotationKey = &syntax{
+		noun: "annotation key", upperCase: true, separators: "-_.", hint: labelKey.hint,
+		faults: func(key string) []string { return content.IsLabelKey(strings.ToLower(key)) },
+	}
+	dnsLabel = &syntax{
+		noun: "DNS label", faults: validation.IsDNS1123Label, separators: "-",
+		hint: `use up to 63 lower-case letters, digits and "-", with a letter or digit at each end`,
+	}
+	dnsName = &syntax{
+		noun: "DNS name", faults: validation.IsDNS1123Subdomain, separators: "-.",
+		hint: `use up to 253 lower-case letters, digits, "-" and ".", with a letter or digit at each end`,
+	}
+	dataKey = &syntax{
+		noun: "data key", faults: validation.IsConfigMapKey, upperCase: true, separators: "-_.",
+		hint: `use up to 253 letters, digits, "-", "_" and "."`,
+	}
+	envName = &syntax{
+		noun: "variable name", faults: validation.IsRelaxedEnvVarName, upperCase: true, separators: "-_.",
+		hint: `use printable ASCII characters other than "="`,
+	}
+	headerName = &syntax{
+		noun: "header name", faults: validation.IsHTTPHeaderName, upperCase: true, separators: "-",
+		hint: `use letters, digits and "-"`,
+	}
+	portName = &syntax{
+		noun: "port name", faults: validation.IsValidPortName,
+		hint: `use up to 15 lower-case letters, digits and single "-", with at least one letter; write a number without quotes`,
+	}
+	serviceName = &syntax{
+		noun: "Service name", faults: validation.IsDNS1035Label,
+		hint: `use up to 63 lower-case letters, digits and "-", with a letter first and no "-" last`,
+	}
+)
+
+func (s *syntax) accepts(text string) bool {
+	plain := text
+	if prefix, name, ok := strings.Cut(text, "/"); ok && (s == labelKey || s == annotationKey) && dnsName.isPlain(prefix) {
+		plain = name
+	}
+	return s.isPlain(plain) || len(s.faults(text)) == 0
+}
+
+func (s *syntax) isPlain(text string) bool {
+	if s.separators == "" || len(text) > shortName {
+		return false
+	}
+	inWord := false
+	for i := range len(text) {
+		switch c := text[i]; {
+		case 'a' <= c && c <= 'z', '0' <= c && c <= '9', s.upperCase && 'A' <= c && c <= 'Z':
+			inWord = true
+		case inWord && strings.IndexByte(s.separators, c) >= 0:
+			inWord = false
+		default:
+			return false
+		}
+	}
+	return inWord
+}
+
+// is refuses a value that is set and breaks the syntax.
+func (f *field) is(s *syntax) {
+	if f.isSet() && !s.accepts(f.Text()) {
+		f.refuse(fmt.Sprintf("%s is not a valid %s", f.described(), s.noun), s.hint)
+	}
+}
+
+// isEmptyOr is for the fields where "" means unset.
+func (f *field) isEmptyOr(s *syntax) {
+	if f.Text() != "" {
+		f.is(s)
+	}
+}
+
+func (f *field) mustBe(s *syntax) {
+	if f.require() {
+		f.is(s)
+	}
+}
+
+// keyIs checks the key that f lies under.
+func (f *field) keyIs(s *syntax) {
+	if !s.accepts(f.name()) {
+		f.refuse(fmt.Sprintf("%q is not a valid %s", f.name(), s.noun), s.hint)
+	}
+}
+
+// isDescending refuses a path that could leave the folder it is relative to.
+func (f *field) isDescending() {
+	if !descends(f.Text()) {
+		f.refuse(f.described()+" leaves its folder", `use a relative path without ".."`)
+	}
+}
+
+func descends(file string) bool { return !path.IsAbs(file) && !stepsBack(file) }
+
+func stepsBack(file string) bool {
+	return strings.Contains(file, "..") && slices.Contains(strings.Split(file, "/"), "..")
+}

@@ -1,0 +1,91 @@
+// Package validate gives the verdict of a Kubernetes 1.34 API server on an object,
+// and points out what the server accepts although it cannot be meant.
+package validate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"refit/internal/kube"
+	"refit/internal/yaml/tree"
+)
+
+// Problem is one thing that is wrong with an object.
+type Problem struct {
+	// Invalid is set when the API server refuses the object. Otherwise the object is
+	// suspect: accepted, but surely not meant, or no Pod can come of it.
+	Invalid bool
+	// UnknownField is set when Path ends in a field that Kubernetes does not have.
+	UnknownField bool
+	// Path leads from the object to the field at fault, which may be a missing one.
+	Path tree.Path
+	// Problem quotes the values at fault but not their place, so it stays the same when they move.
+	Problem, Hint string
+}
+
+// Workload returns every problem of w, in a fixed order. A custom resource is judged by its pod template.
+func Workload(w kube.Workload, release *Context) []Problem {
+	return inspect(w.Value, workloadMisfits(w), func(root *field) {
+		if w.Builtin != "" {
+			checkIdentity(root)
+			checkController(w, root)
+		}
+		p := newPod(w, root)
+		p.check()
+		p.checkAdmission(release)
+		checkBudgets(w, root.at("spec", "replicas"), release)
+	})
+}
+
+// Edit returns the problems that lie in changing a workload, and not in the result alone.
+func Edit(before, after kube.Workload, release *Context) []Problem {
+	return append(brokenReferences(before, after), inspect(after.Value, nil, func(root *field) {
+		checkRescaling(before, after, root.at("spec", "replicas"), release)
+		if selector := root.at("spec", "selector"); after.Builtin == "" && unmetBy(selector.Value, before.PodLabels()) == nil {
+			checkSelectsOwnPods(selector, root.follow(after.Template).at("metadata", "labels"))
+		}
+	})...)
+}
+
+// Object returns the problems of an object that is not a workload.
+func Object(object *tree.Value) []Problem {
+	return inspect(object, objectMisfits(object), func(root *field) {
+		checkIdentity(root)
+		checkByKind(root)
+	})
+}
+
+// inspect returns the misfits, and what rules find in the parts of object that have the right type.
+func inspect(object *tree.Value, misfits []Problem, rules func(root *field)) []Problem {
+	root := newRoot(object)
+	rules(root)
+	problems := misfits
+	for _, problem := range root.finish() {
+		if !slices.ContainsFunc(misfits, func(misfit Problem) bool { return problem.Path.HasPrefix(misfit.Path) }) {
+			problems = append(problems, problem)
+		}
+	}
+	return foldPlaceholders(problems)
+}
+
+// foldPlaceholders turns all that the server has against one ${NAME} into one problem.
+// What is merely suspect about it says nothing of the value that will take its place.
+func foldPlaceholders(problems []Problem) []Problem {
+	var folded []Problem
+	seen := map[string]bool{}
+	for _, problem := range problems {
+		_, rest, opens := strings.Cut(problem.Problem, "${")
+		name, _, closes := strings.Cut(rest, "}")
+		switch {
+		case !opens || !closes:
+			folded = append(folded, problem)
+		case problem.Invalid && !seen[name]:
+			seen[name] = true
+			problem.Problem = fmt.Sprintf("placeholder ${%s} is not filled in", name)
+			problem.Hint = "substitute it before you apply the manifest, as envsubst does"
+			folded = append(folded, problem)
+		}
+	}
+	return folded
+}

@@ -1,0 +1,228 @@
+package validate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"refit/internal/kube/apitypes"
+	"refit/internal/text/suggest"
+)
+
+const fileModeMask = 0o777
+
+// requiredBySource holds the fields that a volume's source cannot do without.
+var requiredBySource = map[string][]string{
+	"configMap":             {"name"},
+	"secret":                {"secretName"},
+	"hostPath":              {"path"},
+	"persistentVolumeClaim": {"claimName"},
+	"nfs":                   {"server", "path"},
+	"csi":                   {"driver"},
+	"ephemeral":             {"volumeClaimTemplate"},
+}
+
+func (p *pod) checkVolumes() {
+	volumes := p.spec.at("volumes")
+	for volume := range volumes.each() {
+		if image := volume.at("image"); image.isSet() {
+			checkGated(image, "ImageVolume") // the whole volume goes
+			continue
+		}
+		volume.at("name").mustBe(dnsLabel)
+		var sources []string
+		for source := range volume.each() {
+			if source.name() != "name" && source.isSet() {
+				sources = append(sources, source.name())
+				checkVolumeSource(source)
+			}
+		}
+		if len(sources) > 1 {
+			volume.exactlyOne(sources...)
+		}
+	}
+	volumes.unique("name")
+}
+
+func checkVolumeSource(source *field) {
+	for _, key := range requiredBySource[source.name()] {
+		source.at(key).require()
+	}
+	checkFiles(source)
+	switch source.name() {
+	case "configMap":
+		checkNotLater(source, "ConfigMapVolumeSource")
+	case "secret":
+		checkNotLater(source, "SecretVolumeSource")
+	case "downwardAPI":
+		checkNotLater(source, "DownwardAPIVolumeSource")
+	case "projected":
+		checkProjected(source)
+	case "emptyDir":
+		checkNotLater(source, "EmptyDirVolumeSource")
+		checkAmount(source.at("sizeLimit"), "sizeLimit")
+	case "hostPath":
+		if path := source.at("path"); stepsBack(path.Text()) {
+			path.refuse(path.described()+` has ".." in it`, "write the path in full")
+		}
+		source.at("type").oneOf("", "Directory", "DirectoryOrCreate", "File", "FileOrCreate", "Socket", "CharDevice", "BlockDevice")
+	case "ephemeral":
+		if template := source.at("volumeClaimTemplate"); template.isSet() {
+			checkClaim(template.at("spec"))
+		}
+	}
+}
+
+// checkFiles checks a source that lists the files it makes.
+func checkFiles(source *field) {
+	checkMode(source.at("defaultMode"))
+	for item := range source.at("items").each() {
+		checkFilePath(item.at("path"))
+		checkMode(item.at("mode"))
+		if source.name() == "downwardAPI" {
+			checkDownwardFile(item)
+			continue
+		}
+		checkNotLater(item, "KeyToPath")
+		item.at("key").require()
+	}
+}
+
+func checkMode(mode *field) {
+	if n := mode.intOr(0); n < 0 || n > fileModeMask {
+		mode.refuse(mode.described()+" is not a file mode", "write it in decimal, such as 420 for 0644; the highest is 511")
+	}
+}
+
+func checkFilePath(path *field) {
+	if !path.require() {
+		return
+	}
+	if strings.HasPrefix(path.Text(), "..") {
+		path.refuse(path.described()+` starts with ".."`, `use a relative path without ".."`)
+		return
+	}
+	path.isDescending()
+}
+
+func checkDownwardFile(item *field) {
+	checkNotLater(item, "DownwardAPIVolumeFile")
+	item.exactlyOne("fieldRef", "resourceFieldRef")
+	if ref := item.at("fieldRef"); ref.isSet() {
+		checkFieldRef(ref, fileFieldPaths)
+	}
+	if ref := item.at("resourceFieldRef"); ref.isSet() {
+		ref.at("containerName").require()
+		checkResourceFieldRef(ref)
+	}
+}
+
+func checkProjected(projected *field) {
+	checkNotLater(projected, "ProjectedVolumeSource")
+	for entry := range projected.at("sources").each() {
+		if entry.Len() > 1 {
+			entry.exactlyOne(entry.Keys()...)
+		}
+		for source := range entry.each() {
+			checkProjection(source)
+		}
+	}
+}
+
+func checkProjection(source *field) {
+	if source.IsUnset() {
+		return
+	}
+	checkFiles(source)
+	switch source.name() {
+	case "configMap", "secret":
+		source.at("name").require()
+	case "serviceAccountToken":
+		checkNotLater(source, "ServiceAccountTokenProjection")
+		checkFilePath(source.at("path"))
+		source.at("expirationSeconds").between(600, 1<<32)
+	case "clusterTrustBundle":
+		checkNotLater(source, "ClusterTrustBundleProjection")
+		checkGated(source, "ClusterTrustBundleProjection")
+	case "podCertificate":
+		checkNotLater(source, "PodCertificateProjection")
+		checkGated(source, "PodCertificateRequest")
+	}
+}
+
+func checkClaim(spec *field) {
+	modes := spec.at("accessModes")
+	if modes.Len() == 0 {
+		modes.refuse("a volume claim has no access mode", "list one, such as ReadWriteOnce")
+	}
+	for mode := range modes.each() {
+		mode.oneOf("ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod")
+	}
+	spec.at("storageClassName").isEmptyOr(dnsName)
+	spec.at("volumeMode").oneOf("Filesystem", "Block")
+	storage := spec.at("resources", "requests", "storage")
+	if size, ok := apitypes.ParseQuantity(storage.Value); storage.require() && ok && size.Sign() <= 0 {
+		storage.refuse(storage.described()+" is not above 0", "ask for a size such as 1Gi")
+	}
+}
+
+// volumeNames includes the volumes that a StatefulSet makes from its claim templates.
+func (p *pod) volumeNames() []string {
+	var names []string
+	for _, volume := range p.spec.Get("volumes").Items() {
+		names = append(names, volume.Get("name").Text())
+	}
+	for _, claim := range p.workload.Value.Get("spec", "volumeClaimTemplates").Items() {
+		names = append(names, claim.Get("metadata", "name").Text())
+	}
+	return names
+}
+
+func (p *pod) checkMounts(c container) {
+	mounts, devices := c.at("volumeMounts"), c.at("volumeDevices")
+	if mounts.Len()+devices.Len() == 0 {
+		return
+	}
+	volumes := p.volumeNames()
+	for mount := range mounts.each() {
+		p.checkVolumeExists(mount.at("name"), volumes)
+		checkMount(mount, c.Get("securityContext", "privileged").IsTrue())
+	}
+	mounts.unique("mountPath")
+	for device := range devices.each() {
+		p.checkVolumeExists(device.at("name"), volumes)
+		device.at("devicePath").require()
+	}
+	devices.unique("devicePath")
+}
+
+func (p *pod) checkVolumeExists(name *field, volumes []string) {
+	if !name.require() || p.isPartial() || slices.Contains(volumes, name.Text()) {
+		return
+	}
+	hint := "add it to the pod's volumes"
+	if nearest := suggest.Nearest(name.Text(), volumes); nearest != "" {
+		hint = fmt.Sprintf("did you mean %q?", nearest)
+	}
+	name.refuse("the pod has no volume "+name.String(), hint)
+}
+
+func checkMount(mount *field, privileged bool) {
+	checkNotLater(mount, "VolumeMount")
+	mount.at("mountPath").require()
+	mount.at("subPath").isDescending()
+	mount.at("subPathExpr").isDescending()
+	if mount.Get("subPath").Text() != "" && mount.Get("subPathExpr").Text() != "" {
+		mount.exactlyOne("subPath", "subPathExpr")
+	}
+	propagation, recursive := mount.at("mountPropagation"), mount.at("recursiveReadOnly")
+	propagation.oneOf("None", "HostToContainer", "Bidirectional")
+	if propagation.Text() == "Bidirectional" && !privileged {
+		propagation.refuse(fmt.Sprintf("the Bidirectional mount at %s needs a privileged container", mount.Get("mountPath")), "keep privileged: true, or use HostToContainer")
+	}
+	recursive.oneOf("Disabled", "IfPossible", "Enabled")
+	isPlainReadOnly := mount.Get("readOnly").IsTrue() && (propagation.IsUnset() || propagation.Text() == "None")
+	if (recursive.Text() == "IfPossible" || recursive.Text() == "Enabled") && !isPlainReadOnly {
+		recursive.refuse(recursive.described()+" needs a read-only mount without propagation", "set readOnly: true, and remove mountPropagation")
+	}
+}

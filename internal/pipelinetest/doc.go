@@ -1,3 +1,0 @@
-// Package pipelinetest runs the built refit with the real kustomize, Helm and kubectl.
-// It holds only tests.
-package pipelinetest

@@ -1,0 +1,3 @@
+// Package pipelines runs the built refit with the real kustomize, Helm and kubectl.
+// It holds only tests.
+package pipelines

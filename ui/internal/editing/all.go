@@ -1,0 +1,120 @@
+package editing
+
+import (
+	"errors"
+	"slices"
+
+	"refit/internal/config/rules"
+	"refit/internal/config/setting"
+	"refit/internal/kube"
+	"refit/internal/kube/release"
+	"refit/internal/yaml/tree"
+)
+
+// "All workloads" is two rules. Placement goes to one that names every kind but DaemonSet,
+// since a storage or network plugin must stay on every node; all else goes to a plain one.
+
+const (
+	everything = rules.Pattern("*")
+	daemonSet  = "DaemonSet"
+)
+
+func isForAll(r *rules.Rule) bool {
+	isNarrowed := r.Namespace != nil || !r.MatchLabels.IsEmpty() || len(r.Except) > 0
+	return r.Name == everything && !isNarrowed && (len(r.Kinds) == 0 || sparesOnlyDaemonSets(r.Kinds))
+}
+
+func sparesOnlyDaemonSets(kinds []string) bool {
+	return !slices.ContainsFunc(kube.BuiltinKinds(), func(kind string) bool { return slices.Contains(kinds, kind) == (kind == daemonSet) })
+}
+
+// placesDaemonSets reports whether an overlay already places all workloads by the plain rule.
+func placesDaemonSets(o *rules.Overlay) bool {
+	for _, section := range o.Sections() {
+		for _, rule := range section.Workloads {
+			if isForAll(rule) && len(rule.Kinds) == 0 && placementOf(rule.Edits) != nil {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// placementOf returns the part of a rule that decides where pods run, or nil.
+func placementOf(edits rules.Edits) (fragment *tree.Value) {
+	for _, p := range edits.Remove {
+		if p.IsPlacement() {
+			fragment = rules.WithRemoval(fragment, p.String())
+		}
+	}
+	for _, field := range edits.Values.Fields() {
+		if setting.Named(field.Key).IsPlacement() {
+			fragment = fragment.With(field.Key, field.Value)
+		}
+	}
+	return fragment
+}
+
+// SparesDaemonSets reports whether the placement of all workloads leaves DaemonSets out.
+// In a release of nothing else it cannot.
+func (v *View) SparesDaemonSets() bool { return !v.PlacesDaemonSets && v.hasOtherKinds() }
+
+func (v *View) hasOtherKinds() bool {
+	return slices.ContainsFunc(v.Release.Workloads(), func(o *release.Object) bool { return o.ID.Kind != daemonSet })
+}
+
+func (v *View) selectorForAll(row *setting.Setting) rules.Selector {
+	if row.IsPlacement() && v.SparesDaemonSets() {
+		return v.allButDaemonSets()
+	}
+	return rules.Selector{Name: everything}
+}
+
+func (v *View) allButDaemonSets() rules.Selector {
+	for _, rule := range v.Overlay.Section(v.Profile).Workloads {
+		if isForAll(rule) && len(rule.Kinds) > 0 {
+			return rule.Selector
+		}
+	}
+	kinds := kube.BuiltinKinds()
+	for _, object := range v.Release.Workloads() {
+		if !slices.Contains(kinds, object.ID.Kind) {
+			kinds = append(kinds, object.ID.Kind)
+		}
+	}
+	return rules.Selector{Name: everything, Kinds: slices.DeleteFunc(kinds, func(kind string) bool { return kind == daemonSet })}
+}
+
+// ToggleDaemonSets returns the edit that lets the placement of all workloads reach DaemonSets, or no longer.
+func (v *View) ToggleDaemonSets() (Edit, error) {
+	if !v.hasOtherKinds() {
+		return Edit{}, errors.New("this release has only DaemonSets, so they cannot be left out")
+	}
+	from := rules.Address{Profile: v.Profile, Workloads: v.allButDaemonSets()}
+	to := rules.Address{Profile: v.Profile, Workloads: rules.Selector{Name: everything}}
+	label := "include DaemonSets in the placement of all workloads"
+	if v.PlacesDaemonSets {
+		from, to, label = to, from, "leave DaemonSets out of the placement of all workloads"
+	}
+	overlay, err := movePlacement(v.Overlay, from, to)
+	if err != nil {
+		return Edit{}, err
+	}
+	edit := v.withOverlay(overlay, label)
+	edit.PlacesDaemonSets = !v.PlacesDaemonSets
+	return edit, nil
+}
+
+func movePlacement(o *rules.Overlay, from, to rules.Address) (_ *rules.Overlay, err error) {
+	for _, edits := range o.EditsAt(from) {
+		if fragment := placementOf(edits); fragment != nil && err == nil {
+			o, err = o.Merge(to, fragment)
+		}
+	}
+	for _, row := range setting.All(false) {
+		if row.IsPlacement() && err == nil {
+			o, err = o.Reset(from, setting.Path{Setting: row})
+		}
+	}
+	return o, err
+}

@@ -1,0 +1,84 @@
+package editing
+
+import (
+	"time"
+
+	"refit/internal/config/lock"
+	"refit/internal/config/rules"
+	"refit/internal/engine"
+	"refit/ui/internal/recovery"
+)
+
+// IsUnsaved reports whether leaving now would lose anything.
+func (s *Session) IsUnsaved() bool {
+	return s.now.Lock != s.saved.Lock || s.now.Overlay != s.saved.Overlay && s.now.Overlay.Text() != s.saved.Overlay.Text()
+}
+
+// ChangedOnDisk reports whether saving would overwrite someone else's change.
+func (s *Session) ChangedOnDisk() bool { return s.files.ChangedOnDisk() }
+
+// Save writes the overlay, and a lock that holds only what has been reviewed.
+func (s *Session) Save() error {
+	locked, err := engine.LockToSave(s.now.input())
+	if err != nil {
+		return err
+	}
+	if err := s.files.Save(s.now.Overlay, locked); err != nil {
+		return err
+	}
+	for i := range s.history {
+		if s.history[i].Lock == s.now.Lock {
+			s.history[i].Lock = locked
+		}
+	}
+	s.saved = s.history[s.at].State
+	return s.goTo(s.at)
+}
+
+// Discard goes back to the state that was last saved.
+func (s *Session) Discard() error {
+	_, err := s.Do(s.now.withOverlay(s.saved.Overlay, "discard the edits"))
+	return err
+}
+
+// Reload returns the edit that takes the overlay as it is on disk now.
+func (s *Session) Reload() (Edit, error) {
+	overlay, err := s.files.Reread()
+	if err != nil {
+		return Edit{}, err
+	}
+	s.saved.Overlay = overlay
+	return s.now.withOverlay(overlay, "load "+overlay.Name+" from disk"), nil
+}
+
+// Draft returns a function that gives the current state for recovery. Any goroutine may call it.
+func (s *Session) Draft() func() *recovery.Draft {
+	now, saved, release := s.now.State, s.saved, s.files.Release
+	return func() *recovery.Draft {
+		draft := &recovery.Draft{Time: time.Now(), Overlay: now.Overlay.Text(), Saved: saved.Overlay.Text(), Profile: now.Profile}
+		if now.Lock != saved.Lock && now.Lock != nil {
+			draft.Lock, draft.Digest = now.Lock.Text(), release.Digest()
+		}
+		return draft
+	}
+}
+
+// Restore returns the edit that brings a draft back. What was settled for another release stays out.
+func (s *Session) Restore(draft *recovery.Draft) (Edit, error) {
+	overlay, err := rules.Parse(s.now.Overlay.Name, draft.Overlay)
+	if err == nil && overlay.Source != "" && s.now.Overlay.Source != "" {
+		overlay, err = overlay.WithSource(s.now.Overlay.Source)
+	}
+	if err != nil {
+		return Edit{}, err
+	}
+	edit := s.now.withOverlay(overlay, "restore the unsaved edits")
+	edit.PlacesDaemonSets = placesDaemonSets(overlay)
+	if edit.Profile == "" && overlay.Section(draft.Profile) != nil {
+		edit.Profile = draft.Profile
+	}
+	if draft.Lock != "" && draft.Digest == s.files.Release.Digest() {
+		edit.Lock, err = lock.Parse(s.files.LockPath(), draft.Lock)
+	}
+	return edit, err
+}

@@ -1,0 +1,218 @@
+package editing
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"refit/internal/config/setting"
+	"refit/internal/kube/apitypes"
+	"refit/internal/text/suggest"
+	"refit/internal/yaml/tree"
+	"refit/internal/yaml/yamledit"
+)
+
+// Form is a set of questions whose answers make an edit.
+type Form struct {
+	Title string
+	// Answers is what the form opens with, and Start the name of the field that it opens on.
+	Answers Answers
+	Start   string
+	// Fields may depend on the answers so far.
+	Fields func(Answers) []Field
+	// Edit returns what the answers would do, and reads them back in words.
+	Edit func(Answers) (edit Edit, reading string, err error)
+}
+
+// Answers holds the text of each field, by its name.
+type Answers map[string]string
+
+// Field is one question.
+type Field struct {
+	Name string
+	// Label is the name if empty.
+	Label, Help string
+	// Placeholder is what holds while the field is blank.
+	Placeholder string
+	// Asked keeps the form from being applied before it has come here. Such fields precede the others.
+	Asked   bool
+	Options []Option
+	// Closed allows nothing but the options.
+	Closed bool
+}
+
+// Option is a suggested answer.
+type Option struct {
+	Text, Note string
+	// Also answers other fields.
+	Also Answers
+}
+
+// Blank is the error for a field that has yet to be filled in.
+type Blank string
+
+func (b Blank) Error() string { return "fill in the " + string(b) }
+
+// Check returns the first field whose answer is not among its closed options, by index, and why.
+func (f *Form) Check(answers Answers) (int, error) {
+	for i, field := range f.Fields(answers) {
+		if answer := answers[field.Name]; field.Closed && answer != "" {
+			var valid []string
+			for _, option := range field.Options {
+				valid = append(valid, option.Text)
+			}
+			if !slices.Contains(valid, answer) {
+				return i, fmt.Errorf("%s cannot be %q; %s", cmp.Or(field.Label, field.Name), answer, suggest.Hint(answer, valid))
+			}
+		}
+	}
+	return 0, nil
+}
+
+func fixed(fields ...Field) func(Answers) []Field { return func(Answers) []Field { return fields } }
+
+func options(texts ...string) []Option {
+	all := make([]Option, len(texts))
+	for i, text := range texts {
+		all[i].Text = text
+	}
+	return all
+}
+
+// leaf is a field of a struct, at any depth, that one line of text can fill.
+type leaf struct {
+	apitypes.Field
+	keys []string
+}
+
+// leavesOf puts shallow fields before nested ones, which are the rarer.
+func leavesOf(t reflect.Type, above ...string) (leaves []leaf) {
+	for _, field := range apitypes.Fields(t) {
+		keys := append(slices.Clip(above), field.Name)
+		if inner := leavesOf(field.Type, keys...); inner != nil {
+			leaves = append(leaves, inner...)
+		} else {
+			leaves = append(leaves, leaf{field, keys})
+		}
+	}
+	slices.SortStableFunc(leaves, func(a, b leaf) int { return len(a.keys) - len(b.keys) })
+	return leaves
+}
+
+func (l leaf) name() string { return strings.Join(l.keys, ".") }
+
+func (l leaf) field() Field {
+	choices := setting.Choices(l.Type)
+	return Field{Name: l.name(), Help: strings.TrimSpace(notation(l.Type) + " " + l.Help()), Options: options(choices...), Closed: choices != nil}
+}
+
+// notation says how to write a collection on one line.
+func notation(t reflect.Type) string {
+	switch {
+	case t.Kind() == reflect.Map:
+		return "Write key=value, with commas between."
+	case isListOfStructs(t):
+		return "Write it as [{key: value}]."
+	case t.Kind() == reflect.Slice:
+		return "Put commas between the entries."
+	}
+	return ""
+}
+
+func isListOfStructs(t reflect.Type) bool {
+	return t.Kind() == reflect.Slice && apitypes.Fields(apitypes.Child(t, "")) != nil
+}
+
+// textOf spells a value as [valueOf] reads it.
+func textOf(value *tree.Value) string {
+	switch {
+	case value.Item(0).Kind() == tree.Map:
+		return yamledit.Inline(value)
+	case value.Kind() == tree.List:
+		return strings.Join(value.Texts(), ", ")
+	case value.Kind() == tree.Map:
+		var pairs []string
+		for _, field := range value.Fields() {
+			pairs = append(pairs, field.Key+"="+field.Value.Text())
+		}
+		return strings.Join(pairs, ", ")
+	}
+	return value.Text()
+}
+
+// valueOf reads text as a value of type t, and a blank as none. What does not fit stays
+// a string, for the overlay's parser to explain.
+func valueOf(text string, t reflect.Type) *tree.Value {
+	number, err := strconv.ParseInt(text, 10, 64)
+	switch {
+	case text == "":
+		return nil
+	case t.Kind() == reflect.Bool && (text == "true" || text == "false"):
+		return tree.NewBool(text == "true")
+	case err == nil && (t == apitypes.IntOrString || reflect.Zero(t).CanInt()):
+		return tree.NewInt(number)
+	case isListOfStructs(t):
+		if parsed, err := yamledit.Parse("list: " + text); err == nil {
+			return parsed.Value().Get("list")
+		}
+	case t.Kind() == reflect.Slice:
+		var list *tree.Value
+		for _, item := range splitList(text) {
+			list = list.Append(valueOf(item, apitypes.Child(t, "")))
+		}
+		return list
+	case t.Kind() == reflect.Map:
+		var pairs *tree.Value
+		for _, pair := range splitList(text) {
+			key, value, _ := strings.Cut(pair, "=")
+			pairs = pairs.With(strings.TrimSpace(key), tree.NewString(strings.TrimSpace(value)))
+		}
+		return pairs
+	}
+	return tree.NewString(text)
+}
+
+func splitList(text string) (items []string) {
+	for item := range strings.SplitSeq(text, ",") {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// withLeaf returns value with a part set or, for nil, taken out with the parents that this empties.
+func withLeaf(value *tree.Value, keys []string, part *tree.Value) *tree.Value {
+	if part == nil {
+		return value.Prune(tree.Keys(keys...), 0)
+	}
+	return value.Set(tree.Keys(keys...), part)
+}
+
+// kubernetesHelp returns the API's description of the innermost field that p names, or "".
+func kubernetesHelp(p setting.Path) string {
+	owner := reflect.TypeFor[corev1.PodSpec]()
+	if p.Scope == setting.Container {
+		owner = reflect.TypeFor[corev1.Container]()
+	}
+	name := p.Key
+	if last := len(p.Fields) - 1; last >= 0 {
+		owner, name = setting.Path{Setting: p.Setting, Fields: p.Fields[:last]}.FieldType(), p.Fields[last]
+	}
+	return helpOf(owner, name)
+}
+
+func helpOf(owner reflect.Type, name string) string {
+	if field, ok := apitypes.Lookup(owner, name); ok {
+		return field.Help()
+	}
+	return ""
+}
+
+// plain turns the Markdown of a setting's help into quotes.
+func plain(help string) string { return strings.ReplaceAll(help, "`", `"`) }

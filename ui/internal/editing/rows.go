@@ -1,0 +1,220 @@
+package editing
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"refit/internal/config/setting"
+	"refit/internal/finding"
+	"refit/internal/kube/apitypes"
+	"refit/internal/yaml/tree"
+)
+
+// Source is where a value comes from.
+type Source uint8
+
+// The sources.
+const (
+	Vendor Source = iota
+	// Own is the subject's own rule, in the profile being edited.
+	Own
+	// Inherited is a rule for many workloads, or the base under a profile.
+	Inherited
+	// Derived is an intent or an objects patch.
+	Derived
+)
+
+// Removed is what [Row.Yours] says of something that the overlay takes away.
+const Removed = "removed"
+
+// Row is one line of a subject's settings: a setting, one entry of it, or a container.
+type Row struct {
+	Group, Label string
+	// Path has no Setting in a container's row.
+	Path      setting.Path
+	Container string
+	// Vendor and Yours are in words, and "" where there is nothing.
+	Vendor, Yours string
+	Source        Source
+	// From names the rule or intent behind a value that is Inherited or Derived.
+	From string
+	// Finding is the worst one about the row, or nil.
+	Finding *finding.Finding
+
+	// vendor and yours are in the form that [setting.Path.In] gives. removal is what took the vendor's away.
+	vendor, yours *tree.Value
+	removal       *setting.Path
+}
+
+// IsEmpty reports whether nobody sets the row.
+func (r Row) IsEmpty() bool { return r.Vendor == "" && r.Yours == "" }
+
+// HasParts reports whether the row's setting has entries or fields, and so can be added to.
+func (r Row) HasParts() bool {
+	return r.Path.Setting != nil && (hasEntries(r.Path.Setting) || apitypes.Fields(r.Path.Type) != nil)
+}
+
+// Help explains the row's setting, and the field in it in Kubernetes' own words.
+func (r Row) Help() string {
+	if r.Path.Setting == nil {
+		return "A container's requests and limits. Open it for its image, variables, flags and security context."
+	}
+	return strings.TrimSpace(plain(r.Path.Help) + "\n" + kubernetesHelp(r.Path))
+}
+
+// Rows returns the subject's settings, with its containers after the scheduling ones.
+func (s Subject) Rows() []Row {
+	var rows []Row
+	layers, intents := s.layers(), s.intents()
+	hasContainers := s.Container != ""
+	for _, row := range setting.All(s.Container != "") {
+		if !hasContainers && row.Group != setting.Placement && row.Group != setting.Scheduling {
+			rows, hasContainers = append(rows, s.containerRows()...), true
+		}
+		if s.IsAll() || row.AppliesTo(s.vendor(s.Chosen[0])) {
+			rows = append(rows, s.rowsOf(row, layers, intents)...)
+		}
+	}
+	s.attachFindings(rows)
+	return rows
+}
+
+func (s Subject) rowsOf(row *setting.Setting, layers []layer, intents []*setting.Setting) []Row {
+	sheet := entryRows{setting: row}
+	for _, p := range partsOf(row, s.vendorValue(row)) {
+		r := sheet.add(p.path)
+		r.vendor, r.Vendor = p.value, p.String()
+	}
+	for _, l := range layers {
+		if l.Values.Get(row.Key) != nil || len(l.Remove) > 0 {
+			source, from := s.origin(l, row)
+			sheet.lay(l, source, from)
+		}
+	}
+	if problem := s.causeOfChange(row, intents); problem != "" {
+		sheet.derive(row.Read(s.result(s.Chosen[0]), setting.ContainerName(s.Container)), problem)
+	}
+	if len(sheet.rows) == 0 {
+		sheet.add(setting.Path{Setting: row})
+	}
+	return sheet.rows
+}
+
+// intents returns those that apply to the workload whose values are shown.
+func (s Subject) intents() (intents []*setting.Setting) {
+	for _, l := range s.In("").layers() {
+		for _, key := range l.Values.Keys() {
+			if row := setting.Named(key); row.Shape == setting.Intent {
+				intents = append(intents, row)
+			}
+		}
+	}
+	return intents
+}
+
+// causeOfChange names what may have changed a setting that no rule names, or returns "".
+func (s Subject) causeOfChange(row *setting.Setting, intents []*setting.Setting) string {
+	related := slices.IndexFunc(intents, func(intent *setting.Setting) bool { return intent.Group == row.Group })
+	switch {
+	case s.IsAll() || row.Shape == setting.Intent:
+		return ""
+	case len(intents) > 1 && related < 0:
+		return "intent"
+	case len(intents) > 0:
+		return intents[max(related, 0)].Key
+	case s.IsPatched(s.Chosen[0]):
+		return "patch"
+	}
+	return ""
+}
+
+func (s Subject) containerRows() []Row {
+	var rows []Row
+	for _, name := range s.Containers() {
+		inner := s.In(name)
+		r := Row{Group: "Containers", Label: "› " + ContainerLabel(name), Container: name, Vendor: describeResources(inner.vendorValue(resources()))}
+		for _, l := range inner.layers() {
+			if r.Source != Own {
+				r.Source, r.From = inner.origin(l, resources())
+			}
+		}
+		if r.Source != Vendor {
+			r.Yours = inner.describeChanges()
+		}
+		rows = append(rows, r)
+	}
+	return rows
+}
+
+// Containers returns the names of the subject's containers.
+func (s Subject) Containers() (names []string) {
+	if s.IsAll() {
+		return []string{string(everything)}
+	}
+	for _, container := range s.vendor(s.Chosen[0]).Containers() {
+		if container.Name != "" {
+			names = append(names, container.Name)
+		}
+	}
+	return names
+}
+
+// describeChanges sums up what the overlay does to a container.
+func (s Subject) describeChanges() string {
+	var keys []string
+	for _, l := range s.layers() {
+		for _, t := range l.Touches() {
+			if !slices.Contains(keys, t.Setting.Key) {
+				keys = append(keys, t.Setting.Key)
+			}
+		}
+	}
+	if i := slices.Index(keys, resources().Key); i >= 0 {
+		keys[i] = cmp.Or(describeResources(s.resultingResources()), "no resources")
+	}
+	return strings.Join(keys, ", ")
+}
+
+func (s Subject) attachFindings(rows []Row) {
+	if s.IsAll() {
+		return
+	}
+	findings := s.FindingsAbout(s.Chosen[0])
+	for i, f := range slices.Backward(findings) {
+		at := -1
+		if f.Target.Container == s.Container {
+			at = RowOf(rows, f.Setting)
+		} else if s.Container == "" {
+			at = slices.IndexFunc(rows, func(r Row) bool { return r.Container == f.Target.Container })
+		}
+		if at >= 0 && f.Severity != finding.Note {
+			rows[at].Finding = &findings[i]
+		}
+	}
+}
+
+// RowOf returns the index of the row that is closest to a setting's path, or -1.
+func RowOf(rows []Row, path string) int {
+	key, _, _ := strings.Cut(path, ".")
+	if i := slices.IndexFunc(rows, func(r Row) bool { return path != "" && r.Path.String() == path }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(rows, func(r Row) bool { return r.Path.Setting != nil && r.Path.Key == key })
+}
+
+// SettingOf returns the path of the setting that a finding is about, or "".
+func SettingOf(f finding.Finding) string {
+	if key, _, _ := strings.Cut(f.Setting, "."); setting.Named(key) != nil {
+		return f.Setting
+	}
+	for _, step := range f.Origin {
+		if setting.Named(step.Key) != nil {
+			return step.Key
+		}
+	}
+	if f.Code == finding.Unschedulable {
+		return "nodeSelector"
+	}
+	return ""
+}

@@ -1,0 +1,140 @@
+// Package editing is what the terminal UI shows and does, without the terminal: a history of
+// overlays, the rows of a workload's settings, and the forms that change them.
+package editing
+
+import (
+	"errors"
+	"slices"
+
+	"refit/internal/app/workspace"
+	"refit/internal/config/lock"
+	"refit/internal/config/rules"
+	"refit/internal/engine"
+)
+
+// State is all that an undo brings back.
+type State struct {
+	Overlay *rules.Overlay
+	// Lock holds what the user has reviewed so far. It may be nil.
+	Lock    *lock.Lock
+	Profile string
+	// PlacesDaemonSets lets the placement of all workloads reach DaemonSets too.
+	PlacesDaemonSets bool
+}
+
+// Edit is a state, and the words for how it came about.
+type Edit struct {
+	State
+	Label string
+	// Caveat says how the edit does more or less than the user may expect, or is "".
+	Caveat string
+	// Reach is how many workloads the edit may change, where that is known.
+	Reach int
+}
+
+// Session is one release and the history of its overlay.
+type Session struct {
+	files   *workspace.Workspace
+	history []Edit
+	at      int
+	saved   State
+	now     *View
+	cache   engine.Cache
+	memos   memos
+}
+
+// Open starts a session on files.
+func Open(files *workspace.Workspace) (*Session, error) {
+	state := State{Overlay: files.Overlay, Lock: files.Lock, Profile: files.Profile}
+	var err error
+	if source := files.Source(); source != "" && (!files.HasOverlayFile() || files.Overlay.Source != "") {
+		if state.Overlay, err = state.Overlay.WithSource(source); err != nil {
+			return nil, err
+		}
+	}
+	state.PlacesDaemonSets = placesDaemonSets(state.Overlay)
+	s := &Session{files: files, history: []Edit{{State: state}}, saved: state, memos: memos{}}
+	return s, s.goTo(0)
+}
+
+// Now returns the release under the current state.
+func (s *Session) Now() *View { return s.now }
+
+// Try returns the release under a state, and leaves the history alone.
+func (s *Session) Try(state State) (*View, error) {
+	cluster, err := s.clusterFor(state)
+	if err != nil {
+		return nil, err
+	}
+	result, err := engine.Apply(engine.Input{
+		Release: s.files.Release, Overlay: state.Overlay, Profile: state.Profile, Lock: state.Lock, Cluster: cluster, Thorough: true, Cache: &s.cache,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &View{State: state, Result: result, Cluster: cluster, memos: s.memos, cache: &s.cache}, nil
+}
+
+// clusterFor carries the node list of the command line over to any profile that has none of its own.
+func (s *Session) clusterFor(state State) (*engine.Cluster, error) {
+	section := state.Overlay.Section(state.Profile)
+	hasOwn := state.Profile != s.files.Profile && section != nil && section.Nodes != ""
+	if given := s.files.GivenCluster(); given != nil && !hasOwn {
+		return given, nil
+	}
+	return s.files.NamedCluster(state.Overlay.NodesFile(state.Profile))
+}
+
+// Do makes an edit, which can be undone. It reports whether anything changed.
+func (s *Session) Do(edit Edit) (bool, error) {
+	if edit.State == s.now.State {
+		return false, nil
+	}
+	view, err := s.Try(edit.State)
+	if err != nil {
+		return false, err
+	}
+	s.history = append(slices.Clip(s.history[:s.at+1]), edit)
+	s.at, s.now = s.at+1, view
+	return true, nil
+}
+
+// Undo takes the last edit back, and returns its label.
+func (s *Session) Undo() (string, error) {
+	if s.at == 0 {
+		return "", errors.New("nothing to undo")
+	}
+	label := s.history[s.at].Label
+	return label, s.goTo(s.at - 1)
+}
+
+// Redo makes an undone edit again, and returns its label.
+func (s *Session) Redo() (string, error) {
+	if s.at == len(s.history)-1 {
+		return "", errors.New("nothing to redo")
+	}
+	label := s.history[s.at+1].Label
+	return label, s.goTo(s.at + 1)
+}
+
+func (s *Session) goTo(at int) error {
+	view, err := s.Try(s.history[at].State)
+	if err == nil {
+		s.at, s.now = at, view
+	}
+	return err
+}
+
+// SwitchProfile shows and edits another profile, or for "" the base.
+func (s *Session) SwitchProfile(name string) error {
+	state := s.now.State
+	state.Profile = name
+	view, err := s.Try(state)
+	if err == nil {
+		s.history[s.at].State, s.now = state, view
+	}
+	return err
+}
+
+// CanUndo reports whether there is an edit to take back.
+func (s *Session) CanUndo() bool { return s.at > 0 }
