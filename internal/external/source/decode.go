@@ -2,21 +2,21 @@ package source
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"net/http"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 	"unsafe"
+
+	"golang.org/x/text/encoding/unicode"
 )
 
 const byteOrderMark = "\uFEFF"
 
 var errWebPage = errors.New("this is an HTML page, not YAML or JSON; use the address of the raw file, and check that it needs no login")
 
-// textError is a fault on one line of a text.
+// textError is an error on one line of a text.
 type textError struct {
 	line    int
 	message string
@@ -33,10 +33,9 @@ func decode(data []byte) (string, error) {
 	if err := checkFormat(data); err != nil {
 		return "", err
 	}
-	if order := utf16Order(data); order != nil {
-		var err error
-		if data, err = fromUTF16(data, order); err != nil {
-			return "", err
+	if !utf8.Valid(data) { // UTF-8 is neither copied nor changed
+		if converted, err := unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data); err == nil {
+			data = converted
 		}
 	}
 	if err := checkText(data); err != nil {
@@ -62,7 +61,7 @@ func checkFormat(data []byte) error {
 
 func checkText(data []byte) error {
 	if i := bytes.IndexByte(data, 0); i >= 0 {
-		return errorAfter(data[:i], "this is binary data, not text (it holds a NUL byte); give a YAML or JSON file")
+		return errorAfter(data[:i], "this is binary data, not text (it holds a NUL byte); give a YAML or JSON file, saved as UTF-8")
 	}
 	if utf8.Valid(data) {
 		return nil
@@ -74,39 +73,4 @@ func checkText(data []byte) error {
 		}
 		i += size
 	}
-}
-
-// utf16Order returns the byte order of UTF-16 text, or nil for anything else.
-// Like YAML itself, it expects either a byte order mark or an ASCII first character.
-func utf16Order(data []byte) binary.ByteOrder {
-	if len(data) < 2 {
-		return nil
-	}
-	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
-		if first := order.Uint16(data); first == 0xFEFF || first >= '\t' && first <= '~' {
-			return order
-		}
-	}
-	return nil
-}
-
-func fromUTF16(data []byte, order binary.ByteOrder) ([]byte, error) {
-	const broken = "this is binary data, or UTF-16 that is damaged or cut off; save the file again as UTF-8"
-	text := make([]byte, 0, len(data)/2)
-	for ; len(data) >= 2; data = data[2:] {
-		r := rune(order.Uint16(data))
-		if utf16.IsSurrogate(r) {
-			if data = data[2:]; len(data) < 2 {
-				return nil, errorAfter(text, broken)
-			}
-			if r = utf16.DecodeRune(r, rune(order.Uint16(data))); r == utf8.RuneError {
-				return nil, errorAfter(text, broken)
-			}
-		}
-		text = utf8.AppendRune(text, r)
-	}
-	if len(data) > 0 {
-		return nil, errorAfter(text, broken)
-	}
-	return bytes.TrimLeft(text, byteOrderMark), nil
 }

@@ -56,9 +56,8 @@ func TestDecoding(t *testing.T) {
 		"many chunks":             {long, long},
 		"conflict markers":        {"<<<<<<< HEAD\n", "<<<<<<< HEAD\n"},
 		"UTF-16LE with a mark":    {toUTF16(byteOrderMark+text, binary.LittleEndian), text},
+		"a lone UTF-16 surrogate": {"\xff\xfea\x00\x3d\xd8", "a\uFFFD"}, // as in kubectl
 		"UTF-16BE with a mark":    {toUTF16(byteOrderMark+text, binary.BigEndian), text},
-		"UTF-16LE without a mark": {toUTF16(text, binary.LittleEndian), text},
-		"UTF-16BE without a mark": {toUTF16(text, binary.BigEndian), text},
 	} {
 		files, err := readStdin(t, iotest.HalfReader(strings.NewReader(test.input)))
 		if err != nil || !slices.Equal(files, []File{{Name: "stdin", Text: test.want}}) {
@@ -73,11 +72,11 @@ func TestRefusesWhatIsNotText(t *testing.T) {
 		"a: 1\n\nb: \x00":               "stdin:3: this is binary data",
 		"\x7fELF\x02\x01\x01\x00":       "stdin:1: this is binary data",
 		"\x1f\x8b\x08\x00":              "gunzip",
+		"a\x00:\x00 \x001\x00":          "saved as UTF-8", // UTF-16 without a byte order mark
+		"\ufeffa: caf\xe9\n":            "stdin:1: byte 0xE9 is not valid UTF-8",
+		"\xff":                          "stdin:1: byte 0xFF is not valid UTF-8",
 		"PK\x03\x04":                    "zip archive",
 		"\n\n<!DOCTYPE html>\n<html>":   "HTML page",
-		"\xff\xfea\x00\n\x00b":          "stdin:2: this is binary data, or UTF-16",
-		"\xff\xfea\x00\x3d\xd8":         "UTF-16 that is damaged",
-		"\xff\xfe\x3d\xd8a\x00":         "UTF-16 that is damaged",
 		"\xff\xfe\x00\x00a\x00\x00\x00": "binary data",
 	} {
 		_, err := readStdin(t, strings.NewReader(input))
