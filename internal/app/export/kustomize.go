@@ -109,7 +109,8 @@ func markerAfter(stream string) string {
 }
 
 // kustomizeReads reports whether kustomize takes a document to mean value. It reads YAML 1.2
-// where kubectl reads 1.1, so it differs on yes, on dates and on repeated keys.
+// where kubectl reads 1.1, so it differs on yes, on dates and on repeated keys. Hence its own
+// parser here, and not sigs.k8s.io/yaml, which is kubectl's.
 func kustomizeReads(text string, value *tree.Value) bool {
 	var decoded any
 	if yaml.Unmarshal([]byte(text), &decoded) != nil {

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	"sigs.k8s.io/yaml"
 
 	"refit/internal/kube"
 )
@@ -61,14 +62,28 @@ func BenchmarkPlaceOneWorkloadOn5000Nodes(b *testing.B) {
 	}
 }
 
+// BenchmarkParse5000Nodes sets ParseNodes beside the least that sigs.k8s.io/yaml would have to do in its place.
 func BenchmarkParse5000Nodes(b *testing.B) {
 	list := []byte("kind: List\nitems:\n")
 	for i := range 5000 {
 		list = fmt.Appendf(list, "- kind: Node\n  metadata:\n    name: node-%d\n    labels:\n      %s: node-%[1]d\n      %[3]s: a\n"+
-			"  status:\n    allocatable:\n      cpu: 3920m\n      memory: 15057044Ki\n      pods: \"58\"\n", i, hostname, zone)
+			"  status:\n    allocatable:\n      cpu: 3920m\n      memory: 15057044Ki\n      pods: \"58\"\n    images:\n", i, hostname, zone)
+		for image := range 50 { // the kubelet's default for nodeStatusMaxImages
+			list = fmt.Appendf(list, "    - names:\n      - example.com/app-%d@sha256:%064[1]d\n      - example.com/app-%[1]d:v1\n      sizeBytes: 52428800\n", image)
+		}
 	}
-	b.SetBytes(int64(len(list)))
-	for b.Loop() {
-		parse(b, list)
-	}
+	b.Run("ParseNodes", func(b *testing.B) {
+		b.ReportAllocs()
+		for b.Loop() {
+			parse(b, list)
+		}
+	})
+	b.Run("YAMLToJSON", func(b *testing.B) {
+		b.ReportAllocs()
+		for b.Loop() {
+			if _, err := yaml.YAMLToJSON(list); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
 }

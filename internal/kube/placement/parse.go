@@ -75,6 +75,7 @@ func decodeNodes(data []byte) ([]corev1.Node, error) {
 const mostJSONValues = 3_000_000
 
 // asJSON builds only the fields of a [document] where it can: most of a real node is its list of images.
+// sigs.k8s.io/yaml would build them all, in about ten times the time and memory (BenchmarkParse5000Nodes).
 func asJSON(chunk yamledit.Chunk) ([]byte, error) {
 	if strings.Count(chunk.Body, ",") < mostJSONValues && yamledit.IsJSON(chunk.Body) {
 		return []byte(chunk.Body), nil
