@@ -4,133 +4,109 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/pod-security-admission/api"
+	"k8s.io/pod-security-admission/policy"
 
+	"refit/internal/kube/apitypes"
 	"refit/internal/yaml/tree"
 )
 
-// What the Pod Security Standards allow.
-var (
-	baselineCapabilities = []string{
-		"AUDIT_WRITE", "CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", "MKNOD", "NET_BIND_SERVICE",
-		"SETFCAP", "SETGID", "SETPCAP", "SETUID", "SYS_CHROOT",
+// podSecurity is the admission plugin's own evaluator, with "latest" meaning the reference version.
+var podSecurity = sync.OnceValue(func() policy.Evaluator {
+	evaluator, err := policy.NewEvaluator(policy.DefaultChecks(), new(api.MajorMinorVersion(1, referenceMinor)))
+	if err != nil {
+		panic(err) // only for malformed checks, and these are the library's own
 	}
-	baselineSELinuxTypes = []string{"", "container_t", "container_init_t", "container_kvm_t", "container_engine_t"}
-	baselineSysctls      = []string{
-		"kernel.shm_rmid_forced", "net.ipv4.ip_local_port_range", "net.ipv4.ip_local_reserved_ports",
-		"net.ipv4.ip_unprivileged_port_start", "net.ipv4.ping_group_range", "net.ipv4.tcp_fin_timeout",
-		"net.ipv4.tcp_keepalive_intvl", "net.ipv4.tcp_keepalive_probes", "net.ipv4.tcp_keepalive_time",
-		"net.ipv4.tcp_rmem", "net.ipv4.tcp_syncookies", "net.ipv4.tcp_wmem",
-	}
-	restrictedVolumeFields = []string{
-		"name", "configMap", "csi", "downwardAPI", "emptyDir", "ephemeral", "image", "persistentVolumeClaim", "projected", "secret",
-	}
-)
+	return evaluator
+})
 
-// standard holds a pod to the Pod Security level that its namespace enforces.
-type standard struct {
-	*pod
-	level, namespace string
+// fieldOfReason leads from a pod spec or a container to the field behind a violation, since the
+// evaluator gives no path. A reason that is missing here is reported on the spec or container.
+var fieldOfReason = map[string][]string{
+	"allowPrivilegeEscalation != false": {"securityContext", "allowPrivilegeEscalation"},
+	"forbidden AppArmor profile":        {"securityContext", "appArmorProfile"},
+	"forbidden AppArmor profiles":       {"securityContext", "appArmorProfile"},
+	"forbidden sysctls":                 {"securityContext", "sysctls"},
+	"hostPort":                          {"ports"},
+	"hostProcess":                       {"securityContext", "windowsOptions", "hostProcess"},
+	"non-default capabilities":          {"securityContext", "capabilities", "add"},
+	"privileged":                        {"securityContext", "privileged"},
+	"procMount":                         {"securityContext", "procMount"},
+	"runAsNonRoot != true":              {"securityContext", "runAsNonRoot"},
+	"runAsUser=0":                       {"securityContext", "runAsUser"},
+	"seLinuxOptions":                    {"securityContext", "seLinuxOptions"},
+	"seccompProfile":                    {"securityContext", "seccompProfile"},
+	"unrestricted capabilities":         {"securityContext", "capabilities"},
 }
 
 func (p *pod) checkPodSecurity(namespace *tree.Value) {
-	s := standard{p, namespace.Get("metadata", "labels", "pod-security.kubernetes.io/enforce").Text(), p.workload.ID.Namespace}
-	if s.level == "baseline" || s.level == "restricted" {
-		s.checkBaseline()
+	labels := namespace.Get("metadata", "labels")
+	level, err := api.ParseLevel(labels.Get(api.EnforceLevelLabel).Text())
+	if err != nil || level == api.LevelPrivileged {
+		return
 	}
-	if s.level == "restricted" && !p.isPartial() {
-		s.checkRestricted()
+	version, _ := api.ParseVersion(labels.Get(api.EnforceVersionLabel).Text()) // latest, unless the label names another
+	enforced := api.LevelVersion{Level: level, Version: version}
+	// Only the hint names the namespace and its level, so that a problem stays the same when the workload moves.
+	hint := fmt.Sprintf("namespace %s enforces %s; change the pod, or patch the Namespace's %s label under objects",
+		p.workload.ID.Namespace, enforced, api.EnforceLevelLabel)
+
+	var meta metav1.ObjectMeta
+	apitypes.Decode(p.meta.Get("annotations"), &meta.Annotations)
+	var reported []policy.CheckResult
+	for _, part := range p.securityParts() {
+		for _, result := range podSecurity().EvaluatePod(enforced, &meta, &part.spec) {
+			if result.Allowed || slices.Contains(reported, result) || p.isPartial() && isOnlyMissingValue(result) {
+				continue
+			}
+			reported = append(reported, result)
+			p.refuseAsPod(part.at(fieldOfReason[result.ForbiddenReason]...),
+				fmt.Sprintf("Pod Security violation: %s (%s)", result.ForbiddenReason, result.ForbiddenDetail), hint)
+		}
 	}
 }
 
-func (s standard) violate(f *field, fault, hint string) {
-	s.refuseAsPod(f,
-		fmt.Sprintf("%s, against the %s Pod Security level of namespace %s", fault, s.level, s.namespace),
-		hint+", or patch the Namespace's pod-security.kubernetes.io/enforce label under objects")
+// isOnlyMissingValue reports whether setting a field would end a violation, which a controller may still do.
+func isOnlyMissingValue(result policy.CheckResult) bool {
+	return strings.Contains(result.ForbiddenDetail, " must set ") && !strings.Contains(result.ForbiddenDetail, " must not ")
 }
 
-func (s standard) forbidIf(isForbidden bool, f *field) {
-	if isForbidden {
-		s.violate(f, "the pod has "+f.described(), "remove it")
+// podPart is a field of a pod, and a spec that holds just that field and the pod-wide settings.
+type podPart struct {
+	*field
+	spec corev1.PodSpec
+}
+
+// securityParts splits a pod, pod-wide settings first. The evaluator lists all offenders in one message,
+// so for a whole pod an edit to one container would change the problems of the others.
+func (p *pod) securityParts() []podPart {
+	var shared corev1.PodSpec
+	apitypes.Decode(p.spec.Get("os"), &shared.OS)
+	apitypes.Decode(p.spec.Get("hostUsers"), &shared.HostUsers)
+	apitypes.Decode(p.spec.Get("securityContext"), &shared.SecurityContext)
+	parts := []podPart{{p.spec, shared}}
+	add := func(f *field, key string, value *tree.Value) {
+		part := podPart{f, shared}
+		apitypes.Decode(tree.NewMap(tree.Field{Key: key, Value: value}), &part.spec)
+		parts = append(parts, part)
 	}
-}
-
-func (s standard) checkBaseline() {
 	for _, key := range hostNamespaces {
-		s.forbidIf(s.spec.Get(key).IsTrue(), s.spec.at(key))
-	}
-	for annotation := range s.meta.at("annotations").each() {
-		s.forbidIf(strings.HasPrefix(annotation.name(), corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix) && annotation.Text() == "unconfined", annotation)
-	}
-	for volume := range s.spec.at("volumes").each() {
-		for source := range volume.each() {
-			s.forbidIf(source.name() == "hostPath" || s.level == "restricted" && !slices.Contains(restrictedVolumeFields, source.name()), source)
+		if f := p.spec.at(key); f.isSet() {
+			add(f, key, f.Value)
 		}
 	}
-	for _, context := range s.securityContexts() {
-		s.checkContext(context)
-	}
-	for _, c := range s.containers {
-		for port := range c.at("ports").each() {
-			s.forbidIf(port.at("hostPort").intOr(0) != 0, port.at("hostPort"))
-		}
-		for _, handler := range []*field{
-			c.at("livenessProbe"), c.at("readinessProbe"), c.at("startupProbe"), c.at("lifecycle", "postStart"), c.at("lifecycle", "preStop"),
-		} {
-			for action := range handler.each() {
-				s.forbidIf(action.Get("host").Text() != "", action.at("host"))
-			}
+	for volume := range p.spec.at("volumes").each() {
+		// The server makes a volume without a source an emptyDir before admission.
+		if slices.ContainsFunc(volume.Fields(), func(f tree.Field) bool { return f.Key != "name" && !f.Value.IsUnset() }) {
+			add(volume, "volumes", tree.NewList(volume.Value))
 		}
 	}
-}
-
-func (s standard) checkContext(context *field) {
-	for setting := range context.each() {
-		switch setting.name() {
-		case "privileged":
-			s.forbidIf(setting.IsTrue(), setting)
-		case "procMount":
-			s.forbidIf(setting.Text() == "Unmasked", setting)
-		case "seccompProfile", "appArmorProfile":
-			s.forbidIf(setting.Get("type").Text() == "Unconfined", setting)
-		case "windowsOptions":
-			s.forbidIf(setting.Get("hostProcess").IsTrue(), setting.at("hostProcess"))
-		case "seLinuxOptions":
-			s.forbidIf(setting.Get("user").Text()+setting.Get("role").Text() != "" || !slices.Contains(baselineSELinuxTypes, setting.Get("type").Text()), setting)
-		case "sysctls":
-			for sysctl := range setting.each() {
-				s.forbidIf(!slices.Contains(baselineSysctls, sysctl.Get("name").Text()), sysctl)
-			}
-		case "capabilities":
-			for added := range setting.at("add").each() {
-				if name := added.Text(); !slices.Contains(baselineCapabilities, name) || s.level == "restricted" && name != "NET_BIND_SERVICE" {
-					s.violate(added, "the pod adds the capability "+added.String(), "remove it")
-				}
-			}
-		}
+	for _, c := range p.containers {
+		add(c.field, "containers", tree.NewList(c.Value))
 	}
-}
-
-func (s standard) checkRestricted() {
-	for _, context := range s.securityContexts() {
-		s.forbidIf(context.at("runAsUser").intOr(-1) == 0, context.at("runAsUser"))
-		s.forbidIf(context.at("runAsNonRoot").isFalse(), context.at("runAsNonRoot"))
-	}
-	for _, c := range s.containers {
-		context := c.at("securityContext")
-		need := func(isMet bool, f *field, setting string) {
-			if !isMet {
-				s.violate(f, fmt.Sprintf("container %q lacks %s", c.Get("name").Text(), setting), "add that to its securityContext")
-			}
-		}
-		need(s.effective(context, "runAsNonRoot").isSet(), context.at("runAsNonRoot"), "runAsNonRoot: true")
-		if s.isWindows() {
-			continue
-		}
-		escalation, dropped := context.at("allowPrivilegeEscalation"), context.at("capabilities", "drop")
-		need(escalation.isFalse(), escalation, "allowPrivilegeEscalation: false")
-		need(slices.Contains(dropped.Texts(), "ALL"), dropped, "capabilities: {drop: [ALL]}")
-		need(s.effective(context, "seccompProfile").isSet(), context.at("seccompProfile"), "seccompProfile: {type: RuntimeDefault}")
-	}
+	return parts
 }

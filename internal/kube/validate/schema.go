@@ -13,7 +13,10 @@ import (
 	"refit/internal/yaml/tree"
 )
 
-const version = "Kubernetes 1.34"
+// referenceMinor is the minor version of Kubernetes whose verdicts this package gives.
+const referenceMinor = 34
+
+var version = fmt.Sprintf("Kubernetes 1.%d", referenceMinor)
 
 // laterFields holds, by Go type, the fields that k8s.io/api has and the reference version has not.
 var laterFields = map[string][]string{

@@ -94,7 +94,7 @@ func (o *oracle) testAdmission(t *testing.T) {
 	deployment := withPatch(apiserver.Workloads(t)[0], testenv.Value(t, `{
 		securityContext: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}},
 		containers: [{name: main, `+hardened+`}], initContainers: [{name: setup, `+hardened+`}]}`))
-	for _, namespace := range []string{"baseline", "restricted", "limited"} {
+	for _, namespace := range []string{"baseline", "restricted", "pinned", "limited"} {
 		for _, f := range formats(t) {
 			for _, sample := range f.Sound {
 				w, _ := kube.AsWorkload(f.apply(deployment, sample).Value.Set(tree.Keys("metadata", "namespace"), tree.NewString(namespace)))

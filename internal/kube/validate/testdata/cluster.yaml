@@ -9,6 +9,12 @@ metadata: {name: restricted, labels: {pod-security.kubernetes.io/enforce: restri
 ---
 apiVersion: v1
 kind: Namespace
+metadata:
+  name: pinned
+  labels: {pod-security.kubernetes.io/enforce: restricted, pod-security.kubernetes.io/enforce-version: v1.21}
+---
+apiVersion: v1
+kind: Namespace
 metadata: {name: limited}
 ---
 apiVersion: v1
