@@ -2,6 +2,7 @@ package testenv
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,7 +13,10 @@ import (
 var binaryFolder string
 
 var buildBinary = sync.OnceValues(func() (string, error) {
-	var err error
+	err := noteSources()
+	if err != nil {
+		return "", err
+	}
 	if binaryFolder, err = os.MkdirTemp("", "refit-test-"); err != nil {
 		return "", err
 	}
@@ -24,6 +28,17 @@ var buildBinary = sync.OnceValues(func() (string, error) {
 	}
 	return path, nil
 })
+
+// noteSources lists the product's folders. go test reuses a result until something that the test
+// itself opened has changed, and does not see what go build reads.
+func noteSources() error {
+	for _, name := range []string{"go.mod", "cmd", "internal", "manifest", "overlay", "ui"} {
+		if err := filepath.WalkDir(Root(name), func(_ string, _ fs.DirEntry, err error) error { return err }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // startingEnvironment keeps a test's own HOME from emptying the build cache.
 var startingEnvironment = os.Environ()

@@ -1,5 +1,6 @@
 // Package testenv finds what tests need from outside the repository.
-// A test skips when such a thing is missing, and fails instead under REFIT_TEST_ALL=1.
+// A test skips when such a thing is missing. Under REFIT_TEST_ALL=1 it fails instead,
+// unless what it lacks is the whole corpus.
 package testenv
 
 import (
@@ -7,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"sigs.k8s.io/yaml"
@@ -18,25 +20,6 @@ import (
 func Root(parts ...string) string {
 	_, file, _, _ := runtime.Caller(0)
 	return filepath.Join(append([]string{filepath.Dir(file), "..", "..", ".."}, parts...)...)
-}
-
-// Shared returns a path inside the corpus of real releases, which lies beside the repository.
-func Shared(tb testing.TB, parts ...string) string {
-	tb.Helper()
-	if _, err := os.Stat(Root("..", "shared", "releases")); err != nil {
-		missing(tb, "needs the corpus in ../shared")
-	}
-	return Root(append([]string{"..", "shared"}, parts...)...)
-}
-
-// SharedGlob returns the files of the corpus that match pattern, and fails if there are none.
-func SharedGlob(tb testing.TB, pattern string) []string {
-	tb.Helper()
-	files, err := filepath.Glob(Shared(tb, pattern))
-	if err != nil || len(files) == 0 {
-		tb.Fatalf("nothing in the corpus matches %s (%v)", pattern, err)
-	}
-	return files
 }
 
 // Tool returns the path of a program on PATH.
@@ -65,6 +48,16 @@ func Read(tb testing.TB, path string) []byte {
 		tb.Fatal(err)
 	}
 	return data
+}
+
+// Table returns the rows of a tab-separated file, without its header.
+func Table(tb testing.TB, path string) [][]string {
+	tb.Helper()
+	var rows [][]string
+	for line := range strings.Lines(string(Read(tb, path))) {
+		rows = append(rows, strings.Split(strings.TrimRight(line, "\r\n"), "\t"))
+	}
+	return rows[1:]
 }
 
 // Write creates a file and its folders, and returns its path.
