@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"refit/internal/test/testenv"
+	"refit/internal/test/testenv/controlplane"
 )
 
 const token = "test-secret-token"
@@ -202,9 +203,10 @@ func TestRealControlPlane(t *testing.T) {
 	for i := range count {
 		fmt.Fprintf(&nodes, "---\n{apiVersion: v1, kind: Node, metadata: {name: node-%d}, spec: {taints: [{key: a, effect: NoSchedule}]}}\n", i)
 	}
-	admin := testenv.ControlPlane(t, "")
+	plane := controlplane.Start(t, controlplane.Options{Users: []string{"viewer", "guest"}})
+	admin := plane.Kubeconfig
 	kubectl := func(input string, args ...string) {
-		command := exec.Command("kubectl", append([]string{"--kubeconfig", admin, "--cache-dir", t.TempDir()}, args...)...)
+		command := exec.Command(testenv.Tool(t, "kubectl"), append([]string{"--kubeconfig", admin, "--cache-dir", t.TempDir()}, args...)...)
 		command.Stdin = strings.NewReader(input)
 		if out, err := command.CombinedOutput(); err != nil {
 			t.Fatalf("kubectl %v: %v\n%s", args, err, out)
@@ -213,20 +215,17 @@ func TestRealControlPlane(t *testing.T) {
 	kubectl(nodes.String()+"---\n{apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: gvisor}, handler: runsc}", "create", "--validate=false", "-f", "-")
 	kubectl("", "create", "clusterrole", "nodes", "--verb=list", "--resource=nodes")
 	kubectl("", "create", "clusterrolebinding", "nodes", "--clusterrole=nodes", "--user=viewer")
-	// as returns the test's kubeconfig with its user entry starting otherwise.
-	as := func(name, entry string) Config {
-		text := strings.Replace(string(testenv.Read(t, admin)), `user: {token: "`, "user: {"+entry, 1)
-		return Config{Kubeconfig: testenv.Write(t, admin+"-"+name, text)}
-	}
+	as := func(user string) Config { return Config{Kubeconfig: plane.KubeconfigOf(user)} }
 
 	cluster := mustRead(t, Config{Kubeconfig: admin})
 	if cluster.Nodes.Len() != count || len(cluster.Nodes.Taints()) != 1 ||
 		cluster.PriorityClasses.Lacks("system-cluster-critical") || !slices.Equal(cluster.RuntimeClasses.Names, []string{"gvisor"}) {
 		t.Errorf("got %d nodes and %+v", cluster.Nodes.Len(), cluster)
 	}
-	if unknown := mustRead(t, as("viewer", `as: viewer, token: "`)).PriorityClasses.Unknown; !strings.Contains(unknown, `User "viewer" cannot list`) {
+	if unknown := mustRead(t, as("viewer")).PriorityClasses.Unknown; !strings.Contains(unknown, `User "viewer" cannot list`) {
 		t.Errorf("the classes are unknown because %q", unknown)
 	}
-	checkFails(t, as("guest", `as: guest, token: "`), "403 Forbidden")
-	checkFails(t, as("stale", `token: "secret`), "401 Unauthorized")
+	checkFails(t, as("guest"), "403 Forbidden")
+	stale := strings.Replace(string(testenv.Read(t, admin)), "token: ", "token: secret", 1)
+	checkFails(t, Config{Kubeconfig: testenv.Write(t, admin+"-stale", stale)}, "401 Unauthorized")
 }

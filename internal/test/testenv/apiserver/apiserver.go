@@ -10,21 +10,15 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
 
 	"refit/internal/kube"
-	"refit/internal/test/testenv"
+	"refit/internal/test/testenv/controlplane"
 	"refit/internal/yaml/tree"
 )
 
 // Server is an API server on loopback that lives as long as a test.
 type Server struct {
-	// Kubeconfig is the path of a file that gives full access.
-	Kubeconfig string
-
-	host   string
-	client *http.Client
+	*controlplane.ControlPlane
 }
 
 // Verdict is the server's answer to a request to create an object.
@@ -37,16 +31,14 @@ type Verdict struct {
 // Start starts a server with an empty cluster, or skips the test if it cannot.
 func Start(tb testing.TB) *Server {
 	tb.Helper()
-	kubeconfig := testenv.ControlPlane(tb, "")
-	config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	client, err := rest.HTTPClientFor(config)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return &Server{Kubeconfig: kubeconfig, host: config.Host, client: client}
+	// A pod is refused until its namespace has a default service account.
+	return StartWith(tb, controlplane.Options{Controllers: []string{"serviceaccount"}})
+}
+
+// StartWith is like [Start], for a control plane of the test's own choosing.
+func StartWith(tb testing.TB, options controlplane.Options) *Server {
+	tb.Helper()
+	return &Server{controlplane.Start(tb, options)}
 }
 
 // DryRun asks, with strict field validation, whether the server would create object.
@@ -116,7 +108,7 @@ func (s *Server) Request(tb testing.TB, method, path string, body *tree.Value) (
 	if body != nil {
 		content = strings.NewReader(body.String())
 	}
-	request, err := http.NewRequest(method, s.host+path, content)
+	request, err := http.NewRequest(method, s.URL+path, content)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -124,7 +116,7 @@ func (s *Server) Request(tb testing.TB, method, path string, body *tree.Value) (
 	if method == http.MethodPatch {
 		request.Header.Set("Content-Type", "application/merge-patch+json")
 	}
-	response, err := s.client.Do(request)
+	response, err := s.Client.Do(request)
 	if err != nil {
 		tb.Fatal(err)
 	}

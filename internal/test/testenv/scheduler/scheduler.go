@@ -8,6 +8,7 @@ import (
 
 	"refit/internal/test/testenv"
 	"refit/internal/test/testenv/apiserver"
+	"refit/internal/test/testenv/controlplane"
 	"refit/internal/yaml/tree"
 )
 
@@ -21,7 +22,7 @@ type Cluster struct {
 // Start returns a cluster with no nodes, which lasts as long as the test.
 func Start(tb testing.TB) *Cluster {
 	tb.Helper()
-	return &Cluster{Server: apiserver.Start(tb)}
+	return &Cluster{Server: apiserver.StartWith(tb, controlplane.Options{Scheduler: true, Controllers: controlplane.WorkloadControllers})}
 }
 
 func (c *Cluster) newName() string {
