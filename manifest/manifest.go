@@ -56,7 +56,7 @@ func (r *Release) Workloads() []Workload {
 	var workloads []Workload
 	for _, object := range (*release.Release)(r).Workloads() {
 		w := Workload{ID: ID{Kind: object.ID.Kind, Namespace: object.ID.Namespace, Name: object.ID.Name}}
-		for _, c := range object.Workload().Containers() {
+		for _, c := range object.Parse().Containers() {
 			w.Containers = append(w.Containers, Container{Name: c.Name, Image: c.Image(), Init: c.Init})
 		}
 		workloads = append(workloads, w)

@@ -3,8 +3,10 @@ package overlay
 import (
 	"errors"
 
+	"refit/internal/app"
 	"refit/internal/config/lock"
 	"refit/internal/engine"
+	"refit/internal/engine/assess"
 	"refit/internal/finding"
 	"refit/internal/kube/placement"
 	"refit/internal/kube/release"
@@ -63,15 +65,15 @@ func (o *Overlay) Apply(vendor *manifest.Release, options Options) (*Result, err
 	if err != nil {
 		return nil, err
 	}
-	applied, err := engine.Apply(in)
+	applied, err := app.Render(in)
 	if err != nil {
 		return nil, err
 	}
 	result := &Result{}
 	for _, f := range applied.Findings {
 		result.Findings = append(result.Findings, Finding{
-			Code: string(f.Code), Severity: Severity(f.Severity), Target: f.Target.Short(), Setting: f.Setting,
-			Message: f.Message, File: f.Location.File, Line: f.Location.Line,
+			Code: string(f.Code), Severity: Severity(f.Severity), Target: applied.Namesakes.Name(f.Target), Setting: f.Setting,
+			Message: f.Message(), File: f.Location.File, Line: f.Location.Line,
 		})
 	}
 	if finding.Fails(applied.Findings, false) {
@@ -87,7 +89,7 @@ func (o *Overlay) input(vendor *manifest.Release, options Options) (in engine.In
 		in.Lock, err = lock.Parse(lock.PathFor(o.rules.Name), string(options.Lock))
 	}
 	if options.Nodes != nil && err == nil {
-		in.Cluster = &engine.Cluster{Name: "the node list"}
+		in.Cluster = &assess.Cluster{Name: "the node list"}
 		in.Cluster.Nodes, err = placement.ParseNodes(in.Cluster.Name, options.Nodes)
 	}
 	return in, err
@@ -95,5 +97,5 @@ func (o *Overlay) input(vendor *manifest.Release, options Options) (in engine.In
 
 // Lock returns the content of a lock file that records vendor as reviewed.
 func (o *Overlay) Lock(vendor *manifest.Release) []byte {
-	return []byte(engine.NewLock((*release.Release)(vendor), o.rules).Text())
+	return []byte(app.Lock((*release.Release)(vendor), o.rules).Text())
 }

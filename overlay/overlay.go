@@ -8,7 +8,7 @@ import (
 	"errors"
 	"fmt"
 
-	"refit/internal/app/capture"
+	"refit/internal/app"
 	"refit/internal/config/rules"
 	"refit/internal/config/setting"
 	"refit/internal/finding"
@@ -40,7 +40,7 @@ func Parse(name string, data []byte) (*Overlay, error) { return wrap(rules.Parse
 // Capture returns the overlay that turns vendor into edited, and a sentence for each
 // difference that an overlay cannot express, such as an added object.
 func Capture(vendor, edited *manifest.Release) (captured *Overlay, left []string, err error) {
-	result, err := capture.Capture(defaultName, (*release.Release)(vendor), (*release.Release)(edited))
+	result, err := app.Capture(defaultName, "", (*release.Release)(vendor), (*release.Release)(edited))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -49,11 +49,11 @@ func paragraphs(text string, width int) (lines []line) {
 }
 
 func findingLine(f finding.Finding) line {
-	return join(markOf(f.Severity), plain.of(" "+editing.Advice(f)))
+	return join(markOf(f.Severity), plain.of(" "+strings.Join(f.Clauses(), "; ")))
 }
 
 func findingText(f finding.Finding, width int) []line {
-	return hanging(join(markOf(f.Severity), spaces(1)), plain.wrapped(editing.Advice(f), width-2))
+	return hanging(join(markOf(f.Severity), spaces(1)), plain.wrapped(strings.Join(f.Clauses(), "; "), width-2))
 }
 
 func legend() []line {
@@ -87,7 +87,7 @@ func (m *model) cursorNote() line {
 	s, row := m.subject(), m.settings.current(m)
 	if m.focus != &m.settings || row == nil {
 		if broken := m.fixSubject().Fixable(); len(broken) > 0 {
-			return join(accent.of("f"), plain.f(" fixes %s: %s", broken[0].ID.Name, s.Outcome(broken[0]).Fix.Summary))
+			return join(accent.of("f"), plain.f(" fixes %s: %s", broken[0].ID.Name, s.FixFor(broken[0]).Summary))
 		}
 		if found := s.FindingsAbout(m.workloads.current(s.View)); len(found) > 0 && m.focus == &m.workloads {
 			return findingLine(found[0])

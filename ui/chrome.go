@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"refit/internal/engine/assess"
 	"refit/internal/finding"
-	"refit/internal/kube/placement"
 )
 
 func (m *model) header() line {
@@ -78,7 +78,7 @@ func markOf(severity finding.Severity) line {
 }
 
 // badge shows how many of a workload's pods fit.
-func badge(v *placement.Verdict) line {
+func badge(v *assess.Placement) line {
 	switch {
 	case v == nil:
 		return nil

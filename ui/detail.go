@@ -28,13 +28,13 @@ type detailPane struct {
 	textOf textKey
 	// changes are those of the last diff that was shown, which was of changesOf.
 	changes   []drawnChange
-	changesOf *release.Object
+	changesOf *release.Workload
 }
 
 // textKey is all that a tab's text depends on.
 type textKey struct {
 	view          *editing.View
-	first         *release.Object
+	first         *release.Workload
 	chosen, width int
 	tab           tab
 }

@@ -11,7 +11,7 @@ import (
 
 func (d *detailPane) findings(m *model) []finding.Finding {
 	return filtered(&d.list, m.shown().Findings, func(f finding.Finding) string {
-		return strings.Join([]string{string(f.Severity), string(f.Code), f.Target.String(), f.Setting, f.Message}, " ")
+		return strings.Join([]string{string(f.Severity), string(f.Code), f.Target.String(), f.Setting, f.Message()}, " ")
 	})
 }
 
@@ -28,7 +28,7 @@ func findingHead(f finding.Finding, width int) line {
 
 // adviceLines starts each clause of a finding on a line of its own.
 func adviceLines(f finding.Finding, width int) (lines []line) {
-	for clause := range strings.SplitSeq(editing.Advice(f), "; ") {
+	for _, clause := range f.Clauses() {
 		lines = append(lines, hanging(faint.of(" · "), plain.wrapped(clause, width-3))...)
 	}
 	return lines
@@ -58,9 +58,9 @@ func (m *model) jumpToFinding() {
 		}
 		m.settings.cursor = max(editing.RowOf(m.settings.all(m), editing.SettingOf(f)), 0)
 		m.focusOn(&m.settings)
-	case editing.CanRetarget(f):
+	case f.Offers(finding.Retarget):
 		m.open(&review{})
-	case f.Origin != nil:
+	case !f.Origin.IsZero():
 		m.detail.turnTo(overlayTab)
 		m.detail.cursor, m.status = f.Location.Line-1, plain.f("line %d of the overlay; E edits it", f.Location.Line)
 	default:
@@ -86,7 +86,7 @@ func (m *model) fixSubject() editing.Subject {
 	s := m.subject()
 	if m.focus == &m.detail && m.detail.tab == findingsTab && noFinding(m) == "" {
 		if object := s.Workload(m.detail.currentFinding(m).Target); object != nil {
-			s.Chosen = []*release.Object{object}
+			s.Chosen = []*release.Workload{object}
 		}
 	}
 	return s

@@ -67,7 +67,7 @@ func (f *form) feedback(m *model, width, most int) []line {
 	if t.reading != "" {
 		fits := line(nil)
 		if s := m.subject(); len(s.Chosen) == 1 && t.view != nil && t.view.State != m.session.Now().State {
-			fits = badge(s.Outcome(s.Chosen[0]).Verdict)
+			fits = badge(s.PlacementOf(s.Chosen[0]))
 		}
 		lines = atMost(hanging(good.of("→ "), yours.wrapped(t.reading, width-4-fits.width())), most)
 		lines[0] = spread(lines[0], fits, width)

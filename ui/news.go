@@ -3,14 +3,14 @@ package ui
 import (
 	"cmp"
 
-	"refit/internal/engine"
+	"refit/internal/engine/drift"
 	"refit/ui/internal/editing"
 )
 
 // news is the review of a release that leaves nothing to settle: it only tells what the vendor has changed.
 type news struct {
 	list
-	changes []engine.Change
+	changes []drift.Change
 	length  int
 }
 

@@ -58,7 +58,7 @@ func (m *model) printManifest(stdout io.Writer) error {
 	}
 	v := m.session.Now()
 	if err := v.CheckExportable(); err != nil {
-		return findingsError{fmt.Errorf("no manifest is printed, since %w; the first: %s", err, v.Findings[0].Message)}
+		return findingsError{fmt.Errorf("no manifest is printed, since %w; the first: %s", err, v.Findings[0].Message())}
 	}
 	_, err := io.WriteString(stdout, v.Manifest())
 	return err

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"refit/internal/finding"
+	"refit/internal/kube"
 	"refit/ui/internal/editing"
 )
 
@@ -47,23 +48,22 @@ func (r *review) draw(m *model, width, height int) pane {
 	}
 	title := join(heading("Review", true), plain.f(" %s: %d to settle", filepath.Base(m.shown().Release.Name()), len(pending)))
 	corner := r.position(len(pending))
-	if accepting := editing.Acceptance(r.current(m)); accepting != "" {
+	if accepting := string(r.current(m).Acceptance()); accepting != "" {
 		corner = join(accent.of("enter"), plain.of(": "+accepting))
 	}
 	return pane{title: title, corner: corner, body: body}
 }
 
-// settle makes an edit, and closes the review once nothing is left.
-func (r *review) settle(m *model, edit editing.Edit, err error) {
-	if m.do(edit, err) && len(m.shown().Pending()) == 0 {
+// settle carries out an action, and closes the review once nothing is left.
+func (r *review) settle(m *model, f finding.Finding, action finding.Action, to kube.ID) {
+	if m.do(m.shown().Settle(f, action, to)) && len(m.shown().Pending()) == 0 {
 		m.close()
 		m.status = join(good.of("✓ "), plain.of("all is reviewed; ^s saves, and x exports"))
 	}
 }
 
 func (r *review) accept(m *model) {
-	edit, err := m.shown().Accept(r.current(m))
-	r.settle(m, edit, err)
+	r.settle(m, r.current(m), r.current(m).Acceptance(), kube.ID{})
 }
 
 func (r *review) acceptShown(m *model) {
@@ -75,21 +75,18 @@ func (r *review) acceptShown(m *model) {
 		at := slices.IndexFunc(pending, func(f finding.Finding) bool {
 			return f.Code == seen.Code && f.Target == seen.Target && f.Setting == seen.Setting && f.Profile == seen.Profile
 		})
-		if at >= 0 && editing.Acceptance(seen) != "" {
-			edit, err := m.shown().Accept(pending[at])
-			r.settle(m, edit, err)
+		if at >= 0 && seen.Acceptance() != "" {
+			r.settle(m, pending[at], seen.Acceptance(), kube.ID{})
 		}
 	}
 }
 
 func (r *review) takeVendors(m *model) {
-	edit, err := m.shown().TakeVendors(r.current(m))
-	r.settle(m, edit, err)
+	r.settle(m, r.current(m), finding.TakeVendors, kube.ID{})
 }
 
 func (r *review) dropRule(m *model) {
-	edit, err := m.shown().DropRule(r.current(m))
-	r.settle(m, edit, err)
+	r.settle(m, r.current(m), finding.DropRule, kube.ID{})
 }
 
 func (r *review) pickTarget(m *model) {
@@ -97,8 +94,7 @@ func (r *review) pickTarget(m *model) {
 	var choices []choice
 	for _, id := range m.shown().Targets(f) {
 		choices = append(choices, choice{editing.ShortName(id), id.Kind + " " + id.Namespace, func(m *model) {
-			edit, err := m.shown().Retarget(f, id)
-			r.settle(m, edit, err)
+			r.settle(m, f, finding.Retarget, id)
 		}})
 	}
 	m.pick("Point the rule for "+editing.ShortName(f.Target)+" at", choices)
@@ -114,18 +110,17 @@ func cannotAccept(m *model) string {
 	if reason := nothingPending(m); reason != "" {
 		return reason
 	}
-	return textIf(editing.Acceptance(reviewed(m)) == "", "this rule has no target; t picks one, and d drops the rule")
+	return textIf(reviewed(m).Acceptance() == "", "this rule has no target; t picks one, and d drops the rule")
 }
 
 func cannotRetarget(m *model) string {
-	return textIf(!editing.CanRetarget(reviewed(m)), "this is not about a rule's target")
+	return textIf(!reviewed(m).Offers(finding.Retarget), "this is not about a rule's target")
 }
 
 func notAboutAValue(m *model) string {
-	code := reviewed(m).Code
-	return textIf(code != finding.VendorChanged && code != finding.Adopted, "this is not about a value of yours")
+	return textIf(!reviewed(m).Offers(finding.TakeVendors), "this is not about a value of yours")
 }
 
 func notAboutARule(m *model) string {
-	return textIf(reviewed(m).Origin == nil, "this is not about a rule")
+	return textIf(!reviewed(m).Offers(finding.DropRule), "this is not about a rule")
 }

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"refit/internal/engine/assess"
 	"refit/internal/kube/placement"
 	"refit/internal/kube/release"
 	"refit/internal/text/textdiff"
@@ -24,7 +25,10 @@ type drawnChange struct {
 
 // drawDiff shows the changes to the subject or, for all workloads, to the whole release.
 func drawDiff(s editing.Subject, width int) (d drawnDiff) {
-	objects := s.Chosen
+	var objects []*release.Object
+	for _, w := range s.Chosen {
+		objects = append(objects, w.Object)
+	}
 	if s.IsAll() {
 		objects = s.Release.Objects()
 	}
@@ -92,22 +96,22 @@ func nodesText(s editing.Subject, width int) (lines []line) {
 		return hanging(spaces(1), plain.wrapped(withoutNodes, width-1))
 	}
 	for _, object := range s.Workloads() {
-		outcome := s.Outcome(object)
-		if outcome.Verdict == nil {
+		placed := s.PlacementOf(object)
+		if placed == nil {
 			continue
 		}
-		lines = append(lines, verdictHead(object, outcome.Verdict, len(s.Chosen) != 1))
-		if len(s.Chosen) == 1 || outcome.Verdict.Fits < outcome.Verdict.Wanted {
-			lines = append(lines, verdictText(outcome.Verdict, width)...)
+		lines = append(lines, verdictHead(object, placed, len(s.Chosen) != 1))
+		if len(s.Chosen) == 1 || placed.Fits < placed.Wanted {
+			lines = append(lines, verdictText(placed, width)...)
 		}
-		if outcome.Fix != nil {
-			lines = append(lines, hanging(accent.of(" f "), plain.wrapped("fixes it: "+outcome.Fix.Summary, width-3))...)
+		if placed.Fix != nil {
+			lines = append(lines, hanging(accent.of(" f "), plain.wrapped("fixes it: "+placed.Fix.Summary, width-3))...)
 		}
 	}
 	return append(append(lines, nil), hanging(spaces(1), faint.wrapped("Note that "+placement.Caveat+".", width-1))...)
 }
 
-func verdictHead(object *release.Object, v *placement.Verdict, withName bool) line {
+func verdictHead(object *release.Workload, v *assess.Placement, withName bool) line {
 	head := join(spaces(1), badge(v), strong.of(textIf(withName, " "+object.ID.Name)))
 	switch {
 	case len(v.Eligible) > 0:
@@ -118,7 +122,7 @@ func verdictHead(object *release.Object, v *placement.Verdict, withName bool) li
 	return join(head, plain.of(" selects no node"))
 }
 
-func verdictText(v *placement.Verdict, width int) (lines []line) {
+func verdictText(v *assess.Placement, width int) (lines []line) {
 	add := func(mark line, t tone, text string) {
 		lines = append(lines, hanging(mark, t.wrapped(text, width-mark.width()))...)
 	}
@@ -145,7 +149,7 @@ func yamlText(s editing.Subject, width int) []line {
 	if s.IsAll() {
 		return []line{faint.of(" pick one workload to see its YAML")}
 	}
-	return numbered(s.Body(s.Chosen[0].Document), width)
+	return numbered(s.Body(s.Chosen[0].Object.Document), width)
 }
 
 // numbered shows YAML with line numbers, and its keys and comments set off.

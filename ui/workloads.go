@@ -12,29 +12,29 @@ import (
 // workloadsPane lists "All workloads", and then each one.
 type workloadsPane struct {
 	list
-	marked []*release.Object
+	marked []*release.Workload
 }
 
 func (*workloadsPane) scopes() []scope { return []scope{inWorkloads} }
 
 func (w *workloadsPane) entries(m *model) (*list, int) { return &w.list, len(w.visible(m.shown())) + 1 }
 
-func (w *workloadsPane) visible(v *editing.View) []*release.Object {
-	return filtered(&w.list, v.Release.Workloads(), func(o *release.Object) string { return o.ID.String() })
+func (w *workloadsPane) visible(v *editing.View) []*release.Workload {
+	return filtered(&w.list, v.Release.Workloads(), func(o *release.Workload) string { return o.ID.String() })
 }
 
 // start puts the cursor on the first workload with an error, or else on the first.
 func (w *workloadsPane) start(v *editing.View) {
-	w.cursor = 1 + max(slices.IndexFunc(w.visible(v), func(o *release.Object) bool { return finding.Fails(v.FindingsAbout(o), false) }), 0)
+	w.cursor = 1 + max(slices.IndexFunc(w.visible(v), func(o *release.Workload) bool { return finding.Fails(v.FindingsAbout(o), false) }), 0)
 }
 
 // show moves the cursor to a workload, or for nil to all.
-func (w *workloadsPane) show(v *editing.View, object *release.Object) {
+func (w *workloadsPane) show(v *editing.View, object *release.Workload) {
 	w.cursor = 1 + slices.Index(w.visible(v), object)
 }
 
 // current returns the workload under the cursor, or nil for all.
-func (w *workloadsPane) current(v *editing.View) *release.Object {
+func (w *workloadsPane) current(v *editing.View) *release.Workload {
 	visible := w.visible(v)
 	if at := min(w.cursor, len(visible)); at > 0 {
 		return visible[at-1]
@@ -43,13 +43,13 @@ func (w *workloadsPane) current(v *editing.View) *release.Object {
 }
 
 // chosen returns the marked workloads, or else the one under the cursor. None means all.
-func (w *workloadsPane) chosen(v *editing.View) []*release.Object {
+func (w *workloadsPane) chosen(v *editing.View) []*release.Workload {
 	current := w.current(v)
 	switch at := slices.Index(w.marked, current); {
 	case current == nil:
 		return nil
 	case len(w.marked) == 0:
-		return []*release.Object{current}
+		return []*release.Workload{current}
 	case at > 0:
 		return slices.Concat(w.marked[at:], w.marked[:at])
 	}
@@ -59,7 +59,7 @@ func (w *workloadsPane) chosen(v *editing.View) []*release.Object {
 func (w *workloadsPane) draw(m *model, width, height int) pane {
 	v, hasFocus := m.shown(), m.hasFocus(w)
 	visible := w.visible(v)
-	hasLongName := slices.ContainsFunc(visible, func(o *release.Object) bool { return len(o.ID.Name) > width-roomForPlace })
+	hasLongName := slices.ContainsFunc(visible, func(o *release.Workload) bool { return len(o.ID.Name) > width-roomForPlace })
 	body := w.window(len(visible)+1, height, func(i int) []line {
 		text := allWorkloadsLine(v, width-1)
 		if i > 0 {
@@ -88,14 +88,14 @@ const roomForPlace = 44
 // shortKinds are kubectl's.
 var shortKinds = map[string]string{"Deployment": "deploy", "DaemonSet": "ds", "StatefulSet": "sts", "ReplicaSet": "rs", "ReplicationController": "rc", "CronJob": "cj"}
 
-func (w *workloadsPane) line(v *editing.View, object *release.Object, width int, withPlace bool) line {
+func (w *workloadsPane) line(v *editing.View, object *release.Workload, width int, withPlace bool) line {
 	mark, name := sourceMark(v.SourceOf(object)), plain.of(" "+object.ID.Name)
 	if slices.Contains(w.marked, object) {
 		name = accent.of(" [x] " + object.ID.Name)
 	}
-	state := badge(v.Outcome(object).Verdict)
+	state := badge(v.PlacementOf(object))
 	isNews := func(f finding.Finding) bool { return f.Severity != finding.Note && f.Code != finding.Unschedulable }
-	if found := v.FindingsAbout(object); v.Outcome(object).Dropped {
+	if found := v.FindingsAbout(object); v.Outcome(object.Object).Dropped {
 		state = faint.of("dropped")
 	} else if i := slices.IndexFunc(found, isNews); i >= 0 {
 		state = join(markOf(found[i].Severity), spaces(min(len(state), 1)), state)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"refit/internal/app"
 	"refit/internal/app/report"
 	"refit/internal/app/workspace"
 	"refit/internal/engine"
@@ -42,11 +43,11 @@ func (f *overlayFlags) apply(cmd *cobra.Command, locations []string) (*workspace
 	if err != nil {
 		return nil, nil, err
 	}
-	result, err := engine.Apply(in)
+	result, err := app.Render(in)
 	if err != nil {
 		return nil, nil, err
 	}
-	fmt.Fprint(cmd.ErrOrStderr(), report.Findings(result.Findings))
+	fmt.Fprint(cmd.ErrOrStderr(), report.Findings(result.Findings, result.Namesakes))
 	if err := f.verdict(result.Findings); err != nil {
 		fmt.Fprintf(cmd.ErrOrStderr(), "refit: %s, so nothing is written\n", report.Summary(result.Findings))
 		return nil, nil, err

@@ -4,17 +4,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"refit/internal/app/capture"
+	"refit/internal/app"
 	"refit/internal/app/report"
 	"refit/internal/app/workspace"
-	"refit/internal/engine"
-	"refit/internal/finding"
-	"refit/internal/kube/release"
+	"refit/internal/config/rules"
 	"refit/internal/text/textfmt"
 )
 
@@ -64,17 +63,12 @@ func (f *captureFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	name := cmp.Or(*f.output, workspace.DefaultOverlay)
-	result, err := capture.Capture(name, vendor, edited)
+	home := workspace.Workspace{Overlay: rules.New(name), OverlayPath: name, Locations: args[:1]}
+	result, err := app.Capture(name, home.Source(), vendor, edited)
 	if err != nil {
 		return err
 	}
-	home := workspace.Workspace{Overlay: result.Overlay, OverlayPath: name, Locations: args[:1]}
-	if result.Overlay, err = result.Overlay.WithSource(home.Source()); err != nil {
-		return err
-	}
-	if err := explainCapture(cmd, result, vendor, edited); err != nil {
-		return err
-	}
+	explainCapture(cmd.ErrOrStderr(), result)
 	if f.strict && len(result.Left) > 0 {
 		fmt.Fprintf(cmd.ErrOrStderr(), "refit: %s, so nothing is written\n", textfmt.Count(len(result.Left), "leftover"))
 		return exitError(exitFindings)
@@ -86,21 +80,14 @@ func (f *captureFlags) run(cmd *cobra.Command, args []string) error {
 }
 
 // explainCapture prints the warnings that rendering the overlay will give, and what it lacks.
-func explainCapture(cmd *cobra.Command, result *capture.Result, vendor, edited *release.Release) error {
-	rendered, err := engine.Apply(engine.Input{Release: vendor, Overlay: result.Overlay})
-	if err != nil {
-		return err
-	}
-	warnings := slices.DeleteFunc(rendered.Findings, func(f finding.Finding) bool { return f.Severity != finding.Warning })
-	stderr := cmd.ErrOrStderr()
-	fmt.Fprint(stderr, report.Findings(slices.Concat(edited.Notices(), warnings)))
+func explainCapture(stderr io.Writer, result *app.Captured) {
+	fmt.Fprint(stderr, report.Findings(result.Findings, nil))
 	for _, id := range result.Secrets {
 		fmt.Fprintf(stderr, "secret: %s\n    the overlay holds its data; keep the overlay private, or delete that patch\n", textfmt.Printable(id.String()))
 	}
 	for _, leftover := range result.Left {
 		fmt.Fprintf(stderr, "left over: %s\n    %s\n", textfmt.Printable(leftover.ID.String()), textfmt.Printable(leftover.Message))
 	}
-	return nil
 }
 
 // checkNothingIsLost protects an overlay that someone has worked on since it was captured.

@@ -3,9 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"refit/internal/app"
 	"refit/internal/app/report"
-	"refit/internal/app/workspace"
-	"refit/internal/engine"
 )
 
 func newCheckCommand() *cobra.Command {
@@ -26,7 +25,7 @@ list, also say on which nodes each workload's pods can run. No overlay is needed
 		if err != nil {
 			return err
 		}
-		assessment, err := assess(w, in)
+		assessment, err := app.Check(in, w.ClusterFor)
 		if err != nil {
 			return err
 		}
@@ -36,20 +35,4 @@ list, also say on which nodes each workload's pods can run. No overlay is needed
 		return flags.verdict(assessment.Findings)
 	}
 	return cmd
-}
-
-func assess(w *workspace.Workspace, in engine.Input) (engine.Assessment, error) {
-	in.Thorough = true
-	if in.Profile != "" {
-		result, err := engine.Apply(in)
-		if err != nil {
-			return engine.Assessment{}, err
-		}
-		return result.Assessment, nil
-	}
-	survey, err := engine.TakeSurvey(in, w.ClusterFor)
-	if err != nil {
-		return engine.Assessment{}, err
-	}
-	return survey.Assessment, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"refit/internal/app"
 	"refit/internal/app/export"
 )
 
@@ -36,11 +37,7 @@ In a folder, refit replaces and removes only the files of an earlier export.`,
 		if err != nil {
 			return err
 		}
-		options := export.Options{Format: *format, Path: *output, Stdout: cmd.OutOrStdout(), MayWrite: w.CheckOutput}
-		if !*copyBase {
-			options.SourceURL = w.PublicURL()
-		}
-		summary, err := export.Write(result, options)
+		summary, err := app.Export(w, result, app.ExportOptions{Format: *format, Path: *output, Stdout: cmd.OutOrStdout(), CopyBase: *copyBase})
 		if err == nil {
 			fmt.Fprintln(cmd.ErrOrStderr(), "refit:", summary)
 		}

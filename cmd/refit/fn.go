@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"refit/internal/app"
 	"refit/internal/app/krm"
 	"refit/internal/app/report"
-	"refit/internal/app/workspace"
 )
 
 func newFnCommand() *cobra.Command {
@@ -41,32 +41,15 @@ it skips the function, and still succeeds.`,
 		if err != nil {
 			return err
 		}
-		response, err := respond(cmd, request, flags.Options)
+		response, err := app.Function(cmd.Context(), request, flags.Options)
 		if err != nil {
 			return cmp.Or(write(cmd, "-", nil, request.Refusal(err)), err)
 		}
-		fmt.Fprint(cmd.ErrOrStderr(), report.Findings(response.Findings))
+		fmt.Fprint(cmd.ErrOrStderr(), report.Findings(response.Findings, nil))
 		if err := flags.verdict(response.Findings); err != nil {
 			return cmp.Or(write(cmd, "-", nil, response.Refusal()), err)
 		}
 		return write(cmd, "-", nil, response.Text())
 	}
 	return cmd
-}
-
-func respond(cmd *cobra.Command, request *krm.Request, options workspace.Options) (*krm.Response, error) {
-	overlay, err := request.Overlay()
-	if err != nil {
-		return nil, err
-	}
-	options.Overlay, options.GivenOverlay = krm.ConfigName, overlay
-	w, err := workspace.OpenOverlay(cmd.Context(), options)
-	if err != nil {
-		return nil, err
-	}
-	in, err := w.Input()
-	if err != nil {
-		return nil, err
-	}
-	return request.Apply(in)
 }

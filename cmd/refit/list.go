@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"refit/internal/app"
 	"refit/internal/app/report"
 	"refit/internal/app/workspace"
 	"refit/internal/config/rules"
@@ -50,9 +51,9 @@ func (f *overlayFlags) vendorOnly(cmd *cobra.Command, locations []string) (*work
 	if err != nil {
 		return nil, nil, err
 	}
-	result, err := engine.Apply(engine.Input{Release: w.Release, Overlay: rules.New("")})
+	result, err := app.Render(engine.Input{Release: w.Release, Overlay: rules.New("")})
 	if err == nil {
-		fmt.Fprint(cmd.ErrOrStderr(), report.Findings(result.Findings))
+		fmt.Fprint(cmd.ErrOrStderr(), report.Findings(result.Findings, result.Namesakes))
 	}
 	return w, result, err
 }

@@ -1,4 +1,4 @@
-package engine
+package engine_test
 
 import (
 	"fmt"
@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"refit/internal/config/lock"
+	"refit/internal/engine"
+	"refit/internal/engine/upgrade"
 	"refit/internal/test/testenv"
 )
 
@@ -20,9 +22,9 @@ func benchmarkRender(b *testing.B, text, name string) {
 }
 
 // controllers repeats the sample's Deployment, and gives every tenth name a suffix.
-func controllers(b *testing.B, count int, suffix string) string {
+func controllers(b testing.TB, count int, suffix string) string {
 	var text strings.Builder
-	deployment := sample(b, "v1").Workloads()[0].Document.Text
+	deployment := sample(b, "v1").Workloads()[0].Object.Document.Text
 	for i := range count {
 		name := fmt.Sprint("service-", i)
 		text.WriteString(strings.NewReplacer("pebble-controller", name+map[bool]string{true: suffix}[i%10 == 0], "pebble/driver", name).Replace(deployment))
@@ -38,10 +40,10 @@ func BenchmarkRender1000Deployments(b *testing.B) { benchmarkRender(b, controlle
 
 func BenchmarkUpgrade1000Deployments(b *testing.B) {
 	overlay, text := parseOverlay(b, `workloads: [{name: "*", `+infraRule+"}]"), controllers(b, 1000, "-api")
-	saved := NewLock(parseRelease(b, controllers(b, 1000, "")), overlay).Text()
+	saved := upgrade.NewLock(parseRelease(b, controllers(b, 1000, "")), overlay).Text()
 	b.ReportAllocs()
 	for b.Loop() {
 		locked, _ := lock.Parse("refit.lock", saved)
-		plan(b, Input{Release: parseRelease(b, text), Overlay: overlay, Lock: locked}).Lock.Text()
+		plan(b, engine.Input{Release: parseRelease(b, text), Overlay: overlay, Lock: locked}).Lock.Text()
 	}
 }

@@ -1,4 +1,4 @@
-package engine
+package engine_test
 
 import (
 	"math/rand/v2"
@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"refit/internal/config/rules"
+	"refit/internal/engine"
 	"refit/internal/finding"
 	"refit/internal/test/testenv"
 	"refit/internal/test/testenv/apiserver"
@@ -29,7 +30,7 @@ func TestTheAPIServerAgreesOnGeneratedOverlays(t *testing.T) {
 		if err != nil {
 			continue // the parser has refused it before the server could
 		}
-		result := apply(t, Input{Release: parseRelease(t, yamledit.Format(workloads[random.IntN(len(workloads))].Value)), Overlay: overlay})
+		result := apply(t, engine.Input{Release: parseRelease(t, yamledit.Format(workloads[random.IntN(len(workloads))].Value)), Overlay: overlay})
 		isInvalid := slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.Code == finding.Invalid })
 		verdict := server.DryRun(t, testenv.Objects(t, []byte(result.Manifest()))[0])
 		if verdicts[verdict.Accepted]++; verdict.Accepted == isInvalid {
@@ -41,10 +42,10 @@ func TestTheAPIServerAgreesOnGeneratedOverlays(t *testing.T) {
 	}
 }
 
-func underAuto(t *testing.T, release, nodes string) *Result {
+func underAuto(t *testing.T, release, nodes string) *engine.Result {
 	t.Helper()
 	cluster := readCluster(t, nodes)
-	return apply(t, Input{Release: readRelease(t, release), Overlay: scenario(t, "topologies.yaml"), Profile: cluster.Nodes.Topology(), Cluster: cluster, Thorough: true})
+	return apply(t, engine.Input{Release: readRelease(t, release), Overlay: scenario(t, "topologies.yaml"), Profile: cluster.Nodes.Topology(), Cluster: cluster, ValidateAll: true})
 }
 
 func TestOneOverlayPassesOnEveryTopology(t *testing.T) {

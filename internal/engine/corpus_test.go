@@ -1,4 +1,4 @@
-package engine
+package engine_test
 
 import (
 	"path/filepath"
@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"refit/internal/engine"
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/release"
@@ -15,7 +16,7 @@ import (
 )
 
 // changedLines returns the lines that a result removes and adds.
-func changedLines(result *Result) (removed, added []string) {
+func changedLines(result *engine.Result) (removed, added []string) {
 	for _, document := range result.Release.Documents() {
 		for _, line := range textdiff.Lines(document.Text, result.Text(document), 0) {
 			switch line.Kind {
@@ -29,7 +30,7 @@ func changedLines(result *Result) (removed, added []string) {
 	return removed, added
 }
 
-func requireSmallDiff(t *testing.T, file string, result *Result, most int) {
+func requireSmallDiff(t *testing.T, file string, result *engine.Result, most int) {
 	t.Helper()
 	if removed, added := changedLines(result); len(removed)+len(added) > most {
 		t.Errorf("%s: %d diff lines, want at most %d:\n%s", file, len(removed)+len(added), most, result.Diff())
@@ -37,7 +38,7 @@ func requireSmallDiff(t *testing.T, file string, result *Result, most int) {
 }
 
 // requireObjects compares a result, as kubectl reads it, with the vendor's objects after change.
-func requireObjects(t *testing.T, file string, result *Result, change func(kube.Workload) kube.Workload) {
+func requireObjects(t *testing.T, file string, result *engine.Result, change func(kube.Workload) kube.Workload) {
 	t.Helper()
 	want, got := testenv.Objects(t, testenv.Read(t, file)), testenv.Objects(t, []byte(result.Manifest()))
 	for i, object := range want {
@@ -101,7 +102,7 @@ func TestListenerScenario(t *testing.T) {
 	requireObjects(t, before, result, listenerEdit("listener-operator", "listener-operator"))
 
 	after := readRelease(t, testenv.Shared(t, "releases", "listener-operator", "after.yaml"))
-	requireFindings(t, apply(t, Input{Release: after, Overlay: scenario(t, "listener.yaml")}).Findings,
+	requireFindings(t, apply(t, engine.Input{Release: after, Overlay: scenario(t, "listener.yaml")}).Findings,
 		"error no-match testing-listener-operator-deployment…did you mean Deployment//testing-listener-operator-csi-provisioner",
 		"error no-match testing-listener-operator-node-daemonset…did you mean DaemonSet//testing-listener-operator-csi-node-driver")
 }
@@ -162,7 +163,7 @@ func TestAwkwardShapes(t *testing.T) {
 			}
 			continue
 		}
-		result := apply(t, Input{Release: current, Overlay: scenario(t, "standard.yaml")})
+		result := apply(t, engine.Input{Release: current, Overlay: scenario(t, "standard.yaml")})
 		if want := refusals[name[:2]]; want != "" || finding.Fails(result.Findings, false) {
 			requireFindings(t, result.Findings, " error …"+want)
 			continue
@@ -193,7 +194,7 @@ func TestVerdictsOfTheAPIServer(t *testing.T) {
 		if cells[0] == "file" || cells[4] == "pod-rejected" {
 			continue
 		}
-		result := apply(t, Input{Release: readRelease(t, testenv.Shared(t, "kubernetes", "validation", cells[0])), Overlay: parseOverlay(t, ""), Thorough: true})
+		result := apply(t, engine.Input{Release: readRelease(t, testenv.Shared(t, "kubernetes", "validation", cells[0])), Overlay: parseOverlay(t, ""), ValidateAll: true})
 		isInvalid := slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.Code == finding.Invalid })
 		if isInvalid != (cells[1] == "reject") || finding.Fails(result.Findings, false) {
 			t.Errorf("%s is a %s, but:\n%s", cells[0], cells[1], describe(result.Findings))

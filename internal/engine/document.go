@@ -1,112 +1,72 @@
 package engine
 
 import (
-	"errors"
 	"slices"
-	"strings"
 
-	"refit/internal/finding"
+	"refit/internal/engine/assess"
+	"refit/internal/engine/edit"
+	"refit/internal/engine/splice"
 	"refit/internal/kube/release"
 	"refit/internal/yaml/tree"
 	"refit/internal/yaml/yamledit"
 )
 
-// documentEdit is what became of one document. It holds no parsed value unless the
-// document is a List, which keeps a large release small.
-type documentEdit struct {
-	// text is the marker and the body, and body is where the body starts in it.
-	text string
-	body int
-	// outcomes has an entry for each of the document's objects.
-	outcomes   []*Outcome
-	findings   []finding.Finding
-	attempts   []attempt
-	signatures []string
+// vendorDocument is one document on its way through every profile. It is parsed when first needed.
+type vendorDocument struct {
+	source    *release.Document
+	parsed    *yamledit.Document
+	originals []*assess.Original
 }
 
-// concerns reports whether this run has any reason to parse an object.
-func (r *run) concerns(object *release.Object) bool {
-	if len(r.rulesOf[object])+len(r.patchesOf[object]) > 0 || object.Layout != nil && (r.Thorough || r.history.differs()) {
-		return true
-	}
-	if len(r.mirroring) > 0 && object.MayNameImages() {
-		return true
-	}
-	for old := range r.namespaces {
-		if object.ID.Kind == "Secret" || strings.Contains(object.Document.Body, old) {
-			return true
+func (v *vendorDocument) parse() *yamledit.Document {
+	if v.parsed == nil {
+		v.parsed = v.source.Parse()
+		for _, object := range v.source.Objects {
+			v.originals = append(v.originals, &assess.Original{Source: object, Parsed: v.parsed})
 		}
 	}
-	return false
+	return v.parsed
 }
 
-// editDocument returns nil for a document that the run has no business with.
-func (r *run) editDocument(document *release.Document) *documentEdit {
-	if !slices.ContainsFunc(document.Objects, r.concerns) {
+func (v *vendorDocument) visit(visit func(*release.Object, func() *tree.Value)) {
+	if visit == nil {
+		return
+	}
+	for _, object := range v.source.Objects {
+		visit(object, func() *tree.Value { return object.In(v.parse()) })
+	}
+}
+
+// document is what became of one document. It holds no parsed value unless the document
+// is a List, which keeps a large release small.
+type document struct {
+	text, body string
+	// summaries has an entry for each of the document's objects, and items their values if it is a List.
+	summaries []*assess.Summary
+	items     []*tree.Value
+}
+
+// finish edits, assesses and splices one document. It returns nil for one that the overlay has no business with.
+func finish(c *assess.Context, vendor *vendorDocument, dryRun bool) *document {
+	source := vendor.source
+	if !slices.ContainsFunc(source.Objects, c.Needs) {
 		return nil
 	}
-	parsed := document.Parse()
-	d := &documentEdit{text: document.Text, body: len(document.Marker)}
-	edited := map[*tree.Value]*tree.Value{}
-	for _, object := range document.Objects {
-		vendor := parsed.Value().At(object.Path)
-		e := r.startEdit(object, vendor)
-		if r.concerns(object) {
-			e.perform()
-		}
-		edited[vendor] = e.value
+	d, parsed := &document{text: source.Text, body: source.Body}, vendor.parse()
+	edited := make([]*edit.Object, len(source.Objects))
+	for i, object := range source.Objects {
+		edited[i] = c.Plan.Object(object, object.In(parsed))
+		d.summaries = append(d.summaries, assess.Summarize(c, vendor.originals[i], edited[i]))
 		if len(object.Path) > 0 {
-			e.listed = e.value
+			d.items = append(d.items, edited[i].Result)
 		}
-		d.outcomes = append(d.outcomes, e.Outcome)
-		d.findings = append(d.findings, e.findings...)
-		d.attempts = append(d.attempts, e.attempts...)
 	}
-	if want := substitute(parsed.Value(), edited); want == nil {
-		d.text, d.body = licenceHeader(document, parsed), 0
-	} else if want != parsed.Value() {
-		d.splice(document, parsed, want)
+	last := d.summaries[len(d.summaries)-1]
+	if dryRun {
+		last.Findings = append(last.Findings, splice.DryRun(source, parsed, edited)...)
+		return d
 	}
+	spliced := splice.Write(source, parsed, edited)
+	d.text, d.body, last.Findings = spliced.Text, spliced.Body, append(last.Findings, spliced.Findings...)
 	return d
-}
-
-// substitute puts the edited objects in place of the vendor's, through any Lists.
-func substitute(value *tree.Value, edited map[*tree.Value]*tree.Value) *tree.Value {
-	if object, ok := edited[value]; ok {
-		return object
-	}
-	return value.With("items", value.Get("items").MapItems(func(item *tree.Value) *tree.Value { return substitute(item, edited) }))
-}
-
-// licenceHeader is what stays of a dropped document: the comments that open its file.
-func licenceHeader(document *release.Document, parsed *yamledit.Document) string {
-	if document.Line > 1 || document.Marker != "" {
-		return ""
-	}
-	header := document.Body[:parsed.Offset(nil)]
-	return header[:strings.LastIndexByte(header, '\n')+1]
-}
-
-func (d *documentEdit) splice(document *release.Document, parsed *yamledit.Document, want *tree.Value) {
-	changed := document.Objects[max(slices.IndexFunc(d.outcomes, func(o *Outcome) bool { return o.Changed }), 0)]
-	report := func(code finding.Code, at yamledit.Position, format string, args ...any) {
-		f := finding.New(code, changed.ID, format, args...)
-		f.Location = document.Location(at)
-		d.findings = append(d.findings, f)
-	}
-	spliced, err := parsed.Splice(want)
-	var duplicate *yamledit.DuplicateKey
-	switch {
-	case errors.As(err, &duplicate):
-		report(finding.Refused, duplicate.Last, "duplicate key %s (lines %d and %d), of which Kubernetes keeps only the last; "+
-			"merge the two in a copy of the file, and tell the vendor",
-			duplicate.Key, document.Location(duplicate.First).Line, document.Location(duplicate.Last).Line)
-	case err != nil:
-		report(finding.Refused, parsed.Locate(changed.Path), "%v; pass it through a formatter such as yq first", err)
-	default:
-		d.text = document.Marker + spliced.Text
-	}
-	for _, alias := range spliced.Copied {
-		report(finding.SideEffect, alias.Position, "alias %s became a copy of the old value, so that the edit does not leak through it", alias.Name)
-	}
 }

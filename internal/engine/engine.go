@@ -1,17 +1,19 @@
-// Package engine is refit's one function: a release and an overlay, with a lock and a
-// node list where there are any, give new text and findings. It reads and writes no file.
+// Package engine is refit's pipeline. A release and an overlay, with a lock and a cluster where
+// there are any, give new text and findings. It reads and writes no file.
+//
+//	release ─ drift ─ match ─┬─ edit ─ assess.Summarize ─ splice ─┬─ assess.Conclude
+//	                         └────── for each document ───────────┘
 package engine
 
 import (
-	"slices"
-	"sync"
-
 	"refit/internal/config/lock"
 	"refit/internal/config/rules"
-	"refit/internal/kube"
+	"refit/internal/engine/assess"
+	"refit/internal/engine/drift"
+	"refit/internal/engine/edit"
+	"refit/internal/engine/match"
 	"refit/internal/kube/placement"
 	"refit/internal/kube/release"
-	"refit/internal/kube/validate"
 	"refit/internal/parallel"
 	"refit/internal/yaml/tree"
 )
@@ -22,123 +24,94 @@ type Input struct {
 	Overlay *rules.Overlay
 	Profile string
 	Lock    *lock.Lock
-	Cluster *Cluster
-	// Thorough judges every workload, and not only those that a rule reaches.
-	Thorough bool
+	Cluster *assess.Cluster
+	// ValidateAll checks every workload, and not only those that a rule reaches.
+	ValidateAll bool
 	// Locked makes any release but the lock's an error.
 	Locked bool
-	Cache  *Cache
+	// Previous, if set, spares the work on all that is as it was in that result. It never changes the outcome.
+	Previous *Result
 }
 
-// Cluster is what is known of where the release will run.
-type Cluster struct {
-	// Name is for display: a file or a kubeconfig context.
-	Name  string
-	Nodes *placement.Nodes
-	// HasClass asks a live cluster for a PriorityClass or RuntimeClass; unknown is why the
-	// cluster would not say. It is nil for a node list from a file.
-	HasClass func(kind, name string) (has bool, unknown string)
-}
-
-// Apply lays the overlay over the release. The only error is an unknown profile: all
-// else is a finding.
+// Apply lays the overlay over the release. The only error is an unknown profile: all else is a finding.
 func Apply(in Input) (*Result, error) {
-	r, err := start(in)
+	results, err := run(in.Baseline(), []Input{in}, Options{})
 	if err != nil {
 		return nil, err
 	}
-	edits := parallel.Map(in.Release.Documents(), r.editCached)
-	in.Cache.keep(r, edits)
-	return r.conclude(edits), nil
+	return results[0], nil
 }
 
-// run holds what the documents of one Apply share. It is read-only once started.
-type run struct {
-	Input
-	sections []*rules.Section
-	history  *history
-	*matching
-	namespaces moves
-	// mirroring holds the rules with imageMirrors.
-	mirroring []*rules.Rule
-	// These indexes are built when they are first needed.
-	services   func() map[label][]service
-	neighbours func() *validate.Context
-	byID       func() map[kube.ID]*release.Object
+// Baseline is what is known of a release and its lock before any overlay. Every profile shares it.
+type Baseline struct {
+	History *drift.History
 
-	key sharedKey
+	lock   *lock.Lock
+	vendor *assess.Vendor
 }
 
-func start(in Input) (*run, error) {
+// Baseline relates the release to the lock, unless the previous result has done so.
+func (in Input) Baseline() *Baseline {
+	if p := in.Previous; p != nil && p.Release == in.Release && p.baseline.lock == in.Lock {
+		return p.baseline
+	}
+	return &Baseline{History: drift.Compare(in.Release, in.Lock), lock: in.Lock, vendor: assess.ReadVendor(in.Release)}
+}
+
+// Options vary what a run makes besides findings.
+type Options struct {
+	// DryRun makes no text, so the results are good only for their findings.
+	DryRun bool
+	// Visit, if set, is called for every object, from any goroutine. Its parse is shared with the run's own.
+	Visit func(object *release.Object, parse func() *tree.Value)
+}
+
+// run takes one release through several inputs at once, so that each document is parsed only once.
+func run(baseline *Baseline, inputs []Input, options Options) ([]*Result, error) {
+	results := make([]*Result, len(inputs))
+	for i, in := range inputs {
+		context, err := contextFor(baseline, in)
+		if err != nil {
+			return nil, err
+		}
+		results[i] = &Result{Release: in.Release, Matches: context.Matches, baseline: baseline, context: context, key: keyOf(in, context.Matches)}
+	}
+	documents := baseline.History.Release.Documents()
+	finished := parallel.Map(documents, func(source *release.Document) []*document {
+		vendor := &vendorDocument{source: source}
+		versions := make([]*document, len(inputs))
+		for i, result := range results {
+			if versions[i] = inputs[i].Previous.reusableBy(result, source); versions[i] == nil {
+				versions[i] = finish(result.context, vendor, options.DryRun)
+			}
+		}
+		vendor.visit(options.Visit)
+		return versions
+	})
+	for i, result := range results {
+		result.documents = map[*release.Document]*document{}
+		var summaries []*assess.Summary
+		for j, source := range documents {
+			if d := finished[j][i]; d != nil {
+				result.documents[source], summaries = d, append(summaries, d.summaries...)
+			}
+		}
+		result.Assessment = assess.Conclude(result.context, summaries)
+	}
+	return results, nil
+}
+
+// contextFor matches one profile's rules, and finishes the objects that its workloads are checked against.
+func contextFor(baseline *Baseline, in Input) (*assess.Context, error) {
 	sections, err := in.Overlay.Active(in.Profile)
 	if err != nil {
 		return nil, err
 	}
-	r := &run{Input: in, sections: sections, history: in.past(), namespaces: movesOf(sections)}
-	r.matching = match(in.Release, r.history, sections)
-	for _, section := range sections {
-		for _, rule := range section.Workloads {
-			if hasMirrors(rule) {
-				r.mirroring = append(r.mirroring, rule)
-			}
-		}
+	var nodes *placement.Nodes
+	if in.Cluster != nil {
+		nodes = in.Cluster.Nodes
 	}
-	r.key = sharedKeyOf(in, sections)
-	r.neighbours = sync.OnceValue(r.findNeighbours)
-	r.services = sync.OnceValue(r.findServices)
-	r.byID = sync.OnceValue(r.indexObjects)
-	return r, nil
-}
-
-func hasMirrors(rule *rules.Rule) bool { return rule.Values.Get("imageMirrors") != nil }
-
-// indexObjects prefers a workload to an object of another API group that shares its identity.
-func (r *run) indexObjects() map[kube.ID]*release.Object {
-	index := map[kube.ID]*release.Object{}
-	for _, object := range slices.Concat(r.Release.Objects(), r.Release.Workloads()) {
-		index[object.ID] = object
-	}
-	return index
-}
-
-// findNeighbours gathers the objects that bear on a workload's verdict, such as its autoscaler.
-func (r *run) findNeighbours() *validate.Context {
-	objects := r.Release.Objects()
-	hasBudget := slices.ContainsFunc(objects, func(o *release.Object) bool { return o.ID.Kind == "PodDisruptionBudget" })
-	var values []*tree.Value
-	for _, object := range objects {
-		// Workloads matter only to the budgets that they share, and are costly to hold.
-		if validate.Informs(object.Group, object.ID.Kind) && (object.Layout == nil || hasBudget) {
-			if value := r.patched(object); value != nil {
-				values = append(values, value)
-			}
-		}
-	}
-	return validate.NewContext(values)
-}
-
-// patched returns an object after the objects rules, or nil if one drops it.
-func (r *run) patched(object *release.Object) *tree.Value {
-	e := r.startEdit(object, object.Value())
-	e.applyPatches()
-	return e.value
-}
-
-// config finds a ConfigMap or Secret. A manifest that states no namespace fits any.
-func (r *run) config(id kube.ID) *tree.Value {
-	object := r.byID()[id]
-	if object == nil {
-		object = r.byID()[kube.ID{Kind: id.Kind, Name: id.Name}]
-	}
-	if object == nil {
-		return nil
-	}
-	return r.patched(object)
-}
-
-func (r *run) nodes() *placement.Nodes {
-	if r.Cluster == nil {
-		return nil
-	}
-	return r.Cluster.Nodes
+	plan := edit.NewPlan(match.Rules(baseline.History, sections), nodes)
+	options := assess.Options{Overlay: in.Overlay, Profile: in.Profile, Cluster: in.Cluster, ValidateAll: in.ValidateAll, Locked: in.Locked}
+	return assess.NewContext(baseline.vendor, plan, options), nil
 }

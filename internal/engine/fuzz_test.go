@@ -1,10 +1,12 @@
-package engine
+package engine_test
 
 import (
 	"testing"
 
 	"refit/internal/config/lock"
 	"refit/internal/config/rules"
+	"refit/internal/engine"
+	"refit/internal/engine/upgrade"
 	"refit/internal/finding"
 	"refit/internal/test/testenv"
 )
@@ -26,14 +28,14 @@ func FuzzOverlay(f *testing.F) {
 		if overlay.Text() != text {
 			t.Fatalf("it reads back as %q", overlay.Text())
 		}
-		if _, err := lock.Parse("refit.lock", NewLock(current, overlay).Text()); err != nil {
+		if _, err := lock.Parse("refit.lock", upgrade.NewLock(current, overlay).Text()); err != nil {
 			t.Fatalf("its lock cannot be read: %v", err)
 		}
-		result := apply(t, Input{Release: current, Overlay: overlay, Cluster: cluster})
+		result := apply(t, engine.Input{Release: current, Overlay: overlay, Cluster: cluster})
 		if finding.Fails(result.Findings, false) || len(overlay.Base.Objects)+overlay.Base.Namespaces.Len() > 0 {
 			return
 		}
-		again := apply(t, Input{Release: parseRelease(t, result.Manifest()), Overlay: overlay, Cluster: cluster})
+		again := apply(t, engine.Input{Release: parseRelease(t, result.Manifest()), Overlay: overlay, Cluster: cluster})
 		if again.Manifest() != result.Manifest() {
 			t.Fatalf("a second run changed it:\n%s", again.Diff())
 		}
@@ -43,7 +45,7 @@ func FuzzOverlay(f *testing.F) {
 // FuzzLock holds any lock that parses to surviving its file, an upgrade and a review.
 func FuzzLock(f *testing.F) {
 	overlay, current := parseOverlay(f, sampleRules), sample(f, "v2")
-	f.Add(NewLock(sample(f, "v1"), overlay).Text())
+	f.Add(upgrade.NewLock(sample(f, "v1"), overlay).Text())
 	f.Add(string(testenv.Read(f, testenv.Root("testdata", "compat", "v1", "refit.lock"))))
 	f.Fuzz(func(t *testing.T, text string) {
 		locked, err := lock.Parse("refit.lock", text)
@@ -54,10 +56,12 @@ func FuzzLock(f *testing.F) {
 		if err != nil || again.Text() != locked.Text() {
 			t.Fatalf("it does not survive its file: %v\n%s", err, locked.Text())
 		}
-		in := Input{Release: current, Overlay: overlay, Lock: locked}
-		for _, f := range plan(t, in).Findings {
-			if NeedsReview(f) && f.Severity != finding.Error {
-				if _, err := Accept(in, f); err != nil {
+		in := engine.Input{Release: current, Overlay: overlay, Lock: locked}
+		plan(t, in)
+		pending, _ := upgrade.Review(in)
+		for _, f := range pending {
+			if f.Acceptance() != "" {
+				if _, err := accept(in, f); err != nil {
 					t.Fatalf("%s cannot be accepted: %v", f.Code, err)
 				}
 			}

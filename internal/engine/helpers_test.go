@@ -1,4 +1,4 @@
-package engine
+package engine_test
 
 import (
 	"fmt"
@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"refit/internal/config/rules"
+	"refit/internal/engine"
+	"refit/internal/engine/assess"
 	"refit/internal/finding"
 	"refit/internal/kube/placement"
 	"refit/internal/kube/release"
@@ -45,18 +47,18 @@ func scenario(t testing.TB, name string) *rules.Overlay {
 	return overlay
 }
 
-func readCluster(t testing.TB, path string) *Cluster {
+func readCluster(t testing.TB, path string) *assess.Cluster {
 	t.Helper()
 	nodes, err := placement.ParseNodes(path, testenv.Read(t, path))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &Cluster{Name: path, Nodes: nodes}
+	return &assess.Cluster{Name: path, Nodes: nodes}
 }
 
-func apply(t testing.TB, in Input) *Result {
+func apply(t testing.TB, in engine.Input) *engine.Result {
 	t.Helper()
-	result, err := Apply(in)
+	result, err := engine.Apply(in)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,9 +66,9 @@ func apply(t testing.TB, in Input) *Result {
 }
 
 // render applies an overlay that must not fail.
-func render(t testing.TB, current *release.Release, overlay *rules.Overlay) *Result {
+func render(t testing.TB, current *release.Release, overlay *rules.Overlay) *engine.Result {
 	t.Helper()
-	result := apply(t, Input{Release: current, Overlay: overlay})
+	result := apply(t, engine.Input{Release: current, Overlay: overlay})
 	if finding.Fails(result.Findings, false) {
 		t.Fatalf("failed:\n%s", describe(result.Findings))
 	}
@@ -76,7 +78,7 @@ func render(t testing.TB, current *release.Release, overlay *rules.Overlay) *Res
 func describe(findings []finding.Finding) string {
 	var out strings.Builder
 	for _, f := range findings {
-		fmt.Fprintf(&out, "%s %s %s %s %s: %s\n", f.Location, f.Severity, f.Code, f.Target.Short(), f.Setting, f.Message)
+		fmt.Fprintf(&out, "%s %s %s %s %s: %s\n", f.Location, f.Severity, f.Code, f.Target.Short(), f.Setting, f.Message())
 	}
 	return out.String()
 }

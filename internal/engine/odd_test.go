@@ -1,4 +1,4 @@
-package engine
+package engine_test
 
 import (
 	"maps"
@@ -8,6 +8,10 @@ import (
 
 	"refit/internal/config/lock"
 	"refit/internal/config/setting"
+	"refit/internal/engine"
+	"refit/internal/engine/upgrade"
+	"refit/internal/finding"
+	"refit/internal/kube"
 )
 
 func configMap(name, namespace string) string {
@@ -19,14 +23,14 @@ func custom(group, kind, fields string) string {
 }
 
 // sinceLock returns the input for a release, with the saved lock of an earlier one.
-func sinceLock(t *testing.T, earlier, current, body string) Input {
+func sinceLock(t *testing.T, earlier, current, body string) engine.Input {
 	t.Helper()
 	overlay := parseOverlay(t, body)
-	locked, err := lock.Parse("refit.lock", NewLock(parseRelease(t, earlier), overlay).Text())
+	locked, err := lock.Parse("refit.lock", upgrade.NewLock(parseRelease(t, earlier), overlay).Text())
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Input{Release: parseRelease(t, current), Overlay: overlay, Lock: locked}
+	return engine.Input{Release: parseRelease(t, current), Overlay: overlay, Lock: locked}
 }
 
 func TestObjectsThatEndUpWithOneIdentityAreReported(t *testing.T) {
@@ -81,9 +85,9 @@ func TestAWorkloadIsToldFromItsNamesakeInAnotherGroup(t *testing.T) {
 func TestTheLockOfNamesakesIsDeterministic(t *testing.T) {
 	current := parseRelease(t, custom("a.example.com", "Gateway", "size: 1")+custom("b.example.com", "Gateway", "size: 2"))
 	overlay := parseOverlay(t, `objects: [{kind: Gateway, name: "*", patch: {size: 3}}]`)
-	first := NewLock(current, overlay).Text()
+	first := upgrade.NewLock(current, overlay).Text()
 	for range 100 {
-		if again := NewLock(current, overlay).Text(); again != first {
+		if again := upgrade.NewLock(current, overlay).Text(); again != first {
 			t.Fatalf("one lock is\n%s\nand another\n%s", first, again)
 		}
 	}
@@ -102,12 +106,12 @@ func TestAPatchedFieldNamedPlacementCanBeAccepted(t *testing.T) {
 	in := sinceLock(t, policy("a"), policy("b"), "objects: [{kind: Policy, name: web, patch: {placement: c}}]")
 	found := apply(t, in).Findings
 	requireFindings(t, found, "warning vendor-changed…from a to b")
-	accepted, err := Accept(in, found[0])
+	accepted, err := accept(in, found[0])
 	if err != nil {
 		t.Fatal(err)
 	}
 	requireFindings(t, apply(t, accepted).Findings)
-	taken, err := TakeVendors(in, found[0])
+	taken, err := upgrade.Settle(in, found[0], finding.TakeVendors, kube.ID{})
 	if err != nil || len(taken.Overlay.Base.Objects) > 0 {
 		t.Errorf("got %v, and the overlay\n%s", err, taken.Overlay.Text())
 	}
@@ -153,7 +157,7 @@ objects: [{kind: Deployment, name: "*", patch: {kind: StatefulSet, metadata: {na
 func TestAPatchOfTheKindIsJudgedAsTheNewKind(t *testing.T) {
 	current := parseRelease(t, workload("Deployment", "web", "", ""))
 	for kind, fails := range map[string]bool{"apiVersion: apps/v1, kind: DaemonSet": false, "apiVersion: batch/v1, kind: Job": true} {
-		found := apply(t, Input{Release: current, Overlay: parseOverlay(t, "objects: [{kind: Deployment, name: web, patch: {"+kind+"}}]")}).Findings
+		found := apply(t, engine.Input{Release: current, Overlay: parseOverlay(t, "objects: [{kind: Deployment, name: web, patch: {"+kind+"}}]")}).Findings
 		if strings.Contains(describe(found), "error invalid") != fails {
 			t.Errorf("%s gives:\n%s", kind, describe(found))
 		}
@@ -162,7 +166,7 @@ func TestAPatchOfTheKindIsJudgedAsTheNewKind(t *testing.T) {
 
 func TestEachUseOfARepeatedFlagNamesAnImage(t *testing.T) {
 	pod := "containers: [{name: main, image: app:1, args: [--image=example.com/a:1, --image=example.com/b:1]}]"
-	images := setting.ImagesIn(parseRelease(t, workload("Deployment", "web", "", pod)).Workloads()[0].Workload().Pod())
+	images := setting.ImagesIn(parseRelease(t, workload("Deployment", "web", "", pod)).Workloads()[0].Parse().Pod())
 	if got := slices.Sorted(maps.Values(images)); !slices.Equal(got, []string{"app:1", "example.com/a:1", "example.com/b:1"}) {
 		t.Errorf("got %q", got)
 	}

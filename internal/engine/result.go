@@ -6,91 +6,79 @@ import (
 
 	"refit/internal/config/rules"
 	"refit/internal/config/setting"
-	"refit/internal/finding"
+	"refit/internal/engine/assess"
+	"refit/internal/engine/match"
 	"refit/internal/kube"
-	"refit/internal/kube/placement"
 	"refit/internal/kube/release"
-	"refit/internal/kube/rename"
 	"refit/internal/text/textdiff"
 	"refit/internal/yaml/tree"
 	"refit/internal/yaml/yamledit"
 )
 
-// Assessment is what refit has to say about a release under an overlay.
-type Assessment struct {
-	// Findings has the worst first.
-	Findings []finding.Finding
-	// Renames lists every locked workload or container that has a new identity.
-	Renames    []rename.Rename
-	Placements []Placement
-}
-
-// Placement is where one workload's pods can run.
-type Placement struct {
-	Target  kube.ID
-	Profile string
-	placement.Verdict
-}
-
 // Result is a release after an overlay. With an error among its findings, its text
 // is good for a preview only.
 type Result struct {
-	Assessment
+	assess.Assessment
 	Release *release.Release
+	Matches *match.Matches
 
-	edits    map[*release.Document]*documentEdit
-	matching *matching
+	documents map[*release.Document]*document
+	baseline  *Baseline
+	context   *assess.Context
+	key       resultKey
 }
 
 // Outcome is what became of one object.
-type Outcome struct {
-	Changed, Dropped bool
-	// Verdict is set for a workload that was judged against a node list, and Fix if
-	// something is amiss that a change to the overlay would fix.
-	Verdict *placement.Verdict
-	Fix     *placement.Fix
-
-	// listed is the new value of an item of a List.
-	listed *tree.Value
-	// moved is set if the object comes out under another identity.
-	moved *move
-}
+type Outcome struct{ Changed, Dropped bool }
 
 // Outcome returns what became of an object of the release.
 func (r *Result) Outcome(object *release.Object) Outcome {
-	if edit := r.edits[object.Document]; edit != nil {
-		return *edit.outcomes[object.Position]
+	if d := r.documents[object.Document]; d != nil {
+		summary := d.summaries[object.Position]
+		return Outcome{summary.Changed, summary.Dropped}
 	}
 	return Outcome{}
 }
 
-// Value returns an object as it comes out, or nil if it is dropped.
-func (r *Result) Value(object *release.Object) *tree.Value {
-	outcome := r.Outcome(object)
-	switch {
+// PlacementOf returns where a workload's pods can run, or nil if that was not worked out.
+func (r *Result) PlacementOf(w *release.Workload) *assess.Placement {
+	if d := r.documents[w.Object.Document]; d != nil {
+		placements := d.summaries[w.Object.Position].Placements
+		if i := slices.IndexFunc(placements, func(p assess.Placement) bool { return p.Target == w.ID }); i >= 0 {
+			return &placements[i]
+		}
+	}
+	return nil
+}
+
+// Parse returns an object as it comes out, or nil if it is dropped.
+func (r *Result) Parse(object *release.Object) *tree.Value {
+	switch outcome := r.Outcome(object); {
 	case !outcome.Changed:
-		return object.Value()
-	case outcome.Dropped || outcome.listed != nil:
-		return outcome.listed
+		return object.Parse()
+	case outcome.Dropped:
+		return nil
+	case len(object.Path) > 0:
+		return r.documents[object.Document].items[object.Position]
 	}
 	parsed, _ := yamledit.Parse(r.Body(object.Document)) // the splicer has parsed this very text
 	return parsed.Value()
 }
 
 // Text returns a document as it comes out, with its marker.
-func (r *Result) Text(document *release.Document) string {
-	if edit := r.edits[document]; edit != nil {
-		return edit.text
+func (r *Result) Text(source *release.Document) string {
+	if d := r.documents[source]; d != nil {
+		return d.text
 	}
-	return document.Text
+	return source.Text
 }
 
 // Body is [Result.Text] without the marker.
-func (r *Result) Body(document *release.Document) string {
-	if edit := r.edits[document]; edit != nil {
-		return edit.text[edit.body:]
+func (r *Result) Body(source *release.Document) string {
+	if d := r.documents[source]; d != nil {
+		return d.body
 	}
-	return document.Body
+	return source.Body
 }
 
 // Pieces returns the patched manifest in parts, so that it can be written without a copy.
@@ -100,23 +88,26 @@ func (r *Result) Pieces() []string { return r.Release.Join(r.Text) }
 func (r *Result) Manifest() string { return strings.Join(r.Pieces(), "") }
 
 // Diff returns a unified diff of each file against its patched self, or "" if none changes.
+// A file of the user's own objects is all new, since the vendor has none of it.
 func (r *Result) Diff() string {
 	pieces := map[*release.File][]textdiff.Piece{}
-	for _, document := range r.Release.Documents() {
-		pieces[document.File] = append(pieces[document.File], textdiff.Piece{Old: document.Text, New: r.Text(document)})
+	for _, source := range r.Release.Documents() {
+		piece := textdiff.Piece{Old: source.Text, New: r.Text(source)}
+		if source.File.Own {
+			piece.Old = ""
+		}
+		pieces[source.File] = append(pieces[source.File], piece)
 	}
 	var diff strings.Builder
 	for _, file := range r.Release.Files() {
-		diff.WriteString(textdiff.Unified(file.Name, file.Name, pieces[file]...))
+		oldName := file.Name
+		if file.Own {
+			oldName = "/dev/null"
+		}
+		diff.WriteString(textdiff.Unified(oldName, file.Name, pieces[file]...))
 	}
 	return diff.String()
 }
-
-// Rules returns the workload rules that reach an object, in the order they apply.
-func (r *Result) Rules(object *release.Object) []*rules.Rule { return r.matching.rulesOf[object] }
-
-// IsPatched reports whether an objects rule reaches an object.
-func (r *Result) IsPatched(object *release.Object) bool { return len(r.matching.patchesOf[object]) > 0 }
 
 // Contribution is what one rule does to one workload or container.
 type Contribution struct {
@@ -125,11 +116,14 @@ type Contribution struct {
 }
 
 // Contributions returns what the overlay does to a workload or, if named, one of its containers, in order.
-func (r *Result) Contributions(object *release.Object, container string) []Contribution {
-	var all []Contribution
-	for _, s := range r.matching.history.binder().plan(object.Workload(), r.Rules(object)) {
-		for _, part := range slices.DeleteFunc(s.parts, func(p part) bool { return p.at != setting.ContainerName(container) }) {
-			all = append(all, Contribution{s.rule, *part.Edits})
+// vendor is the vendor's value of the workload.
+func (r *Result) Contributions(w *release.Workload, vendor kube.Workload, container string) (all []Contribution) {
+	steps, _ := match.Steps(r.baseline.History, vendor, r.Matches.RulesOf(w))
+	for _, step := range steps {
+		for _, part := range step.Parts {
+			if part.Container == setting.ContainerName(container) {
+				all = append(all, Contribution{step.Rule, *part.Edits})
+			}
 		}
 	}
 	return all

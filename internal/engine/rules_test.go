@@ -1,10 +1,11 @@
-package engine
+package engine_test
 
 import (
 	"slices"
 	"strings"
 	"testing"
 
+	"refit/internal/engine"
 	"refit/internal/test/testenv"
 	"refit/internal/yaml/tree"
 )
@@ -44,7 +45,7 @@ func TestRulesPickTheirTargets(t *testing.T) {
 	} {
 		t.Run(c.rules, func(t *testing.T) {
 			current := parseRelease(t, fleet)
-			result := apply(t, Input{Release: current, Overlay: parseOverlay(t, "workloads: ["+c.rules+"]")})
+			result := apply(t, engine.Input{Release: current, Overlay: parseOverlay(t, "workloads: ["+c.rules+"]")})
 			requireFindings(t, result.Findings, c.findings...)
 			var changed []string
 			for _, object := range current.Objects() {
@@ -62,18 +63,18 @@ func TestRulesPickTheirTargets(t *testing.T) {
 func TestProfilesComeAfterTheBase(t *testing.T) {
 	overlay := parseOverlay(t, "profiles: {big: {workloads: [{name: web, replicas: 9}]}}\nworkloads: [{name: web, replicas: 2}]")
 	for profile, want := range map[string]int{"": 2, "big": 9} {
-		result := apply(t, Input{Release: parseRelease(t, fleet), Overlay: overlay, Profile: profile})
+		result := apply(t, engine.Input{Release: parseRelease(t, fleet), Overlay: overlay, Profile: profile})
 		if got := testenv.Workloads(t, []byte(result.Manifest()))[0].Replicas(); got != want {
 			t.Errorf("profile %q gives %d replicas, want %d", profile, got, want)
 		}
 	}
-	if _, err := Apply(Input{Release: parseRelease(t, fleet), Overlay: overlay, Profile: "bgi"}); err == nil || !strings.Contains(err.Error(), `did you mean "big"?`) {
+	if _, err := engine.Apply(engine.Input{Release: parseRelease(t, fleet), Overlay: overlay, Profile: "bgi"}); err == nil || !strings.Contains(err.Error(), `did you mean "big"?`) {
 		t.Errorf("an unknown profile gives %v", err)
 	}
 }
 
 func TestCheckNamesAPodTemplateThatRulesCannotReach(t *testing.T) {
-	result := apply(t, Input{Release: parseRelease(t, fleet), Overlay: parseOverlay(t, ""), Thorough: true})
+	result := apply(t, engine.Input{Release: parseRelease(t, fleet), Overlay: parseOverlay(t, ""), ValidateAll: true})
 	requireFindings(t, result.Findings, "note embedded-pod Job//other spec.tasks[0].template.spec")
 }
 
@@ -97,7 +98,7 @@ func TestObjectsRules(t *testing.T) {
 		"{kind: ConfigMap, name: conf, patch: {data: {z: null}}}":                                                   "warning no-effect",
 		`{kind: [Deployment, DaemonSet, Job, ConfigMap], name: "*", drop: true}`:                                    "error refused…every object",
 	} {
-		requireFindings(t, apply(t, Input{Release: parseRelease(t, fleet), Overlay: parseOverlay(t, "objects: ["+rule+"]")}).Findings, want)
+		requireFindings(t, apply(t, engine.Input{Release: parseRelease(t, fleet), Overlay: parseOverlay(t, "objects: ["+rule+"]")}).Findings, want)
 	}
 }
 
@@ -141,7 +142,7 @@ func TestConfigHashFollowsThePatchedConfig(t *testing.T) {
 }
 
 func TestPlacementFindingsAndTheirFixes(t *testing.T) {
-	in := Input{Release: readRelease(t, testenv.Root("testdata", "driver-v1.yaml")), Cluster: readCluster(t, testenv.Root("testdata", "nodes.yaml")), Thorough: true}
+	in := engine.Input{Release: readRelease(t, testenv.Root("testdata", "driver-v1.yaml")), Cluster: readCluster(t, testenv.Root("testdata", "nodes.yaml")), ValidateAll: true}
 	for overlay, want := range map[string][]string{
 		"": {"error unschedulable…CriticalAddonsOnly…controlPlane: portable"},
 		"workloads: [{name: pebble-controller, controlPlane: portable}]":                                        nil,
@@ -154,17 +155,18 @@ func TestPlacementFindingsAndTheirFixes(t *testing.T) {
 	}
 }
 
-func TestACacheChangesNoResult(t *testing.T) {
-	current, cache := parseRelease(t, fleet), &Cache{}
+func TestAPreviousResultChangesNoResult(t *testing.T) {
+	current := parseRelease(t, fleet)
+	var previous *engine.Result
 	for _, body := range []string{
 		"workloads: [{name: web, replicas: -1}]", "workloads: [{name: '*', schedulerName: s}, {name: web, replicas: -1}]",
 		"# moved down\nworkloads: [{name: '*', schedulerName: s}, {name: web, replicas: -1}]", "namespaces: {ns: b}", "",
 	} {
-		in := Input{Release: current, Overlay: parseOverlay(t, body), Thorough: true}
+		in := engine.Input{Release: current, Overlay: parseOverlay(t, body), ValidateAll: true}
 		fresh := apply(t, in)
-		in.Cache = cache
-		if cached := apply(t, in); cached.Manifest() != fresh.Manifest() || describe(cached.Findings) != describe(fresh.Findings) {
-			t.Errorf("%s: the cache gives\n%s", body, describe(cached.Findings))
+		in.Previous = previous
+		if previous = apply(t, in); previous.Manifest() != fresh.Manifest() || describe(previous.Findings) != describe(fresh.Findings) {
+			t.Errorf("%s: reuse gives\n%s", body, describe(previous.Findings))
 		}
 	}
 }

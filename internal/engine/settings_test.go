@@ -1,4 +1,4 @@
-package engine
+package engine_test
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"refit/internal/config/setting"
+	"refit/internal/engine"
 	"refit/internal/finding"
 	"refit/internal/test/testenv"
 	"refit/internal/yaml/tree"
@@ -42,7 +43,7 @@ func (c settingCase) overlay() string {
 
 func (c settingCase) run(t *testing.T) {
 	overlay := parseOverlay(t, c.overlay())
-	result := apply(t, Input{Release: parseRelease(t, c.manifest(c.spec, c.pod, c.main)), Overlay: overlay})
+	result := apply(t, engine.Input{Release: parseRelease(t, c.manifest(c.spec, c.pod, c.main)), Overlay: overlay})
 	requireFindings(t, result.Findings, c.findings...)
 	if finding.Fails(result.Findings, false) {
 		return

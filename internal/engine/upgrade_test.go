@@ -1,4 +1,4 @@
-package engine
+package engine_test
 
 import (
 	"path/filepath"
@@ -9,28 +9,32 @@ import (
 
 	"refit/internal/config/lock"
 	"refit/internal/config/rules"
+	"refit/internal/engine"
+	"refit/internal/engine/drift"
+	"refit/internal/engine/upgrade"
 	"refit/internal/finding"
+	"refit/internal/kube"
 	"refit/internal/kube/release"
 	"refit/internal/test/testenv"
 )
 
 // lockedOn returns the input for current with a lock of old that has been through its file.
-func lockedOn(t testing.TB, old, current *release.Release, overlay *rules.Overlay) Input {
+func lockedOn(t testing.TB, old, current *release.Release, overlay *rules.Overlay) engine.Input {
 	t.Helper()
-	locked, err := lock.Parse("refit.lock", NewLock(old, overlay).Text())
+	locked, err := lock.Parse("refit.lock", upgrade.NewLock(old, overlay).Text())
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Input{Release: current, Overlay: overlay, Lock: locked}
+	return engine.Input{Release: current, Overlay: overlay, Lock: locked}
 }
 
-func plan(t testing.TB, in Input, decisions ...Decision) *Upgrade {
+func plan(t testing.TB, in engine.Input, decisions ...upgrade.Decision) *upgrade.Upgrade {
 	t.Helper()
-	upgrade, err := PlanUpgrade(in, decisions, nil)
+	planned, err := upgrade.Plan(in, decisions, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return upgrade
+	return planned
 }
 
 func corpusRelease(t testing.TB, project, version string) *release.Release {
@@ -47,18 +51,18 @@ func TestListenerFollowsItsRenames(t *testing.T) {
 	}
 	requireObjects(t, after, followed, listenerEdit("csi-controller-service", "csi-node-service"))
 
-	upgrade := plan(t, in)
-	settled := apply(t, Input{Release: in.Release, Overlay: upgrade.Overlay, Lock: upgrade.Lock, Locked: true})
-	if requireFindings(t, settled.Findings); settled.Manifest() != followed.Manifest() || !strings.HasPrefix(upgrade.Overlay.Text(), "# For releases") {
-		t.Errorf("the upgraded overlay means something else, or lost its comment:\n%s", upgrade.Overlay.Text())
+	planned := plan(t, in)
+	settled := apply(t, engine.Input{Release: in.Release, Overlay: planned.Overlay, Lock: planned.Lock, Locked: true})
+	if requireFindings(t, settled.Findings); settled.Manifest() != followed.Manifest() || !strings.HasPrefix(planned.Overlay.Text(), "# For releases") {
+		t.Errorf("the upgraded overlay means something else, or lost its comment:\n%s", planned.Overlay.Text())
 	}
 }
 
 func TestVSphereAdoptsOrMovesThePin(t *testing.T) {
 	old, current := corpusRelease(t, "vsphere-csi", "v3.1.1"), corpusRelease(t, "vsphere-csi", "v3.3.1")
-	upgrade := plan(t, lockedOn(t, old, current, scenario(t, "vsphere.yaml")))
-	if requireFindings(t, upgrade.Findings, "note adopted"); upgrade.Rules[0].Status != Adopted {
-		t.Errorf("the rule is %s", upgrade.Rules[0].Status)
+	planned := plan(t, lockedOn(t, old, current, scenario(t, "vsphere.yaml")))
+	if requireFindings(t, planned.Findings, "note adopted"); planned.Rules[0].Status != upgrade.Adopted {
+		t.Errorf("the rule is %s", planned.Rules[0].Status)
 	}
 	removal := parseOverlay(t, "workloads: [{name: vsphere-csi-controller, remove: [nodeSelector]}]")
 	requireFindings(t, apply(t, lockedOn(t, old, current, removal)).Findings, "warning vendor-changed…moved its pin from the nodeSelector into the affinity", "no-effect")
@@ -80,10 +84,10 @@ func TestRoutineReleasesRaiseNoWarning(t *testing.T) {
 		files, _ := filepath.Glob(filepath.Join(project, "*.yaml"))
 		slices.SortFunc(files, func(a, b string) int { return slices.Compare(version(a), version(b)) })
 		for i := 1; i < len(files); i++ {
-			upgrade := plan(t, lockedOn(t, readRelease(t, files[i-1]), readRelease(t, files[i]), overlay))
-			onlyImages := !slices.ContainsFunc(upgrade.Changes, func(c Change) bool { return c.Setting != "image" })
-			news := slices.DeleteFunc(upgrade.Findings, func(f finding.Finding) bool { return f.Code == finding.Invalid || f.Code == finding.Immutable })
-			if onlyImages && len(upgrade.Renames)+len(upgrade.Added)+len(upgrade.Removed) == 0 {
+			planned := plan(t, lockedOn(t, readRelease(t, files[i-1]), readRelease(t, files[i]), overlay))
+			onlyImages := !slices.ContainsFunc(planned.Changes, func(c drift.Change) bool { return c.Setting != "image" })
+			news := slices.DeleteFunc(planned.Findings, func(f finding.Finding) bool { return f.Code == finding.Invalid || f.Code == finding.Immutable })
+			if onlyImages && len(planned.Renames)+len(planned.Added)+len(planned.Removed) == 0 {
 				if routine++; finding.Fails(news, true) {
 					t.Errorf("%s:\n%s", files[i], describe(news))
 				}
@@ -128,21 +132,21 @@ func TestDrift(t *testing.T) {
 			in := lockedOn(t, parseRelease(t, c.old), parseRelease(t, c.now), parseOverlay(t, "workloads: [{name: app, "+c.rule+"}]"))
 			requireFindings(t, apply(t, in).Findings, c.findings...)
 			if !finding.Fails(apply(t, in).Findings, false) {
-				requireReviewEnds(t, in, Accept)
+				requireReviewEnds(t, in, accept)
 			}
 		})
 	}
 }
 
 // requireReviewEnds settles findings one at a time. Until the last, a save must keep the old digest.
-func requireReviewEnds(t *testing.T, in Input, settle func(Input, finding.Finding) (Input, error)) Input {
+func requireReviewEnds(t *testing.T, in engine.Input, settle func(engine.Input, finding.Finding) (engine.Input, error)) engine.Input {
 	t.Helper()
 	for range 20 {
-		pending, err := Review(in)
+		pending, err := upgrade.Review(in)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if saved, _ := LockToSave(in); (saved.Digest == in.Release.Digest()) != (len(pending) == 0) {
+		if saved, _ := upgrade.LockToSave(in); (saved.Digest == in.Release.Digest()) != (len(pending) == 0) {
 			t.Fatalf("with %d findings to review, a save locks %s", len(pending), saved.Digest)
 		}
 		if len(pending) == 0 {
@@ -155,7 +159,7 @@ func requireReviewEnds(t *testing.T, in Input, settle func(Input, finding.Findin
 			t.Fatal(err)
 		}
 	}
-	pending, _ := Review(in)
+	pending, _ := upgrade.Review(in)
 	t.Fatalf("the review never ends:\n%s", describe(pending))
 	return in
 }
@@ -185,27 +189,27 @@ profiles:
 func TestUpgradeWritesARenameEverywhere(t *testing.T) {
 	in := lockedOn(t, sample(t, "v1"), sample(t, "v2"), parseOverlay(t, sampleRules))
 	want := parseOverlay(t, strings.ReplaceAll(sampleRules, "pebble-node", "pebble-node-plugin")).Text()
-	upgrade := plan(t, in)
-	requireFindings(t, upgrade.Findings, "renamed", "added…resizer", "vendor-changed…128Mi to 192Mi")
-	if upgrade.Overlay.Text() != want {
-		t.Errorf("upgrade gives:\n%s", upgrade.Overlay.Text())
+	planned := plan(t, in)
+	requireFindings(t, planned.Findings, "renamed", "added…resizer", "vendor-changed…128Mi to 192Mi")
+	if planned.Overlay.Text() != want {
+		t.Errorf("upgrade gives:\n%s", planned.Overlay.Text())
 	}
-	if reviewed := requireReviewEnds(t, in, Accept); reviewed.Overlay.Text() != want {
+	if reviewed := requireReviewEnds(t, in, accept); reviewed.Overlay.Text() != want {
 		t.Errorf("a review gives:\n%s", reviewed.Overlay.Text())
 	}
 	// A crash between the two writes leaves the new overlay beside the old lock.
-	in.Overlay = upgrade.Overlay
-	if again := plan(t, in); finding.Fails(again.Findings, false) || again.Overlay.Text() != want || again.Lock.Text() != upgrade.Lock.Text() {
+	in.Overlay = planned.Overlay
+	if again := plan(t, in); finding.Fails(again.Findings, false) || again.Overlay.Text() != want || again.Lock.Text() != planned.Lock.Text() {
 		t.Errorf("after a crash:\n%s", describe(again.Findings))
 	}
 }
 
 func TestTakingTheVendorsValueDeletesMine(t *testing.T) {
-	in := requireReviewEnds(t, lockedOn(t, sample(t, "v1"), sample(t, "v2"), parseOverlay(t, sampleRules)), func(in Input, f finding.Finding) (Input, error) {
+	in := requireReviewEnds(t, lockedOn(t, sample(t, "v1"), sample(t, "v2"), parseOverlay(t, sampleRules)), func(in engine.Input, f finding.Finding) (engine.Input, error) {
 		if f.Code == finding.VendorChanged {
-			return TakeVendors(in, f)
+			return upgrade.Settle(in, f, finding.TakeVendors, kube.ID{})
 		}
-		return Accept(in, f)
+		return accept(in, f)
 	})
 	if strings.Contains(in.Overlay.Text(), "pebble-controller") {
 		t.Errorf("the emptied rule stays:\n%s", in.Overlay.Text())
@@ -218,9 +222,9 @@ func TestAContainerRenamedInOnlySomeOfAGlobsWorkloads(t *testing.T) {
 			workload("Deployment", "b", "", "containers: [{name: "+second+", image: org/b:1, args: [--b]}]"))
 	}
 	in := lockedOn(t, pair("main"), pair("server"), parseOverlay(t, "workloads:\n  - name: '*'\n    containers: [{name: main, imagePullPolicy: Never}]\n"))
-	followed, upgrade := apply(t, in), plan(t, in)
-	if got := render(t, in.Release, upgrade.Overlay).Manifest(); got != followed.Manifest() || strings.Count(got, "Never") != 2 {
-		t.Errorf("the rewritten overlay means something else:\n%s", upgrade.Overlay.Text())
+	followed, planned := apply(t, in), plan(t, in)
+	if got := render(t, in.Release, planned.Overlay).Manifest(); got != followed.Manifest() || strings.Count(got, "Never") != 2 {
+		t.Errorf("the rewritten overlay means something else:\n%s", planned.Overlay.Text())
 	}
 }
 
@@ -231,25 +235,25 @@ func TestADoubtIsSettledByHand(t *testing.T) {
 	in := lockedOn(t, parseRelease(t, twin("api")), parseRelease(t, twin("api-east")+twin("api-west")), parseOverlay(t, "workloads:\n  - name: api # mine\n    replicas: 2\n"))
 	doubted := plan(t, in)
 	requireFindings(t, doubted.Findings, "error ambiguous Deployment/ns/api…--rename Deployment/ns/api=Deployment/ns/api-…--drop Deployment/ns/api", "added", "added")
-	for decision, want := range map[Decision]string{
-		{"Deployment/ns/api", "Deployment/ns/api-west"}: "workloads:\n  - name: api-west # mine\n    replicas: 2\n",
-		{"api", "api-east"}:                             "workloads:\n  - name: api-east # mine\n    replicas: 2\n",
-		{"api", ""}:                                     "",
+	for decision, want := range map[upgrade.Decision]string{
+		{Old: "Deployment/ns/api", New: "Deployment/ns/api-west"}: "workloads:\n  - name: api-west # mine\n    replicas: 2\n",
+		{Old: "api", New: "api-east"}:                             "workloads:\n  - name: api-east # mine\n    replicas: 2\n",
+		{Old: "api", New: ""}:                                     "",
 	} {
-		if upgrade := plan(t, in, decision); finding.Fails(upgrade.Findings, false) || upgrade.Overlay.Text() != parseOverlay(t, want).Text() {
-			t.Errorf("%v gives:\n%s%s", decision, upgrade.Overlay.Text(), describe(upgrade.Findings))
+		if planned := plan(t, in, decision); finding.Fails(planned.Findings, false) || planned.Overlay.Text() != parseOverlay(t, want).Text() {
+			t.Errorf("%v gives:\n%s%s", decision, planned.Overlay.Text(), describe(planned.Findings))
 		}
 	}
-	for decision, want := range map[Decision]string{
-		{"api", "api-wets"}: `did you mean "api-west"?`, {"apo", "api-west"}: "neither the lock nor a rule", {"api-east", ""}: "still in the release", {"apo", ""}: "no rule names it",
+	for decision, want := range map[upgrade.Decision]string{
+		{Old: "api", New: "api-wets"}: `did you mean "api-west"?`, {Old: "apo", New: "api-west"}: "neither the lock nor a rule", {Old: "api-east", New: ""}: "still in the release", {Old: "apo", New: ""}: "no rule names it",
 	} {
-		if _, err := PlanUpgrade(in, []Decision{decision}, nil); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := upgrade.Plan(in, []upgrade.Decision{decision}, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v gives %v, want %q", decision, err, want)
 		}
 	}
 	in.Lock = nil
-	if upgrade := plan(t, in, Decision{"api", "api-west"}); finding.Fails(upgrade.Findings, false) {
-		t.Errorf("without a lock:\n%s", describe(upgrade.Findings))
+	if planned := plan(t, in, upgrade.Decision{Old: "api", New: "api-west"}); finding.Fails(planned.Findings, false) {
+		t.Errorf("without a lock:\n%s", describe(planned.Findings))
 	}
 }
 
@@ -257,7 +261,7 @@ func TestALockHoldsNoSecrets(t *testing.T) {
 	current := parseRelease(t, workload("Deployment", "app", "", "containers: [{name: main, image: a:1, args: [--token=hunter2], env: [{name: DB_PASSWORD, value: hunter2}, {name: B, value: hunter2}, {name: URL, value: 'db://u:hunter2@db'}]}]")+
 		"---\n{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {k: hunter2}}\n")
 	overlay := parseOverlay(t, "workloads: [{name: app, containers: [{name: main, args: [--token=x], env: [{name: DB_PASSWORD, value: x}, {name: URL, value: x}]}]}]\nobjects: [{kind: Secret, name: s, patch: {stringData: {k: x}}}]")
-	if text := NewLock(current, overlay).Text(); strings.Contains(text, "hunter2") {
+	if text := upgrade.NewLock(current, overlay).Text(); strings.Contains(text, "hunter2") {
 		t.Errorf("the lock holds a secret:\n%s", text)
 	}
 }
@@ -280,7 +284,7 @@ func TestAPatchFollowsARenamedContainer(t *testing.T) {
 	}
 	in := lockedOn(t, old, app(""), parseOverlay(t, "objects: [{kind: Deployment, name: app, patch: {spec: {template: {spec: {containers: [{name: proxy, image: mine:1}]}}}}}]\n"))
 	requireFindings(t, apply(t, in).Findings, "error no-match…--drop Deployment/ns/app#proxy")
-	if got := plan(t, in, Decision{Old: "app#proxy"}).Overlay.Text(); got != parseOverlay(t, "").Text() {
+	if got := plan(t, in, upgrade.Decision{Old: "app#proxy"}).Overlay.Text(); got != parseOverlay(t, "").Text() {
 		t.Errorf("--drop leaves:\n%s", got)
 	}
 }
@@ -296,10 +300,14 @@ func TestDriftInWhatARuleReaches(t *testing.T) {
 			old := strings.Replace(api, "labels: {app: api}}", "labels: {app: api, tier: old}}", 1)
 			in := lockedOn(t, parseRelease(t, old+other), parseRelease(t, c.now+other), parseOverlay(t, c.overlay))
 			found := apply(t, in).Findings
-			if requireFindings(t, found, c.want); found[0].Severity == finding.Note && strings.Contains(found[0].Message, "kubectl delete") {
-				t.Errorf("it would have the live workload deleted: %s", found[0].Message)
+			if requireFindings(t, found, c.want); found[0].Severity == finding.Note && strings.Contains(found[0].Message(), "kubectl delete") {
+				t.Errorf("it would have the live workload deleted: %s", found[0].Message())
 			}
-			requireReviewEnds(t, in, Accept)
+			requireReviewEnds(t, in, accept)
 		})
 	}
+}
+
+func accept(in engine.Input, f finding.Finding) (engine.Input, error) {
+	return upgrade.Settle(in, f, f.Acceptance(), kube.ID{})
 }

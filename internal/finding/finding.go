@@ -20,24 +20,29 @@ const (
 	Note    Severity = "note"
 )
 
-// Finding is one thing that the user should know.
+// Finding is one thing that the user should know. It is data, which each interface words in its own way.
 type Finding struct {
 	Code     Code
 	Severity Severity
-	// Target is the object or container concerned. For a rule that matches nothing, it
-	// holds as much as the rule and the lock tell.
+	// Target is the object or container concerned, under the vendor's name. For a rule that
+	// matches nothing, it holds as much as the rule and the lock tell.
 	Target kube.ID
 	// Setting is a path in the overlay's words, such as resources.limits.memory.
 	Setting string
-	// Message says what is the matter, and what to do next.
-	Message string
+	// Problem says what is the matter, Details give the evidence, and Hint says what to do in any interface.
+	Problem string
+	Details []string
+	Hint    string
+	// Command is a shell command that carries out the hint, or "".
+	Command string
 	Profile string
 	// Location is in the overlay where a rule is concerned, and else in the release.
 	Location Location
-
-	// Origin leads from the overlay's root to the part that the finding is about.
-	Origin tree.Path
-	// Former is the identity that a renamed target has in the lock.
+	// Origin is the part of an overlay that the finding is about, if any.
+	Origin Origin
+	// Actions are the ways to settle a finding that awaits review.
+	Actions []Action
+	// Former is the identity that a renamed or missing target has in the lock.
 	Former kube.ID
 	// Candidates are what a rule that matches nothing may have meant, likeliest first.
 	Candidates []kube.ID
@@ -45,33 +50,27 @@ type Finding struct {
 	Fix *tree.Value
 }
 
-// Location is a position in a file. Line and Column are 0 when unknown.
-type Location struct {
-	File         string
-	Line, Column int
-}
-
-func (p Location) String() string {
-	switch {
-	case p.Column > 0:
-		return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
-	case p.Line > 0:
-		return fmt.Sprintf("%s:%d", p.File, p.Line)
-	}
-	return p.File
-}
-
-// InputError is a fault that makes a file unreadable.
-type InputError struct {
-	Location      Location
-	Problem, Hint string
-}
-
-func (e *InputError) Error() string { return fmt.Sprintf("%s: %s; %s", e.Location, e.Problem, e.Hint) }
-
-// New returns a finding with its code's usual severity.
+// New returns a finding with its code's usual severity, and the given problem.
 func New(code Code, target kube.ID, format string, args ...any) Finding {
-	return Finding{Code: code, Severity: code.Severity(), Target: target, Message: fmt.Sprintf(format, args...)}
+	return Finding{Code: code, Severity: code.Severity(), Target: target, Problem: fmt.Sprintf(format, args...)}
+}
+
+// WithDetail returns f with one more piece of evidence.
+func (f Finding) WithDetail(format string, args ...any) Finding {
+	f.Details = append(slices.Clip(f.Details), fmt.Sprintf(format, args...))
+	return f
+}
+
+// WithHint returns f with what to do about it.
+func (f Finding) WithHint(format string, args ...any) Finding {
+	f.Hint = fmt.Sprintf(format, args...)
+	return f
+}
+
+// WithActions returns f with more ways to settle it.
+func (f Finding) WithActions(actions ...Action) Finding {
+	f.Actions = slices.Concat(f.Actions, actions)
+	return f
 }
 
 // As returns f with another severity.
@@ -80,9 +79,15 @@ func (f Finding) As(severity Severity) Finding {
 	return f
 }
 
-// At returns f as being about a setting, and the part of the overlay at origin.
-func (f Finding) At(setting string, origin tree.Path) Finding {
+// At returns f as being about a setting, and the part of an overlay at origin.
+func (f Finding) At(setting string, origin Origin) Finding {
 	f.Setting, f.Origin = setting, origin
+	return f
+}
+
+// In returns f as being about a setting or field, at a location in the release.
+func (f Finding) In(setting string, location Location) Finding {
+	f.Setting, f.Origin, f.Location = setting, Origin{}, location
 	return f
 }
 

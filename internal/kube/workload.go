@@ -35,8 +35,8 @@ var (
 	}
 )
 
-// BuiltinKinds lists the kinds of workload that Kubernetes defines.
-func BuiltinKinds() []string {
+// WorkloadKinds lists the kinds of workload that Kubernetes defines.
+func WorkloadKinds() []string {
 	kinds := make([]string, len(builtinLayouts))
 	for i, layout := range builtinLayouts {
 		kinds[i] = layout.Builtin
@@ -54,7 +54,7 @@ func BuiltinLayout(group, kind string) *Layout {
 	return nil
 }
 
-// customLayout judges a custom resource by what it shows, since refit has no schema for it.
+// customLayout goes by what a custom resource shows, since refit has no schema for it.
 func customLayout(object *tree.Value) *Layout {
 	if object.At(specTemplate).Get("spec", "containers").Kind() != tree.List {
 		return nil
@@ -64,7 +64,7 @@ func customLayout(object *tree.Value) *Layout {
 	return &Layout{Template: specTemplate, HasReplicas: scales || spec.Get("replicas") != nil}
 }
 
-// Workload is an object that runs pods.
+// Workload is an object that runs pods, or a component of one in the same form.
 type Workload struct {
 	*Layout
 	ID    ID

@@ -60,10 +60,10 @@ type capturer struct {
 	refused map[kube.ID]string
 }
 
-// attempt drafts the overlay in steps, each of which mends what rendering the last one shows.
+// attempt drafts the overlay in steps, each of which corrects what rendering the last one shows.
 func (c *capturer) attempt() (*draft, *engine.Result, error) {
 	d := &draft{moves: c.moves, selectors: c.selectors}
-	d.addWorkloads(c.plans(), selectorsFor(c.vendor.Workloads()))
+	d.addWorkloads(c.plans(), selectorsFor(slices.DeleteFunc(slices.Clone(c.vendor.Objects()), func(o *release.Object) bool { return o.AsWorkload() == nil })))
 	rendered, err := c.render(d)
 	if err != nil {
 		return nil, nil, err
@@ -91,13 +91,13 @@ func (c *capturer) render(d *draft) (*engine.Result, error) {
 
 // plans returns a plan for each workload that the fork keeps.
 func (c *capturer) plans() []*plan {
-	kept := slices.DeleteFunc(slices.Clone(c.pairs), func(p *pair) bool { return p.vendor.Layout == nil || p.edited == nil })
+	kept := slices.DeleteFunc(slices.Clone(c.pairs), func(p *pair) bool { return p.vendor.AsWorkload() == nil || p.edited == nil })
 	plans := parallel.Map(kept, func(p *pair) *plan {
-		have := p.vendor.As(relocate.Move(p.vendor.Value(), c.moves))
+		have := p.vendor.AsWorkload().In(relocate.Move(p.vendor.Parse(), c.moves))
 		if c.refused[p.vendor.ID] != "" {
 			return &plan{pair: p, have: have, want: have}
 		}
-		return &plan{pair: p, have: have, want: p.vendor.As(p.want())}
+		return &plan{pair: p, have: have, want: p.vendor.AsWorkload().In(p.want())}
 	})
 	intents := mirrors(plans)
 	return parallel.Map(plans, func(p *plan) *plan {
@@ -111,7 +111,7 @@ func (c *capturer) noteRefusals(findings []finding.Finding) bool {
 	known := len(c.refused)
 	for _, f := range findings {
 		if f.Code == finding.Refused {
-			c.refused[f.Target.In("")] = f.Message
+			c.refused[f.Target.In("")] = f.Message()
 		}
 	}
 	return len(c.refused) > known
@@ -122,5 +122,5 @@ func (p *pair) gap(rendered *engine.Result) *tree.Value {
 	if p.edited == nil || p.isVerbatim() && !rendered.Outcome(p.vendor).Changed {
 		return nil
 	}
-	return difference(rendered.Value(p.vendor), p.want())
+	return difference(rendered.Parse(p.vendor), p.want())
 }

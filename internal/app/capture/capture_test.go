@@ -19,8 +19,8 @@ func sample(tb testing.TB) string {
 	return string(testenv.Read(tb, testenv.Root("testdata", "driver-v1.yaml")))
 }
 
-// edit replaces each old text, which must be there, with the one that follows it.
-func edit(t *testing.T, text string, oldAndNew ...string) string {
+// replaced returns text with each old part, which must be there, replaced by the one that follows it.
+func replaced(t *testing.T, text string, oldAndNew ...string) string {
 	t.Helper()
 	for pair := range slices.Chunk(oldAndNew, 2) {
 		if !strings.Contains(text, pair[0]) {
@@ -111,7 +111,7 @@ func TestForks(t *testing.T) {
 		"wrong type":   {"value: info", "value: 3"},
 		"hostile name": {"# A made-up", "{apiVersion: v1, kind: Pod, metadata: {name: \"a\\nworkloads: \\e[2J\\u2028b\"}}\n---\n# A made-up"},
 	} {
-		t.Run(name, func(t *testing.T) { assertOverlay(t, capture(t, sample(t), edit(t, sample(t), edits...))) })
+		t.Run(name, func(t *testing.T) { assertOverlay(t, capture(t, sample(t), replaced(t, sample(t), edits...))) })
 	}
 }
 
@@ -121,7 +121,7 @@ func TestPortable(t *testing.T) {
 	if got := capture(t, sample(t), fork).Overlay.Text(); got != portable {
 		t.Errorf("got\n%s", got)
 	}
-	if got := capture(t, sample(t), edit(t, fork, "CriticalAddonsOnly", "other")).Overlay.Text(); strings.Contains(got, "controlPlane") {
+	if got := capture(t, sample(t), replaced(t, fork, "CriticalAddonsOnly", "other")).Overlay.Text(); strings.Contains(got, "controlPlane") {
 		t.Errorf("the fork lacks one of the intent's tolerations, but got\n%s", got)
 	}
 }
@@ -196,7 +196,7 @@ func TestWhatCannotBeEditedIsLeftOver(t *testing.T) {
 	)
 	for problem, extra := range map[string]string{"no rule can pick it alone": twin + twin, "duplicate key": repeated} {
 		vendor := sample(t) + extra
-		result := capture(t, vendor, edit(t, vendor, "a: b", "a: c", "replicas: 2", "replicas: 3"))
+		result := capture(t, vendor, replaced(t, vendor, "a: b", "a: c", "replicas: 2", "replicas: 3"))
 		if len(result.Left) == 0 || result.Left[0].ID.Name != "extra" || !strings.Contains(result.Left[0].Message, problem) {
 			t.Errorf("want %q, got %v", problem, result.Left)
 		}
@@ -208,7 +208,7 @@ func TestWhatCannotBeEditedIsLeftOver(t *testing.T) {
 
 func TestFlagsInCommandAreRemovedByName(t *testing.T) {
 	const vendor = "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: c, image: i, command: [run, --a=1, --b=2]}]}}"
-	if got := capture(t, vendor, edit(t, vendor, ", --a=1, --b=2", "")).Overlay.Text(); !strings.HasSuffix(got, "- args.--a\n          - args.--b\n") {
+	if got := capture(t, vendor, replaced(t, vendor, ", --a=1, --b=2", "")).Overlay.Text(); !strings.HasSuffix(got, "- args.--a\n          - args.--b\n") {
 		t.Errorf("got\n%s", got)
 	}
 }
@@ -225,10 +225,10 @@ func TestHalfOfAReplacementIsNotShared(t *testing.T) {
 
 func TestSecretData(t *testing.T) {
 	const vendor = "{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {a: b, c: d}}"
-	if got := capture(t, vendor, edit(t, vendor, "a: b", "a: e")).Secrets; !slices.Equal(got, []kube.ID{{Kind: "Secret", Name: "s"}}) {
+	if got := capture(t, vendor, replaced(t, vendor, "a: b", "a: e")).Secrets; !slices.Equal(got, []kube.ID{{Kind: "Secret", Name: "s"}}) {
 		t.Errorf("changed data gives %v", got)
 	}
-	if got := capture(t, vendor, edit(t, vendor, "a: b, ", "")).Secrets; got != nil {
+	if got := capture(t, vendor, replaced(t, vendor, "a: b, ", "")).Secrets; got != nil {
 		t.Errorf("deleted data gives %v", got)
 	}
 }

@@ -52,7 +52,7 @@ func explainError(f finding.Finding) string {
 	if f.Setting != "" {
 		lead += ": " + f.Setting
 	}
-	return lead + ": " + f.Message
+	return lead + ": " + f.Message()
 }
 
 // shortfall says why an object does not come out as the fork has it, or returns "".
@@ -65,7 +65,7 @@ func (c *capturer) shortfall(p *pair, rendered *engine.Result) string {
 	if gap == nil {
 		return ""
 	}
-	differs := "the fork differs at " + places(rendered.Value(p.vendor), gap)
+	differs := "the fork differs at " + places(rendered.Parse(p.vendor), gap)
 	if reason := c.refused[p.vendor.ID]; reason != "" {
 		return differs + ", which refit cannot edit: " + reason
 	}
@@ -96,7 +96,7 @@ func places(object, gap *tree.Value) string {
 func explainAdded(object *release.Object, dropped []*pair) string {
 	var formers []string
 	for _, p := range dropped {
-		if p.vendor.ID.Kind == object.ID.Kind || p.vendor.Layout != nil && object.Layout != nil {
+		if p.vendor.ID.Kind == object.ID.Kind || p.vendor.AsWorkload() != nil && object.AsWorkload() != nil {
 			formers = append(formers, p.vendor.ID.String())
 		}
 	}

@@ -24,7 +24,7 @@ type pair struct {
 
 func (p *pair) join(edited *release.Object) {
 	p.edited, p.want = edited, sync.OnceValue(func() *tree.Value {
-		value := edited.Value()
+		value := edited.Parse()
 		return rootOf(value).tidy(value)
 	})
 }
@@ -47,7 +47,7 @@ func pairUp(vendor, edited *release.Release) pairing {
 	for _, object := range vendor.Objects() {
 		m.pairs = append(m.pairs, &pair{vendor: object})
 	}
-	m.pairBy(func(o *release.Object) string { return o.Group + " " + o.ID.String() })
+	m.pairBy(func(o *release.Object) string { return o.ID.Group + " " + o.ID.String() })
 	m.pairBy(func(o *release.Object) string { return o.ID.String() })
 	m.pairBy(kindAndName)
 	m.pairNamespaces()
@@ -55,7 +55,7 @@ func pairUp(vendor, edited *release.Release) pairing {
 	}
 	m.pairWorkloads()
 	m.pairBy(func(o *release.Object) string {
-		value := o.Value()
+		value := o.Parse()
 		return rootOf(value).canonical(value.With("metadata", nil)).Canonical()
 	})
 	return m
@@ -128,13 +128,13 @@ func (m *pairing) pairByAffix() bool {
 func (m *pairing) pairWorkloads() {
 	var old, current []rename.Fingerprint
 	for _, p := range m.dropped() {
-		if p.vendor.Layout != nil {
-			old = append(old, rename.Of(p.vendor.Workload()))
+		if p.vendor.AsWorkload() != nil {
+			old = append(old, rename.Of(p.vendor.AsWorkload().Parse()))
 		}
 	}
 	for _, object := range m.added {
-		if object.Layout != nil {
-			current = append(current, rename.Of(object.Workload()))
+		if object.AsWorkload() != nil {
+			current = append(current, rename.Of(object.AsWorkload().Parse()))
 		}
 	}
 	successors := map[kube.ID]kube.ID{}

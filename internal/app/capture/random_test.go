@@ -71,7 +71,7 @@ func assertSameObjects(t *testing.T, got, want *release.Release, context string)
 		if object.Document.Body == other.Document.Body {
 			continue
 		}
-		if gap := difference(object.Value(), other.Value()); gap != nil {
+		if gap := difference(object.Parse(), other.Parse()); gap != nil {
 			t.Fatalf("%s lacks %s\n%s", object.ID, gap, context)
 		}
 	}
@@ -97,7 +97,7 @@ func TestWorkloadRulesAreIdempotentAndWriteNoNull(t *testing.T) {
 	eachSeed(t, func(t *testing.T, vendor *release.Release, seed uint64) {
 		overlay, first := overlays.Random(t, vendor, seed, overlays.WorkloadsOnly)
 		for _, object := range vendor.Workloads() {
-			if before, after := nullsIn(object.Value()), nullsIn(first.Value(object)); after > before {
+			if before, after := nullsIn(object.Object.Parse()), nullsIn(first.Parse(object.Object)); after > before {
 				t.Fatalf("%s has %d nulls, and had %d\n%s", object.ID, after, before, overlay.Text())
 			}
 		}

@@ -5,7 +5,7 @@ import (
 
 	"refit/internal/config/rules"
 	"refit/internal/config/setting"
-	"refit/internal/engine"
+	"refit/internal/engine/edit"
 	"refit/internal/kube"
 	"refit/internal/yaml/tree"
 )
@@ -89,7 +89,7 @@ func try(w kube.Workload, drafts ...rule) (kube.Workload, bool) {
 		}
 		parsed = append(parsed, r.parsed)
 	}
-	return engine.Try(w, parsed...)
+	return edit.Try(w, parsed...)
 }
 
 func tryChanges(w kube.Workload, changes ...change) (kube.Workload, bool) {

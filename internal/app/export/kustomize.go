@@ -86,7 +86,7 @@ func baseOf(r *release.Release) (text string, rewritten []string) {
 		if !isPlain[i] {
 			rewritten = append(rewritten, fmt.Sprintf("%s:%d", d.File.Name, d.Line))
 			for _, o := range d.Objects {
-				base.WriteString(markerAfter(base.String()) + yamledit.Format(o.Value()))
+				base.WriteString(markerAfter(base.String()) + yamledit.Format(o.Parse()))
 			}
 		} else if d.Marker == "" || !strings.HasSuffix(base.String(), "\n") && base.Len() > 0 {
 			base.WriteString(markerAfter(base.String()) + strings.TrimPrefix(d.Body, "\ufeff"))
@@ -127,7 +127,7 @@ func kustomizeReads(text string, value *tree.Value) bool {
 // kustomizeID is what kustomize tells objects apart by.
 func kustomizeID(value *tree.Value) kube.ID {
 	id := identityOf(value)
-	if id.Namespace = cmp.Or(id.Namespace, "default"); isClusterScoped(id.Kind) {
+	if id.Namespace = cmp.Or(id.Namespace, "default"); kube.IsClusterScoped(id.Kind) {
 		id.Namespace = ""
 	}
 	return id

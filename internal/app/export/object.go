@@ -46,32 +46,7 @@ func objectsIn(result *engine.Result, document *release.Document) []object {
 // identityOf is an object's ID with the group added to a custom kind, as in Job.batch.volcano.sh.
 // It does not depend on the other objects, so names made from it last from release to release.
 func identityOf(value *tree.Value) kube.ID {
-	id, group := kube.IDOf(value), kube.GroupOf(value)
-	if strings.Contains(group, ".") && !isBuiltinGroup(group) {
-		id.Kind += "." + group
-	}
+	id := kube.IDOf(value)
+	id.Kind, id.Group = id.FullKind(), ""
 	return id
-}
-
-func isBuiltinGroup(group string) bool {
-	switch strings.TrimSuffix(group, ".k8s.io") {
-	case "admissionregistration", "apiextensions", "apiregistration", "certificates", "coordination", "discovery",
-		"flowcontrol.apiserver", "networking", "node", "rbac.authorization", "resource", "scheduling", "storage":
-		return true
-	}
-	return false
-}
-
-// isClusterScoped reports whether a kind that Kubernetes defines has no namespace.
-func isClusterScoped(kind string) bool {
-	switch kind {
-	case "APIService", "CSIDriver", "CSINode", "CertificateSigningRequest", "ClusterRole", "ClusterRoleBinding",
-		"ClusterTrustBundle", "CustomResourceDefinition", "DeviceClass", "FlowSchema", "IPAddress", "IngressClass",
-		"MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding", "MutatingWebhookConfiguration", "Namespace", "Node",
-		"PersistentVolume", "PodSecurityPolicy", "PriorityClass", "PriorityLevelConfiguration", "ResourceSlice",
-		"RuntimeClass", "ServiceCIDR", "StorageClass", "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding",
-		"ValidatingWebhookConfiguration", "VolumeAttachment", "VolumeAttributesClass":
-		return true
-	}
-	return false
 }

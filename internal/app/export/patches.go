@@ -20,7 +20,7 @@ import (
 // patchesOf returns the list of kustomize patches that turns the release into the result.
 func patchesOf(result *engine.Result) (*tree.Value, error) {
 	objects := result.Release.Objects()
-	vendors := parallel.Map(objects, (*release.Object).Value)
+	vendors := parallel.Map(objects, (*release.Object).Parse)
 	if err := checkKustomizeTakes(vendors); err != nil {
 		return nil, fmt.Errorf("%w; use refit render", err)
 	}
@@ -37,7 +37,7 @@ func patchesOf(result *engine.Result) (*tree.Value, error) {
 		if outcome := result.Outcome(o); !outcome.Changed || outcome.Dropped {
 			continue
 		}
-		wanted := result.Value(o)
+		wanted := result.Parse(o)
 		if id := kustomizeID(wanted); id != kustomizeID(vendors[i]) && kept[id] {
 			return nil, fmt.Errorf("%s takes the place of %s, and a kustomize patch cannot tell the two apart; use the split export", o.ID, kube.IDOf(wanted))
 		}

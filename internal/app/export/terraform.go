@@ -26,7 +26,7 @@ func terraform(result *engine.Result) product {
 		if o.value.Get("status") != nil {
 			withStatus = append(withStatus, key)
 		}
-		if id.Namespace == "" && !isClusterScoped(id.Kind) && !strings.Contains(id.Kind, ".") {
+		if id.Namespace == "" && !kube.IsClusterScoped(id.Kind) && !strings.Contains(id.Kind, ".") {
 			homeless = append(homeless, key)
 		}
 		respelt = append(respelt, respellings(o.value)...)

@@ -92,7 +92,7 @@ func (r *Request) applyTo(list *tree.Value, in engine.Input) (*Response, error) 
 		given := r.document.Value().At(object.Path)
 		response.objects[object.ID] = given
 		if result.Outcome(object).Changed {
-			response.edited = response.edited.Set(object.Path, withBookkeeping(result.Value(object), list.At(object.Path), given))
+			response.edited = response.edited.Set(object.Path, withBookkeeping(result.Parse(object), list.At(object.Path), given))
 		}
 	}
 	return response, nil
@@ -102,8 +102,8 @@ func (r *Request) applyTo(list *tree.Value, in engine.Input) (*Response, error) 
 func withoutLines(findings []finding.Finding) []finding.Finding {
 	for i, f := range findings {
 		findings[i].Location = finding.Location{}
-		if len(f.Origin) > 0 {
-			findings[i].Location.File = ConfigName + "." + f.Origin.String()
+		if !f.Origin.IsZero() {
+			findings[i].Location.File = ConfigName + "." + f.Origin.Path.String()
 		}
 	}
 	return findings

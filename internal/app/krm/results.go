@@ -12,7 +12,7 @@ type objectIndex map[kube.ID]*tree.Value
 func (r *Response) results() *tree.Value {
 	results := tree.NewList().Append(r.request.document.Value().Get("results").Items()...)
 	for _, f := range r.Findings {
-		results = results.Append(resultOf(f, r.objects[f.Target.In("")]))
+		results = results.Append(resultOf(f, r.objects[f.Target.Object()]))
 	}
 	return results.OrNil()
 }
@@ -23,13 +23,13 @@ func resultOf(f finding.Finding, item *tree.Value) *tree.Value {
 		severity = "info"
 	}
 	// Setting is in the overlay's words and not a path in the object, so it is a tag and no field.
-	tags := tree.NewStringMap("code", string(f.Code), "container", f.Target.Container, "setting", f.Setting, "rule", f.Origin.String())
+	tags := tree.NewStringMap("code", string(f.Code), "container", f.Target.Container, "setting", f.Setting, "rule", f.Origin.Path.String())
 	for _, tag := range tags.Fields() {
 		if tag.Value.Text() == "" {
 			tags = tags.With(tag.Key, nil)
 		}
 	}
-	return tree.NewStringMap("message", f.Message, "severity", severity).With("resourceRef", referenceTo(item)).With("tags", tags)
+	return tree.NewStringMap("message", f.Message(), "severity", severity).With("resourceRef", referenceTo(item)).With("tags", tags)
 }
 
 func referenceTo(item *tree.Value) *tree.Value {

@@ -16,7 +16,7 @@ func (r Report) github() string {
 	message := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 	var out strings.Builder
-	for _, g := range groupFindings(r.Findings) {
+	for _, g := range groupFindings(r.Findings, r.Namesakes) {
 		var properties []string
 		if file := g.Location.File; file != "" && file != "stdin" && !source.IsURL(file) {
 			properties = append(properties, "file="+property.Replace(filepath.ToSlash(filepath.Clean(file))))
@@ -25,7 +25,7 @@ func (r Report) github() string {
 			}
 		}
 		properties = append(properties, "title=refit "+string(g.Code))
-		text := strings.TrimPrefix(g.subject()+": "+g.Message, ": ")
+		text := strings.TrimPrefix(g.subject()+": "+g.message, ": ")
 		fmt.Fprintf(&out, "::%s %s::%s\n", levels[g.Severity], strings.Join(properties, ","), message.Replace(textfmt.Printable(text)))
 	}
 	return out.String()

@@ -4,9 +4,10 @@ import (
 	"encoding/json"
 	"strings"
 
-	"refit/internal/engine"
+	"refit/internal/engine/assess"
+	"refit/internal/engine/drift"
+	"refit/internal/engine/upgrade"
 	"refit/internal/finding"
-	"refit/internal/kube"
 	"refit/internal/yaml/tree"
 )
 
@@ -57,11 +58,11 @@ type (
 		Removed []string     `json:"removed"`
 	}
 	jsonRule struct {
-		Rule    string        `json:"rule"`
-		Status  engine.Status `json:"status"`
-		Targets []string      `json:"targets"`
-		Profile string        `json:"profile,omitempty"`
-		Line    int           `json:"line"`
+		Rule    string         `json:"rule"`
+		Status  upgrade.Status `json:"status"`
+		Targets []string       `json:"targets"`
+		Profile string         `json:"profile,omitempty"`
+		Line    int            `json:"line"`
 	}
 	jsonChange struct {
 		Target  string `json:"target"`
@@ -95,32 +96,34 @@ func Encode[T any](value T) string {
 }
 
 func (r Report) json() string {
-	out := jsonReport{Findings: each(r.Findings, toJSONFinding), Placement: each(r.Placements, toJSONPlacement), Renames: []jsonRename{}}
+	out := jsonReport{Findings: each(r.Findings, r.jsonFinding), Placement: each(r.Placements, r.jsonPlacement), Renames: []jsonRename{}}
 	for _, renamed := range r.Renames {
-		out.Renames = append(out.Renames, jsonRename{renamed.From.Short(), renamed.To.String(), orEmpty(renamed.Evidence)})
+		out.Renames = append(out.Renames, jsonRename{r.Namesakes.Name(renamed.From), r.Namesakes.Name(renamed.To), orEmpty(renamed.Evidence)})
 	}
 	if u := r.Upgrade; u != nil {
 		out.jsonUpgrade = &jsonUpgrade{
-			Rules: each(u.Rules, func(rule engine.RuleStatus) jsonRule {
-				return jsonRule{rule.Rule, rule.Status, each(rule.Targets, kube.ID.String), rule.Profile, rule.Location.Line}
+			Rules: each(u.Rules, func(rule upgrade.RuleStatus) jsonRule {
+				return jsonRule{rule.Rule, rule.Status, each(rule.Targets, r.Namesakes.Name), rule.Profile, rule.Location.Line}
 			}),
-			Changes: each(u.Changes, func(c engine.Change) jsonChange { return jsonChange{c.Target.String(), c.Setting, c.Old, c.New} }),
-			Added:   each(u.Added, kube.ID.String), Removed: each(u.Removed, kube.ID.String),
+			Changes: each(u.Changes, func(c drift.Change) jsonChange {
+				return jsonChange{r.Namesakes.Name(c.Target), c.Setting, c.Old, c.New}
+			}),
+			Added: each(u.Added, r.Namesakes.Name), Removed: each(u.Removed, r.Namesakes.Name),
 		}
 	}
 	return Encode(out)
 }
 
-func toJSONFinding(f finding.Finding) jsonFinding {
+func (r Report) jsonFinding(f finding.Finding) jsonFinding {
 	return jsonFinding{
-		Code: f.Code, Severity: f.Severity, Target: f.Target.Short(), Setting: f.Setting, Message: f.Message, Profile: f.Profile,
-		File: f.Location.File, Line: f.Location.Line, Column: f.Location.Column, Candidates: each(f.Candidates, kube.ID.String), Fix: f.Fix,
+		Code: f.Code, Severity: f.Severity, Target: r.Namesakes.Name(f.Target), Setting: f.Setting, Message: f.Message(), Profile: f.Profile,
+		File: f.Location.File, Line: f.Location.Line, Column: f.Location.Column, Candidates: each(f.Candidates, r.Namesakes.Name), Fix: f.Fix,
 	}
 }
 
-func toJSONPlacement(p engine.Placement) jsonPlacement {
+func (r Report) jsonPlacement(p assess.Placement) jsonPlacement {
 	out := jsonPlacement{
-		Target: p.Target.String(), Wanted: p.Wanted, Fits: p.Fits, Nodes: orEmpty(p.Eligible), Profile: p.Profile,
+		Target: r.Namesakes.Name(p.Target), Wanted: p.Wanted, Fits: p.Fits, Nodes: orEmpty(p.Eligible), Profile: p.Profile,
 		Excluded: []jsonExclusion{}, Limit: p.Limit, Unjudged: p.Unjudged,
 	}
 	for _, exclusion := range p.Excluded {

@@ -39,19 +39,19 @@ type (
 
 // List writes a result's workloads with their settings, as text or JSON.
 func List(result *engine.Result, format Format) string {
-	kept := slices.DeleteFunc(slices.Clone(result.Release.Workloads()), func(o *release.Object) bool { return result.Outcome(o).Dropped })
-	view := func(o *release.Object) kube.Workload {
-		w := o.As(result.Value(o))
+	kept := slices.DeleteFunc(slices.Clone(result.Release.Workloads()), func(o *release.Workload) bool { return result.Outcome(o.Object).Dropped })
+	view := func(o *release.Workload) kube.Workload {
+		w := o.In(result.Parse(o.Object))
 		w.ID = kube.IDOf(w.Value)
 		return w
 	}
-	embedded := each(result.Release.EmbeddedPods(), func(pod release.EmbeddedPod) jsonEmbeddedPod {
-		return jsonEmbeddedPod{pod.Object.ID.String(), pod.Path.String()}
+	embedded := each(result.Release.Components(), func(c *release.Workload) jsonEmbeddedPod {
+		return jsonEmbeddedPod{result.Namesakes.Name(c.Object.ID), c.ID.Component}
 	})
 	if format == JSON {
-		return Encode(jsonList{parallel.Map(kept, func(o *release.Object) jsonWorkload { return workloadJSON(view(o)) }), embedded})
+		return Encode(jsonList{parallel.Map(kept, func(o *release.Workload) jsonWorkload { return workloadJSON(view(o), result.Namesakes) }), embedded})
 	}
-	parts := parallel.Map(kept, func(o *release.Object) string { return workloadText(view(o)) })
+	parts := parallel.Map(kept, func(o *release.Workload) string { return workloadText(view(o), result.Namesakes) })
 	for _, pod := range embedded {
 		parts = append(parts, textfmt.Printable(fmt.Sprintf("%s has a pod template at %s, which only an objects patch can reach", pod.ID, pod.Path))+"\n")
 	}
@@ -71,7 +71,7 @@ func containerType(c kube.Container) string {
 	return "container"
 }
 
-func workloadJSON(w kube.Workload) jsonWorkload {
+func workloadJSON(w kube.Workload, namesakes kube.Namesakes) jsonWorkload {
 	settings := func(at setting.ContainerName) *tree.Value {
 		values := tree.NewMap()
 		for _, s := range setting.All(at != "") {
@@ -79,12 +79,12 @@ func workloadJSON(w kube.Workload) jsonWorkload {
 		}
 		return values
 	}
-	return jsonWorkload{w.ID.String(), settings(""), each(w.Containers(), func(c kube.Container) jsonContainer {
+	return jsonWorkload{namesakes.Name(w.ID), settings(""), each(w.Containers(), func(c kube.Container) jsonContainer {
 		return jsonContainer{c.Name, c.Image(), containerType(c), settings(setting.ContainerName(c.Name)).With("image", nil)}
 	})}
 }
 
-func workloadText(w kube.Workload) string {
+func workloadText(w kube.Workload, namesakes kube.Namesakes) string {
 	var own, containers [][]string
 	for _, s := range setting.All(false) {
 		if !s.IsSchedulingOrResources() {
@@ -100,7 +100,7 @@ func workloadText(w kube.Workload) string {
 		resources := c.Value.Get("resources")
 		containers = append(containers, []string{containerType(c) + " " + c.Name, c.Image(), amounts("requests", resources), amounts("limits", resources)})
 	}
-	return textfmt.Printable(w.ID.String()) + "\n" + columns(own) + columns(containers)
+	return textfmt.Printable(namesakes.Name(w.ID)) + "\n" + columns(own) + columns(containers)
 }
 
 func amounts(side string, resources *tree.Value) string {
@@ -124,15 +124,12 @@ func Images(result *engine.Result, pairs bool) string {
 			}
 		}
 	}
-	for _, object := range result.Release.Workloads() {
-		add(object.Workload().Pod(), object.As(result.Value(object)).Pod())
-	}
-	for _, pod := range result.Release.EmbeddedPods() {
-		add(pod.Spec, result.Value(pod.Object).At(pod.Path))
+	for _, w := range slices.Concat(result.Release.Workloads(), result.Release.Components()) {
+		add(w.Parse().Pod(), w.In(result.Parse(w.Object)).Pod())
 	}
 	for _, object := range result.Release.Objects() {
 		if object.MayNameImages() && !pairs {
-			lines = append(lines, each(setting.LooseImages(object.Value()), func(image string) string { return textfmt.Printable(image) + "\n" })...)
+			lines = append(lines, each(setting.LooseImages(object.Parse()), func(image string) string { return textfmt.Printable(image) + "\n" })...)
 		}
 	}
 	slices.Sort(lines)

@@ -19,8 +19,8 @@ func (r Report) markdown() string {
 	}
 	parts := []string{fmt.Sprintf("## refit %s\n\n%s\n", verb, escapeMarkdown(r.closingLine()))}
 	findings := table{title: "Findings", columns: []string{"severity", "code", "where", "what", "message"}}
-	for _, g := range groupFindings(r.Findings) {
-		findings.rows = append(findings.rows, []string{string(g.Severity), string(g.Code), g.Location.String(), g.subject(), g.Message})
+	for _, g := range groupFindings(r.Findings, r.Namesakes) {
+		findings.rows = append(findings.rows, []string{string(g.Severity), string(g.Code), g.Location.String(), g.subject(), g.message})
 	}
 	for _, t := range slices.Concat([]table{findings}, r.upgradeTables(), []table{r.placementTable()}) {
 		if len(t.rows) > 0 {

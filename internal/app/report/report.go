@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"refit/internal/engine"
+	"refit/internal/engine/assess"
+	"refit/internal/engine/upgrade"
 	"refit/internal/finding"
+	"refit/internal/kube"
 	"refit/internal/text/textfmt"
 )
 
@@ -24,9 +26,9 @@ const (
 // Report is what check or upgrade has to say.
 type Report struct {
 	Release string
-	engine.Assessment
+	assess.Assessment
 	// Upgrade is set by upgrade, and Outcome then says what was written.
-	Upgrade *engine.Upgrade
+	Upgrade *upgrade.Upgrade
 	Outcome string
 }
 
@@ -60,25 +62,26 @@ func Summary(findings []finding.Finding) string {
 // group is findings that differ only in their target, as those of a glob rule do.
 type group struct {
 	finding.Finding
+	message string
 	targets []string
 }
 
-func groupFindings(findings []finding.Finding) []*group {
+func groupFindings(findings []finding.Finding, namesakes kube.Namesakes) []*group {
 	type key struct {
 		code                      finding.Code
 		severity                  finding.Severity
 		setting, message, profile string
-		place                     finding.Location
+		location                  finding.Location
 	}
 	var groups []*group
 	index := map[key]*group{}
 	for _, f := range findings {
-		k := key{f.Code, f.Severity, f.Setting, f.Message, f.Profile, f.Location}
+		k := key{f.Code, f.Severity, f.Setting, f.Message(), f.Profile, f.Location}
 		if index[k] == nil {
-			index[k] = &group{Finding: f}
+			index[k] = &group{Finding: f, message: k.message}
 			groups = append(groups, index[k])
 		}
-		if target := f.Target.Short(); target != "" {
+		if target := namesakes.Name(f.Target); target != "" {
 			index[k].targets = append(index[k].targets, target)
 		}
 	}

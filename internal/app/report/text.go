@@ -6,8 +6,9 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"refit/internal/engine"
+	"refit/internal/engine/assess"
 	"refit/internal/finding"
+	"refit/internal/kube"
 	"refit/internal/kube/placement"
 	"refit/internal/text/textfmt"
 )
@@ -16,12 +17,12 @@ import (
 const mostRows = 40
 
 // Findings writes findings for a terminal, each with its place first as compilers do.
-func Findings(findings []finding.Finding) string {
+func Findings(findings []finding.Finding, namesakes kube.Namesakes) string {
 	var out strings.Builder
-	for _, g := range groupFindings(findings) {
+	for _, g := range groupFindings(findings, namesakes) {
 		head := []string{g.Location.String(), fmt.Sprintf("%s [%s]", g.Severity, g.Code), g.subject()}
 		head = slices.DeleteFunc(head, func(part string) bool { return part == "" })
-		fmt.Fprintf(&out, "%s\n    %s\n", textfmt.Printable(strings.Join(head, ": ")), textfmt.Printable(g.Message))
+		fmt.Fprintf(&out, "%s\n    %s\n", textfmt.Printable(strings.Join(head, ": ")), textfmt.Printable(g.message))
 	}
 	return out.String()
 }
@@ -35,7 +36,7 @@ func (r Report) text() string {
 		parts = append(parts, r.placementText())
 	}
 	if len(r.Findings) > 0 {
-		parts = append(parts, Findings(r.Findings))
+		parts = append(parts, Findings(r.Findings, r.Namesakes))
 	}
 	return strings.Join(append(parts, textfmt.Printable(r.closingLine())+"\n"), "\n")
 }
@@ -82,7 +83,7 @@ func (r Report) placementText() string {
 }
 
 // reasons says why the other nodes are out, in a few groups.
-func reasons(p engine.Placement) []string {
+func reasons(p assess.Placement) []string {
 	const most = 8
 	var lines []string
 	for _, exclusion := range p.Excluded[:min(len(p.Excluded), most)] {

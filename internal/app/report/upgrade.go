@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"refit/internal/engine"
+	"refit/internal/engine/upgrade"
 	"refit/internal/kube"
 	"refit/internal/text/textfmt"
 )
@@ -25,12 +25,12 @@ func (r Report) upgradeTables() []table {
 	return slices.DeleteFunc(tables, func(t table) bool { return len(t.rows) == 0 })
 }
 
-func rulesTable(u *engine.Upgrade) table {
+func rulesTable(u *upgrade.Upgrade) table {
 	t := table{title: "Your rules", columns: []string{"status", "line", "rule", "reaches"}}
 	for _, rule := range u.Rules {
 		reaches := textfmt.Count(len(rule.Targets), "target")
 		if len(rule.Targets) == 1 {
-			reaches = rule.Targets[0].String()
+			reaches = u.Namesakes.Name(rule.Targets[0])
 		}
 		line := fmt.Sprintf("%s:%d", rule.Location.File, rule.Location.Line)
 		t.rows = append(t.rows, []string{string(rule.Status), line, inProfile(rule.Rule, rule.Profile), reaches})
@@ -38,26 +38,26 @@ func rulesTable(u *engine.Upgrade) table {
 	return t
 }
 
-func turnoverTable(u *engine.Upgrade) table {
+func turnoverTable(u *upgrade.Upgrade) table {
 	t := table{title: "Workloads and containers", columns: []string{"change", "what"}}
 	for _, renamed := range u.Renames {
 		from := renamed.From.Short()
 		if renamed.From.Container != "" {
 			from = "#" + renamed.From.Container
 		}
-		t.rows = append(t.rows, []string{"renamed", fmt.Sprintf("%s, was %s", renamed.To, from)})
+		t.rows = append(t.rows, []string{"renamed", fmt.Sprintf("%s, was %s", u.Namesakes.Name(renamed.To), from)})
 	}
 	for _, id := range u.Added {
-		t.rows = append(t.rows, []string{"added", id.String()})
+		t.rows = append(t.rows, []string{"added", u.Namesakes.Name(id)})
 	}
 	for _, id := range u.Removed {
-		t.rows = append(t.rows, []string{"removed", id.String()})
+		t.rows = append(t.rows, []string{"removed", u.Namesakes.Name(id)})
 	}
 	return t
 }
 
 // imagesTable has one row for each change, however many containers share it.
-func imagesTable(u *engine.Upgrade) table {
+func imagesTable(u *upgrade.Upgrade) table {
 	t := table{title: "The vendor's images", columns: []string{"image", "change", "in"}}
 	type bump struct{ old, now string }
 	var order []bump
@@ -92,7 +92,7 @@ func version(image kube.Image) string {
 	return image.Tag + "@" + image.Digest[:min(len(image.Digest), len("sha256:")+8)]
 }
 
-func settingsTable(u *engine.Upgrade) table {
+func settingsTable(u *upgrade.Upgrade) table {
 	t := table{title: "The vendor's scheduling and resources", columns: []string{"in", "setting", "change"}}
 	for _, change := range u.Changes {
 		how := change.Old + " → " + change.New
@@ -111,7 +111,7 @@ func settingsTable(u *engine.Upgrade) table {
 func (r Report) placementTable() table {
 	t := table{title: "Placement", columns: []string{"fits", "workload", "eligible nodes"}}
 	for _, p := range r.Placements {
-		name := inProfile(p.Target.String(), p.Profile)
+		name := inProfile(r.Namesakes.Name(p.Target), p.Profile)
 		t.rows = append(t.rows, []string{fmt.Sprintf("%d/%d", p.Fits, p.Wanted), name, cmp.Or(textfmt.Join(p.Eligible, "and", 6), "none")})
 	}
 	return t

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"refit/internal/engine"
+	"refit/internal/engine/assess"
 	"refit/internal/external/cluster"
 	"refit/internal/external/source"
 	"refit/internal/kube/placement"
@@ -23,7 +23,7 @@ func (w *Workspace) readCluster(ctx context.Context, options Options) error {
 			return err
 		}
 		classes := map[string]cluster.Classes{"PriorityClass": live.PriorityClasses, "RuntimeClass": live.RuntimeClasses}
-		w.given = &engine.Cluster{Name: live.Context, Nodes: live.Nodes, HasClass: func(kind, name string) (bool, string) {
+		w.given = &assess.Cluster{Name: live.Context, Nodes: live.Nodes, HasClass: func(kind, name string) (bool, string) {
 			return !classes[kind].Lacks(name), classes[kind].Unknown
 		}}
 	case options.Nodes != "":
@@ -40,7 +40,7 @@ func (w *Workspace) readCluster(ctx context.Context, options Options) error {
 	return nil
 }
 
-func (w *Workspace) parseNodes(file source.File) (*engine.Cluster, error) {
+func (w *Workspace) parseNodes(file source.File) (*assess.Cluster, error) {
 	nodes, err := placement.ParseNodes(file.Name, []byte(file.Text))
 	if err != nil {
 		return nil, err
@@ -48,7 +48,7 @@ func (w *Workspace) parseNodes(file source.File) (*engine.Cluster, error) {
 	if file.Path != "" {
 		w.inputs = append(w.inputs, file.Path)
 	}
-	return &engine.Cluster{Name: file.Name, Nodes: nodes}, nil
+	return &assess.Cluster{Name: file.Name, Nodes: nodes}, nil
 }
 
 func (w *Workspace) chooseProfile(profile string) error {
@@ -73,11 +73,11 @@ func (w *Workspace) chooseProfile(profile string) error {
 }
 
 // GivenCluster returns the cluster of --nodes or --cluster, or nil.
-func (w *Workspace) GivenCluster() *engine.Cluster { return w.given }
+func (w *Workspace) GivenCluster() *assess.Cluster { return w.given }
 
 // ClusterFor returns a profile's cluster, or nil if it has none. --nodes and --cluster
 // count for the chosen profile; the others have what the overlay names.
-func (w *Workspace) ClusterFor(profile string) (*engine.Cluster, error) {
+func (w *Workspace) ClusterFor(profile string) (*assess.Cluster, error) {
 	if w.given != nil && profile == w.Profile {
 		return w.given, nil
 	}
@@ -85,7 +85,7 @@ func (w *Workspace) ClusterFor(profile string) (*engine.Cluster, error) {
 }
 
 // NamedCluster returns the cluster of a node list that an overlay names, or for "" nil.
-func (w *Workspace) NamedCluster(name string) (*engine.Cluster, error) {
+func (w *Workspace) NamedCluster(name string) (*assess.Cluster, error) {
 	if name == "" || w.named[name] != nil {
 		return w.named[name], nil
 	}

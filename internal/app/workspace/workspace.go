@@ -14,6 +14,7 @@ import (
 	"refit/internal/config/lock"
 	"refit/internal/config/rules"
 	"refit/internal/engine"
+	"refit/internal/engine/assess"
 	"refit/internal/external/source"
 	"refit/internal/kube/release"
 )
@@ -59,8 +60,8 @@ type Workspace struct {
 	// inputs holds the paths of the release's files and of the node lists.
 	inputs []string
 	// given is the cluster from Nodes or Cluster, and named holds those from the overlay, by path.
-	given *engine.Cluster
-	named map[string]*engine.Cluster
+	given *assess.Cluster
+	named map[string]*assess.Cluster
 }
 
 // Open reads everything that the options name.
@@ -84,7 +85,7 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 
 // OpenOverlay is [Open] for a caller that brings the release itself.
 func OpenOverlay(ctx context.Context, options Options) (*Workspace, error) {
-	w := &Workspace{OverlayPath: cmp.Or(options.Overlay, DefaultOverlay), named: map[string]*engine.Cluster{}}
+	w := &Workspace{OverlayPath: cmp.Or(options.Overlay, DefaultOverlay), named: map[string]*assess.Cluster{}}
 	if options.Nodes == "-" && slices.Contains(options.Release, "-") {
 		return nil, errors.New("stdin cannot hold both the release and the node list; save one of them to a file")
 	}

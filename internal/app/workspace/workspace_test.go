@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"refit/internal/engine"
+	"refit/internal/engine/upgrade"
 	"refit/internal/test/testenv"
 )
 
@@ -32,7 +32,7 @@ func TestSourceIsAPathFromTheOverlay(t *testing.T) {
 
 func TestOnlyAnotherWriterChangesTheOverlayOnDisk(t *testing.T) {
 	w := openInTemp(t)
-	if err := w.Save(w.Overlay, engine.NewLock(w.Release, w.Overlay)); err != nil || w.ChangedOnDisk() {
+	if err := w.Save(w.Overlay, upgrade.NewLock(w.Release, w.Overlay)); err != nil || w.ChangedOnDisk() {
 		t.Fatalf("after a save: %v, changed %v", err, w.ChangedOnDisk())
 	}
 	if testenv.Write(t, w.OverlayPath, w.Overlay.Text()+"# theirs\n"); !w.ChangedOnDisk() {
@@ -45,7 +45,7 @@ func TestAFailedSaveWritesNeitherFile(t *testing.T) {
 	if err := os.Mkdir(w.LockPath(), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	if err := w.Save(w.Overlay, engine.NewLock(w.Release, w.Overlay)); err == nil {
+	if err := w.Save(w.Overlay, upgrade.NewLock(w.Release, w.Overlay)); err == nil {
 		t.Fatal("a lock was written over a folder")
 	}
 	if _, err := os.Stat(w.OverlayPath); err == nil {

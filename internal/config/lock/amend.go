@@ -114,3 +114,22 @@ func (l *Lock) WithObject(id kube.ID, values Values) *Lock {
 	next.Objects[id] = values
 	return next
 }
+
+// WithIDs returns the lock with each identity passed through change. It returns l itself if none changes.
+func (l *Lock) WithIDs(change func(id kube.ID, isWorkload bool) kube.ID) *Lock {
+	next, changed := &Lock{Digest: l.Digest, Workloads: slices.Clone(l.Workloads), Objects: map[kube.ID]Values{}}, false
+	for i, old := range l.Workloads {
+		if id := change(old.ID, true); id != old.ID {
+			w := *old
+			w.ID, next.Workloads[i], changed = id, &w, true
+		}
+	}
+	for old, values := range l.Objects {
+		id := change(old, false)
+		next.Objects[id], changed = values, changed || id != old
+	}
+	if !changed {
+		return l
+	}
+	return next
+}

@@ -62,9 +62,9 @@ type Workload struct {
 	values map[setting.ContainerName]Values
 }
 
-// Of records w's identity, and its scheduling and resource settings.
-func Of(w kube.Workload) *Workload {
-	locked := &Workload{Fingerprint: rename.Of(w), Immutable: ImmutableFields(w), values: map[setting.ContainerName]Values{}}
+// Of records w's fingerprint, and its scheduling and resource settings.
+func Of(w kube.Workload, fingerprint rename.Fingerprint) *Workload {
+	locked := &Workload{Fingerprint: fingerprint, Immutable: ImmutableFields(w), values: map[setting.ContainerName]Values{}}
 	for _, at := range locked.ContainerNames() {
 		for _, s := range setting.All(at != "") {
 			if s.IsSchedulingOrResources() {

@@ -6,6 +6,7 @@ import (
 
 	"refit/internal/config/setting"
 	"refit/internal/kube"
+	"refit/internal/kube/rename"
 	"refit/internal/test/testenv"
 	"refit/internal/yaml/tree"
 )
@@ -14,7 +15,7 @@ func sampleLock(t *testing.T) *Lock {
 	t.Helper()
 	l := &Lock{Digest: "sha256:" + strings.Repeat("0", 64)}
 	for _, w := range testenv.Workloads(t, testenv.Read(t, testenv.Root("testdata", "driver-v1.yaml"))) {
-		entry := Of(w)
+		entry := Of(w, rename.Of(w))
 		entry.Track(w, "driver", setting.Path{Setting: setting.Named("env")}.Entry("LOG_LEVEL"))
 		l.Workloads = append(l.Workloads, entry)
 	}

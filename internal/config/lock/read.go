@@ -156,7 +156,10 @@ func (r *reader) id(entry tree.Path) kube.ID {
 	id, ok := kube.ParseID(text)
 	r.require(ok, entry, "an entry has no id")
 	// An entry is never a container, so a "#" is a part of its name, as RBAC allows.
-	return kube.ID{Kind: id.Kind, Namespace: id.Namespace, Name: strings.TrimPrefix(text, id.Kind+"/"+id.Namespace+"/")}
+	if id.Container != "" {
+		id.Name, id.Container = id.Name+"#"+id.Container, ""
+	}
+	return id
 }
 
 func (r *reader) values(entry tree.Path) Values {

@@ -24,13 +24,14 @@ const (
 // no diff. The digest comes last, so that a file that is cut off cannot pass for whole.
 func (l *Lock) Text() string {
 	byID := func(a, b kube.ID) int {
-		return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Name, b.Name))
+		return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Name, b.Name),
+			strings.Compare(a.Group, b.Group))
 	}
 	sorted := slices.SortedStableFunc(slices.Values(l.Workloads), func(a, b *Workload) int { return byID(a.ID, b.ID) })
 	workloads := parallel.Map(sorted, func(w *Workload) string { return entryText(w.value()) })
 	var objects []string
 	for _, id := range slices.SortedFunc(maps.Keys(l.Objects), byID) {
-		objects = append(objects, entryText(l.Objects[id].addTo(tree.NewStringMap("id", id.String()))))
+		objects = append(objects, entryText(l.Objects[id].addTo(tree.NewStringMap("id", id.Full()))))
 	}
 	digest := "digest: " + yamledit.Inline(tree.NewString(l.Digest)) + "\n"
 	return strings.Join(slices.Concat([]string{header}, section("workloads", workloads), section("objects", objects), []string{digest}), "")
@@ -47,7 +48,7 @@ func section(key string, entries []string) []string {
 
 func (l *Workload) value() *tree.Value {
 	fingerprint := tree.From(l.Fingerprint)
-	entry := tree.NewStringMap("id", l.ID.String())
+	entry := tree.NewStringMap("id", l.ID.Full())
 	for _, field := range fingerprint.With("containers", nil).Fields() {
 		entry = entry.With(field.Key, field.Value)
 	}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"refit/internal/yaml/tree"
 )
@@ -26,7 +27,10 @@ func (a Address) Owns(r *Rule) bool {
 		sameNamespace := r.Namespace == nil && mine.Namespace == nil || r.Namespace != nil && mine.Namespace != nil && *r.Namespace == *mine.Namespace
 		return sameNamespace && slices.Equal(r.Kinds, mine.Kinds) && r.MatchLabels.IsEmpty() && slices.Equal(r.Except, mine.Except)
 	}
-	return (len(r.Kinds) == 0 || len(mine.Kinds) == 0 || slices.Contains(r.Kinds, mine.Kinds[0])) &&
+	isMyKind := func(kind string) bool {
+		return kind == mine.Kinds[0] || strings.HasPrefix(kind, mine.Kinds[0]+".")
+	}
+	return (len(r.Kinds) == 0 || len(mine.Kinds) == 0 || slices.ContainsFunc(r.Kinds, isMyKind)) &&
 		(r.Namespace == nil || mine.Namespace == nil || r.Namespace.Matches(string(*mine.Namespace)))
 }
 
@@ -68,7 +72,7 @@ func (o *Overlay) editRules(a Address, change func(rule *tree.Value, isLast bool
 	root := o.Value()
 	var paths []tree.Path
 	for _, edits := range o.EditsAt(a) {
-		paths = append(paths, edits.Path)
+		paths = append(paths, edits.Origin.Path)
 	}
 	if len(paths) == 0 {
 		var path tree.Path
@@ -99,7 +103,7 @@ func (o *Overlay) withNewRule(a Address) (root *tree.Value, path tree.Path) {
 		root, path = root.Set(parent, withBefore(root.At(parent), key, rules, "objects", "profiles")), list.Index(at)
 	}
 	if existing := o.rulesAt(a); len(existing) > 0 {
-		path = existing[len(existing)-1].Path
+		path = existing[len(existing)-1].Origin.Path
 	} else if a.Profile == "" {
 		add(tree.Keys("workloads"), a.Workloads)
 	} else {

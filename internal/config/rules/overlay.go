@@ -43,7 +43,7 @@ type Overlay struct {
 type Section struct {
 	// Profile is "" for the top level.
 	Profile    string
-	Path       tree.Path
+	Origin     finding.Origin
 	Workloads  []*Rule
 	Objects    []*ObjectRule
 	Namespaces *tree.Value
@@ -53,8 +53,8 @@ type Section struct {
 
 // Edits is what a workload rule or a container rule does.
 type Edits struct {
-	// Path leads from the overlay's root to the rule.
-	Path   tree.Path
+	// Origin is where the rule is.
+	Origin finding.Origin
 	Remove []setting.Path
 	// Values maps each setting's key to its value.
 	Values *tree.Value
@@ -70,6 +70,9 @@ type Rule struct {
 	Signature string
 }
 
+// HasMirrors reports whether the rule has imageMirrors, which also bears on objects that it does not reach.
+func (r *Rule) HasMirrors() bool { return r.Values.Get("imageMirrors") != nil }
+
 // ContainerRule picks containers of a rule's workloads and edits them.
 type ContainerRule struct {
 	Selector
@@ -79,8 +82,8 @@ type ContainerRule struct {
 // ObjectRule drops or patches any objects.
 type ObjectRule struct {
 	Selector
-	Path tree.Path
-	Drop bool
+	Origin finding.Origin
+	Drop   bool
 	// Signature differs between rules that differ in content or place.
 	Signature string
 	// patch is as YAML reads it, and typed has each scalar as the string that was typed.
@@ -128,10 +131,16 @@ func (o *Overlay) Text() string { return o.head + o.document.Text() + o.tail }
 // Value returns the overlay as YAML reads it.
 func (o *Overlay) Value() *tree.Value { return o.document.Value() }
 
-// Location returns where the part at path is in the file, or else its nearest parent.
-func (o *Overlay) Location(path tree.Path) finding.Location { return o.place(o.document.Locate(path)) }
+// Locate returns where a part of the overlay is in its file, or else its nearest parent.
+func (o *Overlay) Locate(origin finding.Origin) finding.Location {
+	return o.location(o.document.Locate(origin.Path))
+}
 
-func (o *Overlay) place(at yamledit.Position) finding.Location {
+func (o *Overlay) origin(path tree.Path) finding.Origin {
+	return finding.Origin{File: o.Name, Path: path}
+}
+
+func (o *Overlay) location(at yamledit.Position) finding.Location {
 	return finding.Location{File: o.Name, Line: o.firstLine + at.Line - 1, Column: at.Column}
 }
 
@@ -187,18 +196,18 @@ type Touch struct {
 	Setting setting.Path
 	// Value is nil for a removal.
 	Value  *tree.Value
-	Origin tree.Path
+	Origin finding.Origin
 }
 
 // Touches returns what the edits remove, and then each smallest part that they set.
 func (e Edits) Touches() []Touch {
 	var touches []Touch
 	for i, path := range e.Remove {
-		touches = append(touches, Touch{Setting: path, Origin: e.Path.Key("remove").Index(i)})
+		touches = append(touches, Touch{Setting: path, Origin: e.Origin.Key("remove").Index(i)})
 	}
 	for _, field := range e.Values.Fields() {
 		for _, leaf := range setting.Named(field.Key).Leaves(field.Value) {
-			touches = append(touches, Touch{Setting: leaf, Value: leaf.In(field.Value), Origin: e.Path.Join(leaf.Steps(field.Value))})
+			touches = append(touches, Touch{Setting: leaf, Value: leaf.In(field.Value), Origin: e.Origin.Join(leaf.Steps(field.Value))})
 		}
 	}
 	return touches

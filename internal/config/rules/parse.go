@@ -40,7 +40,7 @@ type parser struct {
 
 func (p *parser) failAt(at yamledit.Position, problem, hint string) {
 	if p.err == nil {
-		p.err = &finding.InputError{Location: p.place(at), Problem: problem, Hint: hint}
+		p.err = &finding.InputError{Location: p.location(at), Problem: problem, Hint: hint}
 	}
 }
 
@@ -80,7 +80,7 @@ func (p *parser) readDocument(text string) {
 	if p.document == nil {
 		p.failAt(start, "the overlay is empty", headerHint)
 	} else if duplicate := p.document.FirstDuplicate(); duplicate != nil {
-		p.failAt(duplicate.Last, fmt.Sprintf("duplicate key %q, first on line %d", duplicate.Key, p.place(duplicate.First).Line), "merge the two")
+		p.failAt(duplicate.Last, fmt.Sprintf("duplicate key %q, first on line %d", duplicate.Key, p.location(duplicate.First).Line), "merge the two")
 	}
 }
 
@@ -119,7 +119,7 @@ func (p *parser) readTop() {
 }
 
 func (p *parser) section(profile string, path tree.Path) *Section {
-	s := &Section{Profile: profile, Path: path, Nodes: p.text(path.Key("nodes")), Namespaces: p.namespaces(path.Key("namespaces"))}
+	s := &Section{Profile: profile, Origin: p.origin(path), Nodes: p.text(path.Key("nodes")), Namespaces: p.namespaces(path.Key("namespaces"))}
 	for i := range p.collection(path.Key("workloads"), tree.List).Len() {
 		s.Workloads = append(s.Workloads, p.rule(path.Key("workloads").Index(i)))
 	}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"errors"
 	"fmt"
 	pathpkg "path"
 	"reflect"
@@ -35,7 +36,7 @@ func (p *parser) rule(path tree.Path) *Rule {
 		at := path.Key("containers").Index(i)
 		r.Containers = append(r.Containers, &ContainerRule{Edits: p.edits(at, true, containerRuleKeys), Selector: p.selector(at)})
 	}
-	r.Signature = path.String() + p.typed(path).String()
+	r.Signature = r.Origin.String() + p.typed(path).String()
 	return r
 }
 
@@ -48,8 +49,8 @@ func (p *parser) selector(path tree.Path) Selector {
 		p.fail(path, "this rule has no name", `add one, or name: "*" for all; is there a stray "-" before a setting?`)
 	}
 	for i, kind := range s.Kinds {
-		if j := slices.IndexFunc(kube.BuiltinKinds(), func(known string) bool { return known != kind && strings.EqualFold(known, kind) }); j >= 0 {
-			p.fail(path.Key("kind").Index(i), fmt.Sprintf("unknown kind %q", kind), fmt.Sprintf("did you mean %q?", kube.BuiltinKinds()[j]))
+		if j := slices.IndexFunc(kube.WorkloadKinds(), func(known string) bool { return known != kind && strings.EqualFold(known, kind) }); j >= 0 {
+			p.fail(path.Key("kind").Index(i), fmt.Sprintf("unknown kind %q", kind), fmt.Sprintf("did you mean %q?", kube.WorkloadKinds()[j]))
 		}
 	}
 	if p.at(path.Key("kind")) != nil && len(s.Kinds) == 0 {
@@ -75,7 +76,7 @@ func (p *parser) checkPattern(path tree.Path, text string) Pattern {
 }
 
 func (p *parser) edits(path tree.Path, ofContainer bool, otherKeys []string) Edits {
-	e := Edits{Path: path}
+	e := Edits{Origin: p.origin(path)}
 	for _, field := range p.collection(path, tree.Map).Fields() {
 		s, at := setting.Named(field.Key), path.Key(field.Key)
 		switch {
@@ -91,9 +92,8 @@ func (p *parser) edits(path tree.Path, ofContainer bool, otherKeys []string) Edi
 		if err == nil {
 			err = removal.CheckRemovable()
 		}
-		if err != nil {
-			problem, hint, _ := strings.Cut(err.Error(), "; ")
-			p.fail(path.Key("remove").Index(i), problem, hint)
+		if fault := (*finding.InputError)(nil); errors.As(err, &fault) {
+			p.fail(path.Key("remove").Index(i), fault.Problem, fault.Hint)
 		}
 		e.Remove = append(e.Remove, removal)
 	}
@@ -103,7 +103,7 @@ func (p *parser) edits(path tree.Path, ofContainer bool, otherKeys []string) Edi
 func (p *parser) objectRule(path tree.Path) *ObjectRule {
 	p.checkKeys(path, objectRuleKeys)
 	r := &ObjectRule{
-		Selector: p.selector(path), Path: path, Drop: p.boolean(path.Key("drop")),
+		Selector: p.selector(path), Origin: p.origin(path), Drop: p.boolean(path.Key("drop")),
 		patch: p.collection(path.Key("patch"), tree.Map), typed: p.typed(path.Key("patch")),
 	}
 	switch {
@@ -112,7 +112,7 @@ func (p *parser) objectRule(path tree.Path) *ObjectRule {
 	case r.Drop == (r.patch != nil):
 		p.fail(path, "an objects rule must either drop or patch", `give it "drop: true" or a patch, not both`)
 	}
-	r.Signature = path.String() + p.at(path).String() + r.typed.String()
+	r.Signature = r.Origin.String() + p.at(path).String() + r.typed.String()
 	return r
 }
 

@@ -101,14 +101,14 @@ func ruleSchema(ofContainer bool) *Schema {
 	return object(properties, "name")
 }
 
-func withPlace(rule *Schema) *Schema {
+func withKindAndNamespace(rule *Schema) *Schema {
 	rule.Properties["kind"] = described(oneOrList(ofType("string")), "Only these kinds.")
 	rule.Properties["namespace"] = described(anyScalar(), "Only this namespace of the vendor's.")
 	return rule
 }
 
 func workloadSchema() *Schema {
-	rule := withPlace(ruleSchema(false))
+	rule := withKindAndNamespace(ruleSchema(false))
 	rule.Properties["matchLabels"] = described(mapOf(anyScalar()), "Only workloads that have these labels, themselves or on their pods.")
 	rule.Properties["allow"] = described(oneOrList(&Schema{Enum: finding.Allowable()}), "Findings that you accept for these workloads.")
 	rule.Properties["containers"] = described(listOf(ref("container")), "Rules for containers, init containers included.")
@@ -116,7 +116,7 @@ func workloadSchema() *Schema {
 }
 
 func objectSchema() *Schema {
-	rule := withPlace(object(selectorSchema(), "kind", "name"))
+	rule := withKindAndNamespace(object(selectorSchema(), "kind", "name"))
 	rule.Properties["drop"] = described(ofType("boolean"), "Leaves the object out.")
 	rule.Properties["patch"] = described(ofType("object"), "A strategic merge patch, or a JSON merge patch for a custom resource.")
 	rule.OneOf = []*Schema{

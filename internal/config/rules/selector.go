@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -27,7 +28,7 @@ func (p Pattern) Matches(name string) bool {
 // Selector is the part of a rule that picks its targets.
 type Selector struct {
 	Name Pattern
-	// Kinds is empty to take any kind.
+	// Kinds is empty to take any kind. Each may carry its group, as in Cluster.postgresql.cnpg.io.
 	Kinds []string
 	// Namespace is nil to take any namespace; "" takes objects that state none.
 	Namespace   *Pattern
@@ -44,7 +45,12 @@ func (s Selector) Matches(id kube.ID) bool {
 
 // MatchesKindAndNamespace is [Selector.Matches] for any name.
 func (s Selector) MatchesKindAndNamespace(id kube.ID) bool {
-	return (len(s.Kinds) == 0 || slices.Contains(s.Kinds, id.Kind)) && (s.Namespace == nil || s.Namespace.Matches(id.Namespace))
+	return s.MatchesKind(id) && (s.Namespace == nil || s.Namespace.Matches(id.Namespace))
+}
+
+// MatchesKind is [Selector.Matches] for any name and namespace.
+func (s Selector) MatchesKind(id kube.ID) bool {
+	return len(s.Kinds) == 0 || slices.ContainsFunc(s.Kinds, id.HasKind)
 }
 
 // MatchesLabels reports whether labels has all of MatchLabels.
@@ -98,15 +104,20 @@ func (s Selector) Value() *tree.Value {
 
 // SelectorFor returns the shortest selector that tells id from its namesakes among all.
 func SelectorFor(id kube.ID, all []kube.ID) Selector {
-	s := Selector{Name: Pattern(id.Name)}
+	s, kind := Selector{Name: Pattern(id.Name)}, ""
 	for _, other := range all {
 		switch {
 		case other == id || other.Name != id.Name:
 		case other.Kind != id.Kind:
-			s.Kinds = []string{id.Kind}
-		default:
+			kind = cmp.Or(kind, id.Kind)
+		case other.Namespace != id.Namespace:
 			s.Namespace = (*Pattern)(&id.Namespace)
+		default:
+			kind = id.GroupKind()
 		}
+	}
+	if kind != "" {
+		s.Kinds = []string{kind}
 	}
 	return s
 }

@@ -1,6 +1,7 @@
 package setting
 
 import (
+	"fmt"
 	"slices"
 
 	"refit/internal/finding"
@@ -71,8 +72,8 @@ func (e *Editor) andTerms(vendor, mine *tree.Value) *tree.Value {
 			product = append(product, andTerm(theirs, ours))
 		}
 		if len(product) > MaxNodeTerms {
-			e.report(finding.Refused, "", "%d node terms combined with %d make more than %d; "+
-				"use fewer terms with more values each, or remove affinity.nodeAffinity first", vendor.Len(), mine.Len(), MaxNodeTerms)
+			e.report(finding.Refused, "", fmt.Sprintf("%d node terms combined with %d make more than %d", vendor.Len(), mine.Len(), MaxNodeTerms),
+				"use fewer terms with more values each, or remove affinity.nodeAffinity first")
 			return vendor
 		}
 	}

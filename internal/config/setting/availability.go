@@ -14,8 +14,8 @@ import (
 )
 
 func applyAvailability(e *Editor, mine *tree.Value) {
-	if reason := e.reasonToPassOver(mine.Text()); reason != "" {
-		e.report(finding.PassedOver, "", "left as it is: %s", reason)
+	if reason, hint := e.reasonToPassOver(mine.Text()); reason != "" {
+		e.report(finding.PassedOver, "", "left as it is: "+reason, hint)
 	} else if mine.Text() == "high" {
 		e.makeHighlyAvailable()
 	} else {
@@ -23,24 +23,24 @@ func applyAvailability(e *Editor, mine *tree.Value) {
 	}
 }
 
-func (e *Editor) reasonToPassOver(goal string) string {
+func (e *Editor) reasonToPassOver(goal string) (reason, hint string) {
 	w := e.Workload
 	hasClaim := slices.ContainsFunc(w.Pod().Get("volumes").Items(), func(volume *tree.Value) bool { return volume.Get("persistentVolumeClaim") != nil })
 	switch {
 	case w.ID.Kind == "StatefulSet":
-		return "the size of a StatefulSet is part of its data's layout; set replicas if you know that it can change"
+		return "the size of a StatefulSet is part of its data's layout", "set replicas if you know that it can change"
 	case goal != "high":
-		return ""
+		return "", ""
 	case w.Replicas() == 0:
-		return "the vendor ships it with 0 replicas; set replicas to start it"
+		return "the vendor ships it with 0 replicas", "set replicas to start it"
 	case w.Value.Get("spec", "strategy", "type").Text() == "Recreate":
-		return "its Recreate strategy suggests that two must never run at once; set replicas if they may"
+		return "its Recreate strategy suggests that two must never run at once", "set replicas if they may"
 	case hasClaim:
-		return "its replicas would share one volume claim; set replicas if they can"
+		return "its replicas would share one volume claim", "set replicas if they can"
 	case w.Replicas() == 1 && !e.exact:
-		return "nothing shows that it may run twice; name it in a rule of its own to raise it to 2"
+		return "nothing shows that it may run twice", "name it in a rule of its own to raise it to 2"
 	}
-	return ""
+	return "", ""
 }
 
 func (e *Editor) makeHighlyAvailable() {

@@ -15,18 +15,18 @@ import (
 const hashAnnotation = "refit/config-hash"
 
 func applyConfigHash(e *Editor, mine *tree.Value) {
-	e.configHash = nil
+	e.configHash = finding.Origin{}
 	if mine.IsTrue() {
 		e.configHash = e.origin
 	}
 }
 
-func (e *Editor) finishConfigHash(around Surroundings) {
+func (e *Editor) finishConfigHash(context Context) {
 	used := configsUsedBy(e.Workload)
 	hash := sha256.New()
 	var missing []string
 	for _, name := range slices.Sorted(maps.Keys(used)) {
-		config := around.Config(used[name])
+		config := context.Config(used[name])
 		if config == nil {
 			missing = append(missing, name)
 			continue
@@ -36,10 +36,10 @@ func (e *Editor) finishConfigHash(around Surroundings) {
 	}
 	switch {
 	case len(used) == 0:
-		e.report(finding.PassedOver, "", "it uses no ConfigMap or Secret, so there is nothing to hash")
+		e.report(finding.PassedOver, "", "it uses no ConfigMap or Secret, so there is nothing to hash", "")
 	case len(missing) > 0:
-		e.report(finding.PassedOver, "", "a change to %s will not roll it, since the input does not hold that; pass its file too",
-			textfmt.Join(missing, "or", 6))
+		e.report(finding.PassedOver, "",
+			fmt.Sprintf("a change to %s will not roll it, since the input does not hold that", textfmt.Join(missing, "or", 6)), "pass its file too")
 	}
 	if len(missing) < len(used) {
 		e.set(Named("podAnnotations"), "", tree.NewStringMap(hashAnnotation, fmt.Sprintf("%x", hash.Sum(nil))))

@@ -35,10 +35,10 @@ func applyControlPlane(e *Editor, mine *tree.Value) {
 		e.unpin(requiresRole)
 		e.write(Named("affinity"), "", withoutPreferences(e.read("affinity"), requiresRole))
 		if e.Workload.Value == before {
-			e.report(finding.PassedOver, "", "there is no pin to the control plane to take away")
+			e.report(finding.PassedOver, "", "there is no pin to the control plane to take away", "")
 		}
 	case goal == "portable" && !e.isPinned():
-		e.report(finding.PassedOver, "", "the vendor does not pin it to the control plane, so it is left alone; controlPlane: pin would")
+		e.report(finding.PassedOver, "", "the vendor does not pin it to the control plane, so it is left alone", "controlPlane: pin would")
 	default:
 		e.pin()
 	}

@@ -3,8 +3,10 @@ package setting
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
+	"refit/internal/kube"
 	"refit/internal/yaml/tree"
 	"refit/internal/yaml/yamledit"
 )
@@ -158,4 +160,20 @@ func describeSelector(selector *tree.Value) string {
 		}
 	}
 	return cmp.Or(strings.Join(conditions, " and "), "(no condition)")
+}
+
+// PlacementSettings returns the settings of a pod that decide on which nodes it can run.
+func PlacementSettings() []*Setting {
+	return slices.DeleteFunc(All(false), func(s *Setting) bool { return !s.IsPlacement() || s.Shape == Intent })
+}
+
+// DescribePlacement lists a workload's constraints in words, sorted so that order does not count.
+func DescribePlacement(w kube.Workload) (phrases []string) {
+	for _, s := range PlacementSettings() {
+		for _, phrase := range s.Describe(s.Read(w, "")) {
+			phrases = append(phrases, s.Key+" "+phrase)
+		}
+	}
+	slices.Sort(phrases)
+	return slices.Compact(phrases)
 }

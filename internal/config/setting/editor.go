@@ -8,8 +8,8 @@ import (
 	"refit/internal/yaml/tree"
 )
 
-// Surroundings is what some settings need to know beyond their workload.
-type Surroundings struct {
+// Context is what some settings need to know beyond their workload.
+type Context struct {
 	// Eligible counts the nodes that can take a pod of w. It is nil without a node list.
 	Eligible func(w kube.Workload) int
 	// Config returns a ConfigMap or Secret of the release, or nil.
@@ -27,9 +27,9 @@ type Editor struct {
 	exact bool
 	// setting and origin say what is being applied, for findings.
 	setting string
-	origin  tree.Path
+	origin  finding.Origin
 	// What must see the final workload waits here for Finish, as its origin.
-	perNode, configHash, removedArgs tree.Path
+	perNode, configHash, removedArgs finding.Origin
 	// digested holds the containers whose digest a rule has set.
 	digested []ContainerName
 }
@@ -37,28 +37,29 @@ type Editor struct {
 // Edit starts an edit of the vendor's workload.
 func Edit(vendor kube.Workload) *Editor { return &Editor{Workload: vendor, vendor: vendor} }
 
-// Origin is where in the overlay a value comes from.
-type Origin struct {
-	Path tree.Path
+// Source is the rule that a value comes from.
+type Source struct {
+	Origin finding.Origin
 	// Exact is set if the rule names its workload, and is no glob.
 	Exact bool
 }
 
-func (e *Editor) begin(setting string, origin Origin) {
-	e.setting, e.origin, e.exact = setting, origin.Path, origin.Exact
+func (e *Editor) begin(setting string, from Source) {
+	e.setting, e.origin, e.exact = setting, from.Origin, from.Exact
 }
 
-func (e *Editor) report(code finding.Code, at ContainerName, format string, args ...any) {
-	e.Findings = append(e.Findings, finding.New(code, e.Workload.ID.In(string(at)), format, args...).At(e.setting, e.origin))
+func (e *Editor) report(code finding.Code, at ContainerName, problem, hint string) {
+	f := finding.New(code, e.Workload.ID.In(string(at)), "%s", problem).WithHint("%s", hint)
+	e.Findings = append(e.Findings, f.At(e.setting, e.origin))
 }
 
 // Set combines the user's value with the workload's, whose kind must have the setting.
-func (e *Editor) Set(s *Setting, at ContainerName, mine *tree.Value, origin Origin) {
+func (e *Editor) Set(s *Setting, at ContainerName, mine *tree.Value, from Source) {
 	if s.Shape == Intent {
 		// A later rule has the last word, on what was passed over too.
 		e.Findings = slices.DeleteFunc(e.Findings, func(f finding.Finding) bool { return f.Code == finding.PassedOver && f.Setting == s.Key })
 	}
-	e.begin(s.Key, origin)
+	e.begin(s.Key, from)
 	e.set(s, at, mine)
 }
 
@@ -86,12 +87,12 @@ func (s *Setting) combine(e *Editor, at ContainerName, vendor, mine *tree.Value)
 }
 
 // Remove takes a part out, and reports whether it was there.
-func (e *Editor) Remove(p Path, at ContainerName, origin Origin) bool {
-	e.begin(p.String(), origin)
+func (e *Editor) Remove(p Path, at ContainerName, from Source) bool {
+	e.begin(p.String(), from)
 	if p.Key == "replicas" {
-		e.perNode = nil
+		e.perNode = finding.Origin{}
 	} else if p.Shape == Flags && p.HasName {
-		e.removedArgs = origin.Path
+		e.removedArgs = from.Origin
 	}
 	path := p.Locate(e.Workload, at)
 	if path == nil {
@@ -122,17 +123,17 @@ func (e *Editor) read(key string) *tree.Value {
 }
 
 // Finish carries out what had to wait for all other settings.
-func (e *Editor) Finish(around Surroundings) {
-	if e.perNode != nil {
-		e.begin("replicas", Origin{Path: e.perNode})
-		e.finishPerNode(around)
+func (e *Editor) Finish(context Context) {
+	if !e.perNode.IsZero() {
+		e.begin("replicas", Source{Origin: e.perNode})
+		e.finishPerNode(context)
 	}
-	if e.configHash != nil {
-		e.begin("configHash", Origin{Path: e.configHash})
-		e.finishConfigHash(around)
+	if !e.configHash.IsZero() {
+		e.begin("configHash", Source{Origin: e.configHash})
+		e.finishConfigHash(context)
 	}
-	if e.removedArgs != nil {
-		e.begin("args", Origin{Path: e.removedArgs})
+	if !e.removedArgs.IsZero() {
+		e.begin("args", Source{Origin: e.removedArgs})
 		e.warnOfLastArgument()
 	}
 }

@@ -35,8 +35,8 @@ func (e *Editor) joinNoProxy(c kube.Container, mine *tree.Value) string {
 		if name := variable.Get("name").Text(); name == "NO_PROXY" || name == "no_proxy" {
 			lists = append(lists, variable.Get("value").Text())
 			if variable.Get("valueFrom") != nil {
-				e.report(finding.Refused, ContainerName(c.Name), "the vendor reads %s from elsewhere, so its entries would be lost; "+
-					"add yours there, or remove env.%[1]s in an earlier rule", name)
+				e.report(finding.Refused, ContainerName(c.Name), "the vendor reads "+name+" from elsewhere, so its entries would be lost",
+					"add yours there, or remove env."+name+" in an earlier rule")
 			}
 		}
 	}
@@ -66,7 +66,7 @@ func applyCABundle(e *Editor, mine *tree.Value) {
 	for _, c := range e.Workload.Containers() {
 		for _, other := range c.Value.Get("volumeMounts").Items() {
 			if name := other.Get("name").Text(); name != bundleVolume && path.Clean(other.Get("mountPath").Text()) == path.Clean(mountPath) {
-				e.report(finding.Refused, ContainerName(c.Name), "the vendor already mounts %s at %s; choose another mountPath", name, mountPath)
+				e.report(finding.Refused, ContainerName(c.Name), "the vendor already mounts "+name+" at "+mountPath, "choose another mountPath")
 				return
 			}
 		}

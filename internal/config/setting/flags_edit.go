@@ -1,6 +1,7 @@
 package setting
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -29,7 +30,7 @@ func (e *Editor) refuseScript(at ContainerName, container *tree.Value) bool {
 	if !runsScript(container) {
 		return false
 	}
-	e.report(finding.Refused, at, "the container runs a shell script, where refit cannot edit flags; "+
+	e.report(finding.Refused, at, "the container runs a shell script, where refit cannot edit flags",
 		"replace the script with an objects patch, or leave the container out with except")
 	return true
 }
@@ -41,7 +42,7 @@ func (e *Editor) setFlags(at ContainerName, mine *tree.Value) {
 		return
 	}
 	if vendor, _ := e.vendor.Container(c.Name); vendor.Value.Get("command").IsEmpty() && vendor.Value.Get("args").IsEmpty() {
-		e.report(finding.Suspect, at, "the vendor sets no command or args, so these replace the image's own CMD; "+
+		e.report(finding.Suspect, at, "the vendor sets no command or args, so these replace the image's own CMD",
 			"list all that it needs, then allow: [suspect]")
 	}
 	flags := parseFlags(mine.Texts())
@@ -68,8 +69,8 @@ func (e *Editor) setFlag(at ContainerName, container *tree.Value, mine []flag) *
 	case slices.Equal(mapSlice(vendor, flag.value), mapSlice(mine, flag.value)):
 		return container
 	case len(vendor) > 1:
-		e.report(finding.Refused, at, "the vendor gives %s %d times, so it is unclear which to replace; "+
-			"add remove: [args.%[1]s], and list every value that you want", name, len(vendor))
+		e.report(finding.Refused, at, fmt.Sprintf("the vendor gives %s %d times, so it is unclear which to replace", name, len(vendor)),
+			"add remove: [args."+name+"], and list every value that you want")
 		return container
 	case len(inCommand) > 0:
 		list = "command"
@@ -82,7 +83,8 @@ func (e *Editor) setFlag(at ContainerName, container *tree.Value, mine []flag) *
 		return container
 	case isSwitch(value) && !isSwitch(word):
 		replaced = 1
-		e.report(finding.SideEffect, at, "%q stays, as an argument of its own; if it was the value of %s, also add remove: [args.%[2]s]", word, name)
+		e.report(finding.SideEffect, at, fmt.Sprintf("%q stays, as an argument of its own", word),
+			"if it was the value of "+name+", also add remove: [args."+name+"]")
 	case startsWithDigit(value) != startsWithDigit(word) && !strings.HasPrefix(word, "$("):
 		e.noteLostWord(at, old)
 	}
@@ -105,14 +107,16 @@ func endOfFlags(tokens []string) int {
 }
 
 func (e *Editor) noteLostWord(at ContainerName, f flag) {
-	e.report(finding.SideEffect, at, "%q went too, as the value of %s; if it is an argument of its own, list it under args", f.value(), f.name)
+	e.report(finding.SideEffect, at, fmt.Sprintf("%q went too, as the value of %s", f.value(), f.name),
+		"if it is an argument of its own, list it under args")
 }
 
 func (e *Editor) warnOfLastArgument() {
 	for _, c := range e.Workload.Containers() {
 		vendor, _ := e.vendor.Container(c.Name)
 		if c.Value.Get("command").IsEmpty() && c.Value.Get("args").IsEmpty() && !vendor.Value.Get("args").IsEmpty() {
-			e.report(finding.Suspect, ContainerName(c.Name), "no argument is left, so the image's own CMD applies again; if that is right, add allow: [suspect]")
+			e.report(finding.Suspect, ContainerName(c.Name), "no argument is left, so the image's own CMD applies again",
+				"if that is right, add allow: [suspect]")
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package setting
 
 import (
+	"fmt"
 	"slices"
 
 	"refit/internal/finding"
@@ -29,7 +30,8 @@ func mergeImage(e *Editor, at ContainerName, vendor, mine *tree.Value) *tree.Val
 		return mergeTree(vendor, mine, nil)
 	}
 	if repository := mine.Get("repository").Text(); kube.ParseImage(repository).Repository != repository {
-		e.report(finding.Refused, at, "repository %q has a tag or digest in it; move that to tag or digest, or give image as one string", repository)
+		e.report(finding.Refused, at, fmt.Sprintf("repository %q has a tag or digest in it", repository),
+			"move that to tag or digest, or give image as one string")
 		return vendor
 	}
 	old := splitImage(vendor.Text())
@@ -41,10 +43,11 @@ func mergeImage(e *Editor, at ContainerName, vendor, mine *tree.Value) *tree.Val
 	case slices.Contains(e.digested, at):
 		// Even for an unchanged tag, or a second run would keep the digest that the first dropped.
 		parts = parts.With("digest", nil)
-		e.report(finding.SideEffect, at, "an earlier rule's digest is dropped, since it would win over this tag; set image.digest here to keep it")
+		e.report(finding.SideEffect, at, "an earlier rule's digest is dropped, since it would win over this tag",
+			"set image.digest here to keep it")
 	case !tree.Equal(parts.Get("tag"), old.Get("tag")):
 		parts = parts.With("digest", nil)
-		e.report(finding.SideEffect, at, "the vendor's digest is dropped, since it would win over your tag; set image.digest to pin one")
+		e.report(finding.SideEffect, at, "the vendor's digest is dropped, since it would win over your tag", "set image.digest to pin one")
 	}
 	if parts == old {
 		return vendor

@@ -121,8 +121,8 @@ func mergeTolerations(e *Editor, _ ContainerName, vendor, mine *tree.Value) *tre
 	return mergeKeyed(vendor, mine, tolerationIdentity, func(old, mine *tree.Value) *tree.Value {
 		const limit = "tolerationSeconds"
 		if !old.Get(limit).IsUnset() && mine.Get(limit) == nil {
-			e.report(finding.PassedOver, "", "it is already tolerated as %s; to lift that limit, also add remove: [tolerations.%s]",
-				describeToleration(old), old.Get("key").Text())
+			e.report(finding.PassedOver, "", "it is already tolerated as "+describeToleration(old),
+				"to lift that limit, also add remove: [tolerations."+old.Get("key").Text()+"]")
 			return old
 		}
 		return replaceEntry(old, mine)

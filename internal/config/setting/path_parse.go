@@ -1,24 +1,24 @@
 package setting
 
 import (
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
 
+	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/apitypes"
 	"refit/internal/text/suggest"
 )
 
 // ParsePath reads a path of a workload rule or a container rule. Whatever follows
-// the name of a map or list is one key, dots and all.
+// the name of a map or list is one key, dots and all. The error is a [*finding.InputError].
 func ParsePath(text string, ofContainer bool) (Path, error) {
 	key, rest, more := strings.Cut(text, ".")
 	p := Path{Setting: Named(key)}
 	if p.Setting == nil || (p.Scope == Container) != ofContainer {
-		return Path{}, fmt.Errorf("unknown setting %q; %s", key, KeyHint(key, ofContainer, nil))
+		return Path{}, &finding.InputError{Problem: fmt.Sprintf("unknown setting %q", key), Hint: KeyHint(key, ofContainer, nil)}
 	}
 	for t := p.Type; more; {
 		field, after, deeper := strings.Cut(rest, ".")
@@ -28,9 +28,9 @@ func ParsePath(text string, ofContainer bool) (Path, error) {
 			p.Name, p.HasName = rest, true
 			return p, nil
 		case !isStruct(t):
-			return Path{}, fmt.Errorf("%s has no parts; write just %q", p, p)
+			return Path{}, &finding.InputError{Problem: fmt.Sprintf("%s has no parts", p), Hint: fmt.Sprintf("write just %q", p)}
 		case child == nil:
-			return Path{}, fmt.Errorf("%s has no field %q; %s", p, field, suggest.Hint(field, apitypes.Names(t)))
+			return Path{}, &finding.InputError{Problem: fmt.Sprintf("%s has no field %q", p, field), Hint: suggest.Hint(field, apitypes.Names(t))}
 		}
 		p.Fields, t, rest, more = append(p.Fields, field), child, after, deeper
 	}
@@ -82,13 +82,13 @@ func nameFromElsewhere(key string) string {
 	return ""
 }
 
-// CheckRemovable returns why a rule's remove may not name p, as "cause; fix".
+// CheckRemovable returns why a rule's remove may not name p. The error is a [*finding.InputError].
 func (p Path) CheckRemovable() error {
 	switch {
 	case p.Shape == Intent:
-		return fmt.Errorf("%s is an intent, and nothing of the vendor's; delete it from the rule that sets it", p.Key)
+		return &finding.InputError{Problem: p.Key + " is an intent, and nothing of the vendor's", Hint: "delete it from the rule that sets it"}
 	case p.Shape == Image && (p.IsWhole() || p.Fields[0] == "repository"):
-		return errors.New("a container cannot do without an image; set another, or remove just image.tag or image.digest")
+		return &finding.InputError{Problem: "a container cannot do without an image", Hint: "set another, or remove just image.tag or image.digest"}
 	}
 	return nil
 }

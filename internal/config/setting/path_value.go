@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"refit/internal/kube"
+	"refit/internal/kube/apitypes"
 	"refit/internal/yaml/tree"
 )
 
@@ -82,4 +83,9 @@ func (p Path) nameOf(entry *tree.Value) string {
 		return entry.Get(p.NameKey).Text()
 	}
 	return entry.Get("name").Text()
+}
+
+// SameValue reports whether two values of p mean the same, as 0.5 and 500m of CPU do.
+func (p Path) SameValue(a, b *tree.Value) bool {
+	return tree.Equal(a, b) || p.Key == "resources" && apitypes.SameQuantity(a, b)
 }

@@ -32,7 +32,7 @@ func (e *Editor) aboutOwnPods(term *tree.Value) *tree.Value {
 	}
 	selector := ownPods(e.Workload)
 	if selector == nil {
-		e.report(finding.Refused, "", "its pods have no labels to be told by; add podLabels in an earlier rule, or write a labelSelector")
+		e.report(finding.Refused, "", "its pods have no labels to select them by", "add podLabels in an earlier rule, or write a labelSelector")
 	}
 	return term.With("labelSelector", selector)
 }

@@ -51,7 +51,7 @@ func TestTypeOfKindGivesTheCurrentVersion(t *testing.T) {
 	}
 }
 
-func TestBuiltinKindsOfRealReleasesHaveTypes(t *testing.T) {
+func TestWorkloadKindsOfRealReleasesHaveTypes(t *testing.T) {
 	notInTheAPIModule := []string{"CustomResourceDefinition", "PodSecurityPolicy"}
 	for _, file := range testenv.SharedGlob(t, "releases/[gilmv]*/*.yaml") {
 		for _, object := range testenv.Objects(t, testenv.Read(t, file)) {

@@ -117,7 +117,10 @@ func (s *survey) unjudged(doubt string) []string {
 }
 
 // Explain gives the verdict as one line, which stays short however many nodes there are.
-func (v Verdict) Explain() string {
+func (v Verdict) Explain() string { return strings.Join(v.Clauses(), "; ") }
+
+// Clauses is [Verdict.Explain] in parts, with the count of pods first.
+func (v Verdict) Clauses() []string {
 	parts := []string{v.headline()}
 	if v.Limit != "" {
 		parts = append(parts, v.Limit)
@@ -125,7 +128,7 @@ func (v Verdict) Explain() string {
 	if v.Fits < v.Wanted || len(v.Eligible) == 0 {
 		parts = append(parts, explainExclusions(v.Excluded)...)
 	}
-	return textfmt.Printable(strings.Join(parts, "; "))
+	return makePrintable(parts)
 }
 
 func (v Verdict) headline() string {

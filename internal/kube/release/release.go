@@ -11,8 +11,6 @@ import (
 
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/yaml/tree"
-	"refit/internal/yaml/yamledit"
 )
 
 // File is one input, as UTF-8 text.
@@ -20,15 +18,21 @@ type File struct {
 	Name, Text string
 	// InFolder lets a file that holds no manifests be left out.
 	InFolder bool
+	// Own is set for the user's own objects. They are in the result, but not in the vendor's release or its digest.
+	Own bool
 }
 
 // Release is immutable, and safe for concurrent use.
 type Release struct {
-	files     []*File
-	documents []*Document
-	objects   []*Object
-	workloads []*Object
-	notices   []finding.Finding
+	files                 []*File
+	documents             []*Document
+	objects               []*Object
+	workloads, components []*Workload
+	namesakes             kube.Namesakes
+	notices               []finding.Finding
+
+	indexOnce sync.Once
+	byID      map[kube.ID]*Object
 
 	digestOnce sync.Once
 	digest     string
@@ -44,7 +48,36 @@ func (r *Release) Documents() []*Document { return r.documents }
 func (r *Release) Objects() []*Object { return r.objects }
 
 // Workloads returns the objects that run pods.
-func (r *Release) Workloads() []*Object { return r.workloads }
+func (r *Release) Workloads() []*Workload { return r.workloads }
+
+// Components returns the parts of custom resources from which operators make pods.
+func (r *Release) Components() []*Workload { return r.components }
+
+// Find returns the object that id is or lies in, or nil. Of several with one identity, it is the last, as in a cluster.
+func (r *Release) Find(id kube.ID) *Object {
+	r.indexOnce.Do(func() {
+		r.byID = make(map[kube.ID]*Object, len(r.objects))
+		for _, object := range r.objects {
+			r.byID[object.ID] = object
+		}
+	})
+	return r.byID[id.Object()]
+}
+
+// FindWorkload returns the workload or component that id is or lies in, or nil.
+func (r *Release) FindWorkload(id kube.ID) *Workload {
+	if object := r.Find(id); object != nil {
+		for _, w := range object.Workloads {
+			if w.ID == id.In("") {
+				return w
+			}
+		}
+	}
+	return nil
+}
+
+// Namesakes returns the identities that only their API groups tell apart.
+func (r *Release) Namesakes() kube.Namesakes { return r.namesakes }
 
 // Notices returns what is odd about the input itself.
 func (r *Release) Notices() []finding.Finding { return r.notices }
@@ -57,13 +90,16 @@ func (r *Release) Name() string {
 	return r.files[0].Name
 }
 
-// Digest identifies the release's text. Line ends and a byte order mark do not count,
+// Digest identifies the vendor's text. Line ends and a byte order mark do not count,
 // since git and editors change them.
 func (r *Release) Digest() string {
 	r.digestOnce.Do(func() {
 		hash := sha256.New()
 		buffered := bufio.NewWriter(hash)
 		for _, file := range r.files {
+			if file.Own {
+				continue
+			}
 			for part := range strings.SplitSeq(strings.TrimPrefix(file.Text, byteOrderMark), "\r") {
 				_, _ = buffered.WriteString(part)
 			}
@@ -72,61 +108,4 @@ func (r *Release) Digest() string {
 		r.digest = fmt.Sprintf("sha256:%x", hash.Sum(nil))
 	})
 	return r.digest
-}
-
-// Document is one YAML document or JSON value of a file.
-type Document struct {
-	yamledit.Chunk
-	File    *File
-	Objects []*Object
-	// list holds a List's parse, which each of its items needs. No other is kept.
-	list *yamledit.Document
-}
-
-// Parse returns the document in full.
-func (d *Document) Parse() *yamledit.Document {
-	if d.list != nil {
-		return d.list
-	}
-	parsed, err := yamledit.Parse(d.Body)
-	if err != nil {
-		panic(d.inputError(err)) // reading the release has shown that this cannot happen
-	}
-	return parsed
-}
-
-// Location turns a position in the document into one in its file.
-func (d *Document) Location(at yamledit.Position) finding.Location {
-	return finding.Location{File: d.File.Name, Line: d.Line + at.Line - 1, Column: at.Column}
-}
-
-// Object is one Kubernetes object.
-type Object struct {
-	ID    kube.ID
-	Group string
-	// Labels are the object's own.
-	Labels *tree.Value
-	// Layout is nil unless the object is a workload.
-	Layout   *kube.Layout
-	Document *Document
-	// Path leads from the document to the object, and is empty unless it is in a List.
-	Path tree.Path
-	// Position is the object's index among the document's.
-	Position int
-}
-
-// Value parses the object.
-func (o *Object) Value() *tree.Value { return o.Document.Parse().Value().At(o.Path) }
-
-// Workload parses an object that is a workload.
-func (o *Object) Workload() kube.Workload { return o.As(o.Value()) }
-
-// As returns this workload with the given value.
-func (o *Object) As(value *tree.Value) kube.Workload {
-	return kube.Workload{Layout: o.Layout, ID: o.ID, Value: value}
-}
-
-// Location returns where the part of the object at path is in its file.
-func (o *Object) Location(path tree.Path) finding.Location {
-	return o.Document.Location(o.Document.Parse().Locate(o.Path.Join(path)))
 }

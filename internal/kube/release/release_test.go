@@ -36,8 +36,8 @@ func TestSeveralFilesJoinAsKubectlNeeds(t *testing.T) {
 
 func TestAFolderMayHoldOtherFiles(t *testing.T) {
 	r, err := Parse(
-		File{"a.yaml", yamlPod, true}, File{"kustomization.yaml", "resources: [a.yaml]", true},
-		File{"refit.yaml", "apiVersion: refit/v1\nkind: Overlay", true},
+		File{Name: "a.yaml", Text: yamlPod, InFolder: true}, File{Name: "kustomization.yaml", Text: "resources: [a.yaml]", InFolder: true},
+		File{Name: "refit.yaml", Text: "apiVersion: refit/v1\nkind: Overlay", InFolder: true},
 	)
 	if err != nil || joined(r) != yamlPod || len(r.Notices()) != 2 {
 		t.Errorf("got %v, %v", r, err)

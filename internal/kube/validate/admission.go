@@ -21,14 +21,14 @@ func (p *pod) checkAdmission(release *Context) {
 	p.checkPriority(release)
 	p.checkRuntimeClass(release)
 	p.checkNamespaceLimits(release)
-	p.checkPodSecurity(release.one(topic{kind: "Namespace", name: p.workload.ID.Namespace}))
+	p.checkPodSecurity(release.one(indexKey{kind: "Namespace", name: p.workload.ID.Namespace}))
 }
 
 func (p *pod) checkPriority(release *Context) {
 	name := p.spec.at("priorityClassName")
-	class := release.one(topic{kind: "PriorityClass", name: name.Text()})
+	class := release.one(indexKey{kind: "PriorityClass", name: name.Text()})
 	if name.Text() == "" {
-		class = release.one(topic{kind: defaultPriorityTopic})
+		class = release.one(indexKey{kind: defaultPriority})
 	}
 	value, isSystem := systemPriorities[name.Text()]
 	owner := "a pod without a priority class"
@@ -57,7 +57,7 @@ func (p *pod) checkPriority(release *Context) {
 
 func (p *pod) checkRuntimeClass(release *Context) {
 	name, overhead := p.spec.Get("runtimeClassName"), p.spec.at("overhead")
-	class := release.one(topic{kind: "RuntimeClass", name: name.Text()})
+	class := release.one(indexKey{kind: "RuntimeClass", name: name.Text()})
 	if overhead.Len() > 0 && (name.IsUnset() || class != nil) && !sameAmounts(overhead.Value, class.Get("overhead", "podFixed")) {
 		p.refuseAsPod(overhead, overhead.described()+" is not that of the pod's RuntimeClass", "remove overhead; the class sets it")
 	}

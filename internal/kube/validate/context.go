@@ -1,135 +1,116 @@
 package validate
 
 import (
+	"cmp"
+	"slices"
+
 	"refit/internal/kube"
 	"refit/internal/yaml/tree"
 )
 
-// groupOfKind holds the kinds of object, besides other workloads, that bear on a workload.
-var groupOfKind = map[string]string{
-	"HorizontalPodAutoscaler": "autoscaling",
-	"ScaledObject":            "keda.sh",
-	"PodDisruptionBudget":     "policy",
-	"PriorityClass":           "scheduling.k8s.io",
-	"RuntimeClass":            "node.k8s.io",
-	"LimitRange":              "",
-	"ResourceQuota":           "",
-	"Namespace":               "",
+// neighbourKinds holds the kinds of object that bear on a workload.
+var neighbourKinds = []string{
+	"HorizontalPodAutoscaler.autoscaling", "ScaledObject.keda.sh", "PodDisruptionBudget.policy",
+	"PriorityClass.scheduling.k8s.io", "RuntimeClass.node.k8s.io", "LimitRange.", "ResourceQuota.", "Namespace.",
 }
 
-// Informs reports whether [NewContext] has a use for objects of this kind. Workloads
-// with replicas are among them, since several may share a PodDisruptionBudget.
-func Informs(group, kind string) bool {
-	if layout := kube.BuiltinLayout(group, kind); layout != nil {
-		return layout.HasReplicas
-	}
-	wanted, ok := groupOfKind[kind]
-	return ok && group == wanted
-}
+// IsNeighbour reports whether [NewContext] has a use for an object.
+func IsNeighbour(id kube.ID) bool { return slices.ContainsFunc(neighbourKinds, id.HasKind) }
 
 // Context is what the rest of a release says about its workloads.
 // It is safe for concurrent use, and nil stands for an empty one.
 type Context struct {
-	index map[topic][]*tree.Value
-	// covered holds the pods under each PodDisruptionBudget.
-	covered map[*tree.Value]*coverage
+	index      map[indexKey][]*tree.Value
+	hasBudgets bool
 }
 
-// topic is what a workload looks objects up by. Which fields count depends on the kind.
-type topic struct {
+// indexKey is what a workload looks objects up by. Which fields count depends on the kind.
+type indexKey struct {
 	kind, namespace string
 	name, detail    string
 }
 
 const (
-	autoscalerTopic      = "autoscaler"
-	defaultPriorityTopic = "default priority"
+	anyAutoscaler   = "autoscaler"
+	defaultPriority = "default priority"
 )
 
-// NewContext indexes the objects whose kind [Informs], and passes over the others.
+// NewContext indexes the objects for which [IsNeighbour] holds, and passes over the others.
 func NewContext(objects []*tree.Value) *Context {
-	c := &Context{index: map[topic][]*tree.Value{}, covered: map[*tree.Value]*coverage{}}
-	var workloads []kube.Workload
+	c := &Context{index: map[indexKey][]*tree.Value{}}
 	for _, object := range objects {
-		if !Informs(kube.GroupOf(object), object.Get("kind").Text()) {
-			continue
-		}
-		if w, ok := kube.AsWorkload(object); ok {
-			workloads = append(workloads, w)
-		} else {
-			c.add(object)
-		}
-	}
-	for _, w := range workloads {
-		for _, budget := range c.budgetsOf(w) {
-			c.covered[budget].add(w)
+		if id := kube.IDOf(object); IsNeighbour(id) {
+			c.add(id, object)
 		}
 	}
 	return c
 }
 
-func (c *Context) add(object *tree.Value) {
-	id := kube.IDOf(object)
-	file := func(t topic) { c.index[t] = append(c.index[t], object) }
+func (c *Context) add(id kube.ID, object *tree.Value) {
+	file := func(key indexKey) { c.index[key] = append(c.index[key], object) }
 	switch id.Kind {
 	case "HorizontalPodAutoscaler", "ScaledObject":
 		target := object.Get("spec", "scaleTargetRef")
-		kind := target.Get("kind").Text()
-		if kind == "" {
-			kind = "Deployment"
-		}
-		file(topic{autoscalerTopic, id.Namespace, target.Get("name").Text(), kind})
+		file(indexKey{anyAutoscaler, id.Namespace, target.Get("name").Text(), cmp.Or(target.Get("kind").Text(), "Deployment")})
 	case "PodDisruptionBudget":
-		c.covered[object] = &coverage{replicas: map[kube.ID]int{}}
-		file(c.budgetTopic(id.Namespace, object.Get("spec", "selector", "matchLabels")))
+		c.hasBudgets = true
+		file(c.budgetKey(id.Namespace, object.Get("spec", "selector", "matchLabels")))
 	case "LimitRange", "ResourceQuota":
-		file(topic{kind: id.Kind, namespace: id.Namespace})
+		file(indexKey{kind: id.Kind, namespace: id.Namespace})
 	default:
-		file(topic{kind: id.Kind, name: id.Name})
+		file(indexKey{kind: id.Kind, name: id.Name})
 		if object.Get("globalDefault").IsTrue() {
-			file(topic{kind: defaultPriorityTopic})
+			file(indexKey{kind: defaultPriority})
 		}
 	}
 }
 
-// budgetTopic files a budget under the least crowded of the labels that it asks for.
-func (c *Context) budgetTopic(namespace string, labels *tree.Value) topic {
-	best := topic{kind: "PodDisruptionBudget", namespace: namespace}
+// budgetKey files a budget under the least crowded of the labels that it asks for.
+func (c *Context) budgetKey(namespace string, labels *tree.Value) indexKey {
+	best := indexKey{kind: "PodDisruptionBudget", namespace: namespace}
 	for i, label := range labels.Fields() {
-		if t := (topic{best.kind, namespace, label.Key, label.Value.Text()}); i == 0 || len(c.index[t]) < len(c.index[best]) {
-			best = t
+		if key := (indexKey{best.kind, namespace, label.Key, label.Value.Text()}); i == 0 || len(c.index[key]) < len(c.index[best]) {
+			best = key
 		}
 	}
 	return best
 }
 
-func (c *Context) all(t topic) []*tree.Value {
+func (c *Context) all(key indexKey) []*tree.Value {
 	if c == nil {
 		return nil
 	}
-	return c.index[t]
+	return c.index[key]
 }
 
 // one returns the object that applying the release would leave, or nil.
-func (c *Context) one(t topic) *tree.Value {
-	if all := c.all(t); len(all) > 0 {
+func (c *Context) one(key indexKey) *tree.Value {
+	if all := c.all(key); len(all) > 0 {
 		return all[len(all)-1]
 	}
 	return nil
 }
 
-func (c *Context) autoscalerOf(w kube.Workload) *tree.Value {
-	return c.one(topic{autoscalerTopic, w.ID.Namespace, w.ID.Name, w.ID.Kind})
+// AutoscalerOf returns the object that scales a workload, or nil.
+func (c *Context) AutoscalerOf(id kube.ID) *tree.Value {
+	return c.one(indexKey{anyAutoscaler, id.Namespace, id.Name, id.Kind})
 }
 
-func (c *Context) budgetsOf(w kube.Workload) []*tree.Value {
-	if c == nil || len(c.covered) == 0 {
+// HasClass reports whether the release has a PriorityClass or RuntimeClass.
+func (c *Context) HasClass(kind, name string) bool {
+	return c.one(indexKey{kind: kind, name: name}) != nil
+}
+
+// HasBudgets reports whether there is any PodDisruptionBudget.
+func (c *Context) HasBudgets() bool { return c != nil && c.hasBudgets }
+
+// BudgetsOf returns the PodDisruptionBudgets that select pods with these labels.
+func (c *Context) BudgetsOf(namespace string, labels *tree.Value) (budgets []*tree.Value) {
+	if !c.HasBudgets() {
 		return nil
 	}
-	var budgets []*tree.Value
-	labels := w.PodLabels()
 	collect := func(key, value string) {
-		for _, budget := range c.index[topic{"PodDisruptionBudget", w.ID.Namespace, key, value}] {
+		for _, budget := range c.index[indexKey{"PodDisruptionBudget", namespace, key, value}] {
 			if selector := budget.Get("spec", "selector"); !selector.IsUnset() && unmetBy(selector, labels) == nil {
 				budgets = append(budgets, budget)
 			}
@@ -140,6 +121,18 @@ func (c *Context) budgetsOf(w kube.Workload) []*tree.Value {
 		collect(label.Key, label.Value.Text())
 	}
 	return budgets
+}
+
+// AdmissionOf returns the objects by which a workload's pods are admitted.
+func (c *Context) AdmissionOf(w kube.Workload) []*tree.Value {
+	return slices.Concat(
+		c.all(indexKey{kind: "Namespace", name: w.ID.Namespace}),
+		c.all(indexKey{kind: "LimitRange", namespace: w.ID.Namespace}),
+		c.all(indexKey{kind: "ResourceQuota", namespace: w.ID.Namespace}),
+		c.all(indexKey{kind: "PriorityClass", name: w.Pod().Get("priorityClassName").Text()}),
+		c.all(indexKey{kind: "RuntimeClass", name: w.Pod().Get("runtimeClassName").Text()}),
+		c.all(indexKey{kind: defaultPriority}),
+	)
 }
 
 // title words an object for a message.

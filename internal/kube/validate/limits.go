@@ -25,14 +25,14 @@ func (l containerLimits) defaultRequest(name string) *tree.Value {
 
 func (p *pod) checkNamespaceLimits(release *Context) {
 	var ranges []containerLimits
-	for _, object := range release.all(topic{kind: "LimitRange", namespace: p.workload.ID.Namespace}) {
+	for _, object := range release.all(indexKey{kind: "LimitRange", namespace: p.workload.ID.Namespace}) {
 		for _, limits := range object.Get("spec", "limits").Items() {
 			if limits.Get("type").Text() == "Container" {
 				ranges = append(ranges, containerLimits{limits, object})
 			}
 		}
 	}
-	quotas := release.all(topic{kind: "ResourceQuota", namespace: p.workload.ID.Namespace})
+	quotas := release.all(indexKey{kind: "ResourceQuota", namespace: p.workload.ID.Namespace})
 	for _, c := range p.containers {
 		for _, limits := range ranges {
 			for _, name := range standardResources {

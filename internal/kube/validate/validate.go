@@ -34,7 +34,6 @@ func Workload(w kube.Workload, release *Context) []Problem {
 		p := newPod(w, root)
 		p.check()
 		p.checkAdmission(release)
-		checkBudgets(w, root.at("spec", "replicas"), release)
 	})
 }
 

@@ -159,20 +159,6 @@ func TestReplicasUnderAutoscaler(t *testing.T) {
 		"suspect spec.replicas: replicas 3 is under ScaledObject auto")
 }
 
-func TestDisruptionBudget(t *testing.T) {
-	const budget = "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: keep}, spec: {minAvailable: 2, selector: {matchLabels: {app: app}}}}"
-	one, two, three := deploymentWith(t, "replicas: 1"), deploymentWith(t, "replicas: 2"), deploymentWith(t, "replicas: 3")
-	release := releaseOf(t, budget, three.Value.String())
-	expect(t, Workload(one, release), "suspect spec.replicas: PodDisruptionBudget keep has minAvailable 2, which 1 replica can never satisfy")
-	expect(t, Edit(three, one, release))
-	expect(t, Workload(two, release))
-	expect(t, Edit(three, two, release), "suspect spec.replicas: PodDisruptionBudget keep has minAvailable 2, so with 2 replicas it lets no pod be evicted")
-	expect(t, Edit(three, one, releaseOf(t, strings.Replace(budget, ": 2", ": 50%", 1))), "suspect spec.replicas: PodDisruptionBudget keep has minAvailable 50%")
-
-	sibling := two.Value.Set(tree.Keys("metadata", "name"), tree.NewString("sibling"))
-	expect(t, Workload(one, releaseOf(t, budget, sibling.String())))
-}
-
 func TestReleaseAdmitsPods(t *testing.T) {
 	const (
 		class  = "{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: gentle}, value: 5, preemptionPolicy: Never, globalDefault: true}"

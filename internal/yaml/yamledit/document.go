@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"refit/internal/yaml/tree"
@@ -62,7 +63,13 @@ func Parse(text string) (*Document, error) { return parse(text, kubectl) }
 // a map's own keys win over merged ones wherever they stand.
 func ParseAuthored(text string) (*Document, error) { return parse(text, authored) }
 
+var parses atomic.Int64
+
+// Parses counts the documents that this process has parsed in full, so that tests can hold work to a budget.
+func Parses() int { return int(parses.Load()) }
+
 func parse(text string, d dialect) (*Document, error) {
+	parses.Add(1)
 	root, ok := scan(text, d, nil)
 	if !ok {
 		var err error

@@ -60,6 +60,16 @@ func (d *Document) Splice(want *tree.Value) (Spliced, error) {
 	return Spliced{}, ErrUnverified
 }
 
+// DryRun returns what [Document.Splice] would say of duplicate keys and aliases, without making or proving the text.
+func (d *Document) DryRun(want *tree.Value) ([]Alias, error) {
+	if d.FirstDuplicate() == nil && !strings.Contains(d.text, "*") {
+		return nil, nil
+	}
+	s := splicer{Document: &Document{text: d.text + "\n", root: d.root, dialect: d.dialect}, json: IsJSON(d.text)}
+	_, err := s.run(want)
+	return s.copied, err
+}
+
 type splicer struct {
 	*Document
 	json bool

@@ -152,15 +152,23 @@ func (s Subject) resetContainer() (Edit, error) {
 
 // HasPendingPods reports whether any of the subject's pods find no room.
 func (s Subject) HasPendingPods() bool {
-	return slices.ContainsFunc(s.Workloads(), func(o *release.Object) bool {
-		verdict := s.Outcome(o).Verdict
+	return slices.ContainsFunc(s.Workloads(), func(o *release.Workload) bool {
+		verdict := s.PlacementOf(o)
 		return verdict != nil && verdict.Fits < verdict.Wanted
 	})
 }
 
+// FixFor returns the change that would let a workload's pods run, or nil.
+func (v *View) FixFor(w *release.Workload) *placement.Fix {
+	if p := v.PlacementOf(w); p != nil {
+		return p.Fix
+	}
+	return nil
+}
+
 // Fixable returns the subject's workloads for which a fix is known.
-func (s Subject) Fixable() []*release.Object {
-	return slices.DeleteFunc(slices.Clone(s.Workloads()), func(o *release.Object) bool { return s.Outcome(o).Fix == nil })
+func (s Subject) Fixable() []*release.Workload {
+	return slices.DeleteFunc(slices.Clone(s.Workloads()), func(o *release.Workload) bool { return s.FixFor(o) == nil })
 }
 
 // Fix returns the edit that takes the suggested fixes. If all workloads need the same, it goes to their common rule.
@@ -169,10 +177,10 @@ func (s Subject) Fix() (Edit, error) {
 	if len(broken) == 0 {
 		return Edit{}, errors.New("there is no fix to take here")
 	}
-	first := s.Outcome(broken[0]).Fix
-	differs := func(o *release.Object) bool {
+	first := s.FixFor(broken[0])
+	differs := func(o *release.Workload) bool {
 		isSpared := o.ID.Kind == daemonSet && s.SparesDaemonSets()
-		fix := s.Outcome(o).Fix
+		fix := s.FixFor(o)
 		return isSpared != (fix == nil) || fix != nil && !tree.Equal(fix.Rule, first.Rule)
 	}
 	if s.IsAll() && !slices.ContainsFunc(s.Workloads(), differs) {
@@ -181,7 +189,7 @@ func (s Subject) Fix() (Edit, error) {
 	overlay, label := s.Overlay, "fix "+textfmt.Count(len(broken), "workload")
 	for _, object := range broken {
 		var err error
-		if overlay, err = overlay.Merge(s.In("").addressOf(object), s.Outcome(object).Fix.Rule); err != nil {
+		if overlay, err = overlay.Merge(s.In("").addressOf(object), s.FixFor(object).Rule); err != nil {
 			return Edit{}, err
 		}
 	}

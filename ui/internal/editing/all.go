@@ -25,7 +25,7 @@ func isForAll(r *rules.Rule) bool {
 }
 
 func sparesOnlyDaemonSets(kinds []string) bool {
-	return !slices.ContainsFunc(kube.BuiltinKinds(), func(kind string) bool { return slices.Contains(kinds, kind) == (kind == daemonSet) })
+	return !slices.ContainsFunc(kube.WorkloadKinds(), func(kind string) bool { return slices.Contains(kinds, kind) == (kind == daemonSet) })
 }
 
 // placesDaemonSets reports whether an overlay already places all workloads by the plain rule.
@@ -60,7 +60,7 @@ func placementOf(edits rules.Edits) (fragment *tree.Value) {
 func (v *View) SparesDaemonSets() bool { return !v.PlacesDaemonSets && v.hasOtherKinds() }
 
 func (v *View) hasOtherKinds() bool {
-	return slices.ContainsFunc(v.Release.Workloads(), func(o *release.Object) bool { return o.ID.Kind != daemonSet })
+	return slices.ContainsFunc(v.Release.Workloads(), func(o *release.Workload) bool { return o.ID.Kind != daemonSet })
 }
 
 func (v *View) selectorForAll(row *setting.Setting) rules.Selector {
@@ -76,7 +76,7 @@ func (v *View) allButDaemonSets() rules.Selector {
 			return rule.Selector
 		}
 	}
-	kinds := kube.BuiltinKinds()
+	kinds := kube.WorkloadKinds()
 	for _, object := range v.Release.Workloads() {
 		if !slices.Contains(kinds, object.ID.Kind) {
 			kinds = append(kinds, object.ID.Kind)

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"refit/internal/app"
 	"refit/internal/app/export"
 	"refit/internal/external/safefile"
-	"refit/internal/external/source"
 	"refit/internal/finding"
 	"refit/internal/text/textfmt"
 )
@@ -81,9 +81,5 @@ func (s *Session) Export(a Answers) (string, error) {
 	if formatOf(a) == manifest {
 		return "wrote the patched manifest to " + path, safefile.Write(path, []byte(s.now.Manifest()))
 	}
-	options := export.Options{Format: formatOf(a), Path: path, MayWrite: s.files.CheckOutput}
-	if location := s.files.Source(); source.IsURL(location) {
-		options.SourceURL = location
-	}
-	return export.Write(s.now.Result, options)
+	return app.Export(s.files, s.now.Result, app.ExportOptions{Format: formatOf(a), Path: path})
 }

@@ -3,9 +3,9 @@ package editing
 import (
 	"time"
 
+	"refit/internal/app"
 	"refit/internal/config/lock"
 	"refit/internal/config/rules"
-	"refit/internal/engine"
 	"refit/ui/internal/recovery"
 )
 
@@ -19,11 +19,8 @@ func (s *Session) ChangedOnDisk() bool { return s.files.ChangedOnDisk() }
 
 // Save writes the overlay, and a lock that holds only what has been reviewed.
 func (s *Session) Save() error {
-	locked, err := engine.LockToSave(s.now.input())
+	locked, err := app.Save(s.files, s.now.input())
 	if err != nil {
-		return err
-	}
-	if err := s.files.Save(s.now.Overlay, locked); err != nil {
 		return err
 	}
 	for i := range s.history {
@@ -37,7 +34,9 @@ func (s *Session) Save() error {
 
 // Discard goes back to the state that was last saved.
 func (s *Session) Discard() error {
-	_, err := s.Do(s.now.withOverlay(s.saved.Overlay, "discard the edits"))
+	edit := s.now.withOverlay(s.saved.Overlay, "discard the edits")
+	edit.Lock = s.saved.Lock
+	_, err := s.Do(edit)
 	return err
 }
 

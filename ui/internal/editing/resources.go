@@ -78,7 +78,7 @@ type Grid struct {
 type GridRow struct {
 	Label string
 	// Workload is nil in the row for every container.
-	Workload *release.Object
+	Workload *release.Workload
 
 	subject Subject
 }
@@ -117,7 +117,7 @@ func (s Subject) gridRows() (rows []GridRow) {
 		rows = append(rows, GridRow{Label: ContainerLabel(string(everything)), subject: s.In(string(everything))})
 	}
 	for _, object := range s.Workloads() {
-		one := Subject{View: s.View, Chosen: []*release.Object{object}}
+		one := Subject{View: s.View, Chosen: []*release.Workload{object}}
 		for _, name := range one.Containers() {
 			rows = append(rows, GridRow{Label: name, Workload: object, subject: one.In(name)})
 		}
@@ -160,10 +160,10 @@ func (d Demand) Texts() (texts [len(Columns)]string) {
 }
 
 // PodDemand returns what one pod of a workload asks for, with init containers counted as the scheduler does.
-func (v *View) PodDemand(object *release.Object) Demand {
-	m := v.memo(object)
-	if m.demand != nil {
-		return *m.demand
+func (v *View) PodDemand(object *release.Workload) Demand {
+	known := v.memo(object.Object.Document).demand
+	if demand, isKnown := known[object]; isKnown {
+		return demand
 	}
 	var pod corev1.Pod
 	apitypes.Decode(v.result(object).Pod(), &pod.Spec) // what does not decode is a finding, and counts as nothing here
@@ -171,23 +171,23 @@ func (v *View) PodDemand(object *release.Object) Demand {
 		"requests": podresources.PodRequests(&pod, podresources.PodResourcesOptions{}),
 		"limits":   podresources.PodLimits(&pod, podresources.PodResourcesOptions{}),
 	}
-	m.demand = &Demand{}
+	var demand Demand
 	for i, c := range Columns {
-		m.demand[i] = lists[c.list][c.name]
+		demand[i] = lists[c.list][c.name]
 	}
-	return *m.demand
+	known[object] = demand
+	return demand
 }
 
 // ReleaseDemand returns what all pods ask for together. Without a node list, a DaemonSet counts once.
 func (v *View) ReleaseDemand() (total Demand, pods int) {
 	for _, object := range v.Release.Workloads() {
-		outcome := v.Outcome(object)
-		if outcome.Dropped {
+		if v.Outcome(object.Object).Dropped {
 			continue
 		}
 		count := v.result(object).Replicas()
-		if outcome.Verdict != nil {
-			count = outcome.Verdict.Wanted
+		if placed := v.PlacementOf(object); placed != nil {
+			count = placed.Wanted
 		}
 		pods += count
 		for i, amount := range v.PodDemand(object) {

@@ -1,26 +1,29 @@
 package editing
 
 import (
+	"cmp"
 	"slices"
 
 	"refit/internal/engine"
+	"refit/internal/engine/drift"
+	"refit/internal/engine/upgrade"
 	"refit/internal/finding"
 	"refit/internal/kube"
 )
 
 func (v *View) input() engine.Input {
-	return engine.Input{Release: v.Release, Overlay: v.Overlay, Profile: v.Profile, Lock: v.Lock, Cache: v.cache}
+	return engine.Input{Release: v.Release, Overlay: v.Overlay, Profile: v.Profile, Lock: v.Lock, Previous: v.Result}
 }
 
-// Pending returns the findings of all profiles that await the user's word.
+// Pending returns the findings of all profiles that await the user's decision.
 func (v *View) Pending() []finding.Finding {
 	if v.pending == nil {
 		var pending []finding.Finding
 		// Without profiles, this view has seen all that a review would.
 		if len(v.Overlay.Profiles) > 0 {
-			pending, _ = engine.Review(v.input()) // its only error is an unknown profile, and it takes the overlay's own
+			pending, _ = upgrade.Review(v.input()) // its only error is an unknown profile, and it takes the overlay's own
 		} else {
-			pending = slices.DeleteFunc(slices.Clone(v.Findings), func(f finding.Finding) bool { return !engine.NeedsReview(f) })
+			pending = slices.DeleteFunc(slices.Clone(v.Findings), func(f finding.Finding) bool { return !f.NeedsReview() })
 		}
 		v.pending = &pending
 	}
@@ -31,34 +34,12 @@ func (v *View) Pending() []finding.Finding {
 func (v *View) DiffersFromLock() bool { return v.Lock != nil && v.Lock.Digest != v.Release.Digest() }
 
 // VendorsChanges returns what the vendor has changed in images, scheduling and resources since the lock.
-func (v *View) VendorsChanges() ([]engine.Change, error) {
-	upgrade, err := engine.PlanUpgrade(v.input(), nil, nil)
+func (v *View) VendorsChanges() ([]drift.Change, error) {
+	planned, err := upgrade.Plan(v.input(), nil, nil)
 	if err != nil {
 		return nil, err
 	}
-	return upgrade.Changes, nil
-}
-
-// Acceptance says what accepting a finding means, or returns "" if it cannot be accepted.
-func Acceptance(f finding.Finding) string {
-	switch f.Code {
-	case finding.NoMatch, finding.Ambiguous:
-		return ""
-	case finding.Renamed:
-		return "follow the rename"
-	case finding.VendorChanged, finding.Adopted:
-		return "keep mine"
-	}
-	return "take note"
-}
-
-func (v *View) settled(label string, f finding.Finding, in engine.Input, err error) (Edit, error) {
-	if err != nil {
-		return Edit{}, err
-	}
-	edit := v.withOverlay(in.Overlay, label+": "+ShortName(f.Target))
-	edit.Lock = in.Lock
-	return edit, nil
+	return planned.Changes, nil
 }
 
 // ShortName is a workload's name, and its container's.
@@ -69,33 +50,16 @@ func ShortName(id kube.ID) string {
 	return id.Name
 }
 
-// Accept returns the edit that settles a finding as its [Acceptance] says.
-func (v *View) Accept(f finding.Finding) (Edit, error) {
-	in, err := engine.Accept(v.input(), f)
-	return v.settled(Acceptance(f), f, in, err)
+// Settle returns the edit that carries out one of a finding's actions. For [finding.Retarget], to is one of its [View.Targets].
+func (v *View) Settle(f finding.Finding, action finding.Action, to kube.ID) (Edit, error) {
+	in, err := upgrade.Settle(v.input(), f, action, to)
+	if err != nil {
+		return Edit{}, err
+	}
+	edit := v.withOverlay(in.Overlay, string(action)+": "+ShortName(cmp.Or(to, f.Target)))
+	edit.Lock = in.Lock
+	return edit, nil
 }
-
-// TakeVendors returns the edit that deletes the user's side of a finding.
-func (v *View) TakeVendors(f finding.Finding) (Edit, error) {
-	in, err := engine.TakeVendors(v.input(), f)
-	return v.settled("take the vendor's", f, in, err)
-}
-
-// DropRule returns the edit that deletes the rule that a finding is about.
-func (v *View) DropRule(f finding.Finding) (Edit, error) {
-	in, err := engine.DropRule(v.input(), f)
-	return v.settled("drop the rule", f, in, err)
-}
-
-// Retarget returns the edit that points a finding's rule at one of its [View.Targets].
-func (v *View) Retarget(f finding.Finding, to kube.ID) (Edit, error) {
-	in, err := engine.Retarget(v.input(), f, to)
-	f.Target = to
-	return v.settled("point the rule at", f, in, err)
-}
-
-// CanRetarget reports whether a finding is about a name that could mean something else.
-func CanRetarget(f finding.Finding) bool { return Acceptance(f) == "" || f.Code == finding.Renamed }
 
 // Targets returns what a finding's rule could be pointed at, likeliest first.
 func (v *View) Targets(f finding.Finding) []kube.ID {

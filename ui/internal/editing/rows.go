@@ -123,7 +123,7 @@ func (s Subject) causeOfChange(row *setting.Setting, intents []*setting.Setting)
 		return "intent"
 	case len(intents) > 0:
 		return intents[max(related, 0)].Key
-	case s.IsPatched(s.Chosen[0]):
+	case len(s.Matches.PatchesOf(s.Chosen[0].Object)) > 0:
 		return "patch"
 	}
 	return ""
@@ -208,7 +208,7 @@ func SettingOf(f finding.Finding) string {
 	if key, _, _ := strings.Cut(f.Setting, "."); setting.Named(key) != nil {
 		return f.Setting
 	}
-	for _, step := range f.Origin {
+	for _, step := range f.Origin.Path {
 		if setting.Named(step.Key) != nil {
 			return step.Key
 		}

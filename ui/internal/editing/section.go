@@ -32,7 +32,7 @@ func (v *View) ProfileForm() *Form {
 
 // setInSection returns the edit that sets, or for "" deletes, a key of the profile being edited.
 func (v *View) setInSection(label, value string, keys ...string) (Edit, string, error) {
-	section := v.Overlay.Section(v.Profile).Path
+	section := v.Overlay.Section(v.Profile).Origin.Path
 	root := v.Overlay.Value().Prune(section.Key(keys...), len(section))
 	if value != "" {
 		root = v.Overlay.Value().Set(section.Key(keys...), tree.NewString(value))

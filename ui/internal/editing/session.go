@@ -6,10 +6,12 @@ import (
 	"errors"
 	"slices"
 
+	"refit/internal/app"
 	"refit/internal/app/workspace"
 	"refit/internal/config/lock"
 	"refit/internal/config/rules"
 	"refit/internal/engine"
+	"refit/internal/engine/assess"
 )
 
 // State is all that an undo brings back.
@@ -39,8 +41,9 @@ type Session struct {
 	at      int
 	saved   State
 	now     *View
-	cache   engine.Cache
-	memos   memos
+	// last is the newest result, whose work the next one reuses.
+	last  *engine.Result
+	memos memos
 }
 
 // Open starts a session on files.
@@ -66,17 +69,18 @@ func (s *Session) Try(state State) (*View, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := engine.Apply(engine.Input{
-		Release: s.files.Release, Overlay: state.Overlay, Profile: state.Profile, Lock: state.Lock, Cluster: cluster, Thorough: true, Cache: &s.cache,
+	result, err := app.Render(engine.Input{
+		Release: s.files.Release, Overlay: state.Overlay, Profile: state.Profile, Lock: state.Lock, Cluster: cluster, ValidateAll: true, Previous: s.last,
 	})
 	if err != nil {
 		return nil, err
 	}
-	return &View{State: state, Result: result, Cluster: cluster, memos: s.memos, cache: &s.cache}, nil
+	s.last = result
+	return &View{State: state, Result: result, Cluster: cluster, memos: s.memos}, nil
 }
 
 // clusterFor carries the node list of the command line over to any profile that has none of its own.
-func (s *Session) clusterFor(state State) (*engine.Cluster, error) {
+func (s *Session) clusterFor(state State) (*assess.Cluster, error) {
 	section := state.Overlay.Section(state.Profile)
 	hasOwn := state.Profile != s.files.Profile && section != nil && section.Nodes != ""
 	if given := s.files.GivenCluster(); given != nil && !hasOwn {

@@ -15,7 +15,7 @@ import (
 type Subject struct {
 	*View
 	// Chosen is empty for all workloads. The first is the one whose values are shown.
-	Chosen []*release.Object
+	Chosen []*release.Workload
 	// Container is "" for the workloads' own settings.
 	Container string
 }
@@ -24,7 +24,7 @@ type Subject struct {
 func (s Subject) IsAll() bool { return len(s.Chosen) == 0 }
 
 // Workloads returns the workloads that the subject stands for.
-func (s Subject) Workloads() []*release.Object {
+func (s Subject) Workloads() []*release.Workload {
 	if s.IsAll() {
 		return s.Release.Workloads()
 	}
@@ -83,7 +83,7 @@ func (s Subject) addresses(row *setting.Setting) []rules.Address {
 	return all
 }
 
-func (s Subject) addressOf(object *release.Object) rules.Address {
+func (s Subject) addressOf(object *release.Workload) rules.Address {
 	var namesakes []kube.ID
 	for _, other := range s.Release.Workloads() {
 		if other.ID.Name == object.ID.Name {
@@ -103,7 +103,7 @@ type layer struct {
 func (s Subject) layers() []layer {
 	var all []layer
 	if !s.IsAll() {
-		for _, c := range s.Contributions(s.Chosen[0], s.Container) {
+		for _, c := range s.Contributions(s.Chosen[0], s.vendor(s.Chosen[0]), s.Container) {
 			all = append(all, layer{c.Edits, c.Rule})
 		}
 		return all
@@ -144,17 +144,17 @@ func (s Subject) origin(l layer, row *setting.Setting) (Source, string) {
 	case !own.Owns(l.rule):
 		return Inherited, "rule for " + string(l.rule.Name)
 	case !slices.ContainsFunc(s.Overlay.EditsAt(rules.Address{Profile: s.Profile, Workloads: own.Workloads, Container: s.Container}), l.isAt):
-		return Inherited, "rule for " + s.Overlay.Value().At(l.Path).Get("name").Text()
+		return Inherited, "rule for " + s.Overlay.Value().At(l.Origin.Path).Get("name").Text()
 	}
 	return Own, ""
 }
 
-func (l layer) isAt(edits rules.Edits) bool { return slices.Equal(l.Path, edits.Path) }
+func (l layer) isAt(edits rules.Edits) bool { return l.Origin.Equal(edits.Origin) }
 
 // Line returns where the subject's last rule is in the overlay.
 func (s Subject) Line() int {
 	if layers := s.layers(); len(layers) > 0 {
-		return s.Overlay.Location(layers[len(layers)-1].Path).Line
+		return s.Overlay.Locate(layers[len(layers)-1].Origin).Line
 	}
 	return 1
 }
@@ -184,7 +184,7 @@ func update(p setting.Path, rewrite func(own *tree.Value) *tree.Value) change {
 		for i, edits := range slices.Backward(o.EditsAt(a)) {
 			own := edits.Values.Get(p.Key)
 			if p.In(own) != nil {
-				return o.Change(rules.Tidy(o.Value().Set(edits.Path.Key(p.Key), rewrite(own).OrNil()), edits.Path))
+				return o.Change(rules.Tidy(o.Value().Set(edits.Origin.Path.Key(p.Key), rewrite(own).OrNil()), edits.Origin.Path))
 			}
 			if i == len(o.EditsAt(a))-1 {
 				last = own

@@ -2,10 +2,10 @@ package editing
 
 import (
 	"slices"
-	"strings"
 
 	"refit/internal/config/rules"
 	"refit/internal/engine"
+	"refit/internal/engine/assess"
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/release"
@@ -20,59 +20,57 @@ type View struct {
 	State
 	*engine.Result
 	// Cluster is nil without a node list.
-	Cluster *engine.Cluster
+	Cluster *assess.Cluster
 
 	memos      memos
-	cache      *engine.Cache
 	byWorkload map[kube.ID][]finding.Finding
 	pending    *[]finding.Finding
 }
 
-// memo is what has been worked out about one workload. All but vendor holds while its document's text is body.
+// memo is what has been worked out about one document. All but vendor holds while its text is body.
 type memo struct {
-	vendor kube.Workload
-	body   string
-	result kube.Workload
-	diff   []textdiff.Line
-	demand *Demand
+	vendor, result map[*release.Workload]kube.Workload
+	demand         map[*release.Workload]Demand
+	body           string
+	diff           []textdiff.Line
 }
 
-type memos map[*release.Object]*memo
+type memos map[*release.Document]*memo
 
-func (v *View) memo(object *release.Object) *memo {
-	m := v.memos[object]
+func (v *View) memo(document *release.Document) *memo {
+	m := v.memos[document]
 	if m == nil {
-		m = &memo{}
-		v.memos[object] = m
+		m = &memo{vendor: map[*release.Workload]kube.Workload{}}
+		v.memos[document] = m
 	}
-	if body := v.Body(object.Document); body != m.body {
-		*m = memo{vendor: m.vendor, body: body}
+	if body := v.Body(document); body != m.body || m.result == nil {
+		*m = memo{vendor: m.vendor, result: map[*release.Workload]kube.Workload{}, demand: map[*release.Workload]Demand{}, body: body}
 	}
 	return m
 }
 
-func (v *View) vendor(object *release.Object) kube.Workload {
-	m := v.memo(object)
-	if m.vendor.Value == nil {
-		m.vendor = object.Workload()
+func (v *View) vendor(w *release.Workload) kube.Workload {
+	known := v.memo(w.Object.Document).vendor
+	if known[w].Value == nil {
+		known[w] = w.Parse()
 	}
-	return m.vendor
+	return known[w]
 }
 
-func (v *View) result(object *release.Object) kube.Workload {
-	if !v.Outcome(object).Changed {
-		return v.vendor(object)
+func (v *View) result(w *release.Workload) kube.Workload {
+	if !v.Outcome(w.Object).Changed {
+		return v.vendor(w)
 	}
-	m := v.memo(object)
-	if m.result.Value == nil {
-		m.result = object.As(v.Value(object))
+	known := v.memo(w.Object.Document).result
+	if known[w].Value == nil {
+		known[w] = w.In(v.Parse(w.Object))
 	}
-	return m.result
+	return known[w]
 }
 
 // DiffOf returns the changes to the document that holds an object.
 func (v *View) DiffOf(object *release.Object) []textdiff.Line {
-	m := v.memo(object)
+	m := v.memo(object.Document)
 	if m.diff == nil {
 		m.diff = textdiff.Lines(object.Document.Body, m.body, diffContext)
 	}
@@ -80,7 +78,7 @@ func (v *View) DiffOf(object *release.Object) []textdiff.Line {
 }
 
 // FindingsAbout returns the findings about an object and its containers, worst first. For nil there are none.
-func (v *View) FindingsAbout(object *release.Object) []finding.Finding {
+func (v *View) FindingsAbout(object *release.Workload) []finding.Finding {
 	if object == nil {
 		return nil
 	}
@@ -100,7 +98,7 @@ func (v *View) FindingsSince(earlier *View) []finding.Finding {
 		if f.Code == finding.Unschedulable || f.Code == finding.Renamed {
 			return f.Target.String() + string(f.Code)
 		}
-		return f.Target.String() + f.Message
+		return f.Target.String() + f.Message()
 	}
 	known := map[string]bool{}
 	for _, f := range earlier.Findings {
@@ -110,28 +108,29 @@ func (v *View) FindingsSince(earlier *View) []finding.Finding {
 }
 
 // Workload returns the workload that id names or lies in, or nil.
-func (v *View) Workload(id kube.ID) *release.Object {
-	workloads := v.Release.Workloads()
-	if i := slices.IndexFunc(workloads, func(o *release.Object) bool { return o.ID == id.In("") }); i >= 0 {
-		return workloads[i]
+func (v *View) Workload(id kube.ID) *release.Workload {
+	if object := v.Release.Find(id); object != nil {
+		return object.AsWorkload()
 	}
 	return nil
 }
 
 // SourceOf says whose rule is the closest to reach a workload.
-func (v *View) SourceOf(object *release.Object) Source {
-	applied := v.Rules(object)
+func (v *View) SourceOf(object *release.Workload) Source {
+	applied := v.Matches.RulesOf(object)
 	switch {
 	case slices.ContainsFunc(applied, func(r *rules.Rule) bool { return !r.Name.IsGlob() && v.isInProfile(r) }):
 		return Own
-	case len(applied) > 0 || v.IsPatched(object):
+	case len(applied) > 0 || len(v.Matches.PatchesOf(object.Object)) > 0:
 		return Inherited
 	}
 	return Vendor
 }
 
 // isInProfile reports whether a rule that applies is in the section being edited.
-func (v *View) isInProfile(r *rules.Rule) bool { return v.Profile == "" || r.Path[0].Key == "profiles" }
+func (v *View) isInProfile(r *rules.Rule) bool {
+	return v.Profile == "" || r.Origin.Path[0].Key == "profiles"
+}
 
 // withOverlay returns the edit that leads to another overlay, which may have lost the profile.
 func (v *View) withOverlay(overlay *rules.Overlay, label string) Edit {
@@ -149,26 +148,4 @@ func (v *View) Rewrite(text string) (Edit, error) {
 		return Edit{}, err
 	}
 	return v.withOverlay(overlay, "edit the overlay as text"), nil
-}
-
-// Advice returns a finding's message with short names, and without the fixes that are for the command line.
-func Advice(f finding.Finding) string {
-	message := strings.TrimSuffix(f.Message, ", then run refit upgrade")
-	if f.Code == finding.Renamed {
-		message = strings.Replace(message, f.Former.String(), formerName(f), 1)
-	}
-	clauses := strings.Split(message, "; ")
-	hints := slices.DeleteFunc(clauses[1:], func(clause string) bool { return strings.Contains(clause, "refit upgrade") })
-	return strings.Join(clauses[:1+len(hints)], "; ")
-}
-
-// formerName is as much of a renamed target's old identity as has changed.
-func formerName(f finding.Finding) string {
-	switch was := f.Former; {
-	case was.Container != "":
-		return was.Container
-	case was.Kind == f.Target.Kind && was.Namespace == f.Target.Namespace:
-		return was.Name
-	}
-	return f.Former.String()
 }

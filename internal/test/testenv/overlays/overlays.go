@@ -93,8 +93,8 @@ func selectorOf(id kube.ID) *tree.Value {
 	return tree.NewStringMap("name", id.Name, "kind", id.Kind, "namespace", id.Namespace)
 }
 
-func (g generator) workloadRule(object *release.Object) *tree.Value {
-	w, rule := object.Workload(), selectorOf(object.ID)
+func (g generator) workloadRule(object *release.Workload) *tree.Value {
+	w, rule := object.Parse(), selectorOf(object.ID)
 	if g.oneIn(3) {
 		rule = tree.NewStringMap("name", "*")
 	}
@@ -139,8 +139,8 @@ func (g generator) objectRule(object *release.Object) *tree.Value {
 		return rule.With("drop", tree.NewBool(true))
 	case g.oneIn(6):
 		return rule.With("patch", tree.NewMap().Set(tree.Keys("metadata", "name"), tree.NewString("our-"+object.ID.Name)))
-	case object.Layout != nil && object.Layout.Builtin != "":
-		return rule.With("patch", tree.NewMap().Set(object.Layout.Template.Key("spec"), g.sample(podPatches)))
+	case object.AsWorkload() != nil && object.AsWorkload().Slot.Builtin != "":
+		return rule.With("patch", tree.NewMap().Set(object.AsWorkload().Slot.Template.Key("spec"), g.sample(podPatches)))
 	}
 	return rule.With("patch", g.sample(objectPatches))
 }

@@ -1,0 +1,34 @@
+package app
+
+import (
+	"slices"
+
+	"refit/internal/app/capture"
+	"refit/internal/engine"
+	"refit/internal/finding"
+	"refit/internal/kube/release"
+)
+
+// Captured is an overlay that was derived from an edited release.
+type Captured struct {
+	*capture.Result
+	// Findings holds what is odd about the edited release, and the warnings that rendering the overlay will give.
+	Findings []finding.Finding
+}
+
+// Capture returns the overlay that turns vendor into edited. name is its file, and source its source or "".
+func Capture(name, source string, vendor, edited *release.Release) (*Captured, error) {
+	result, err := capture.Capture(name, vendor, edited)
+	if err != nil {
+		return nil, err
+	}
+	if result.Overlay, err = result.Overlay.WithSource(source); err != nil {
+		return nil, err
+	}
+	rendered, err := Render(engine.Input{Release: vendor, Overlay: result.Overlay})
+	if err != nil {
+		return nil, err
+	}
+	warnings := slices.DeleteFunc(rendered.Findings, func(f finding.Finding) bool { return f.Severity != finding.Warning })
+	return &Captured{result, slices.Concat(edited.Notices(), warnings)}, nil
+}

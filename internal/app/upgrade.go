@@ -1,0 +1,86 @@
+package app
+
+import (
+	"refit/internal/app/report"
+	"refit/internal/app/workspace"
+	"refit/internal/config/lock"
+	"refit/internal/config/rules"
+	"refit/internal/engine"
+	"refit/internal/engine/upgrade"
+	"refit/internal/external/safefile"
+	"refit/internal/finding"
+	"refit/internal/kube/release"
+)
+
+// UpgradeOptions is what the user adds to an upgrade.
+type UpgradeOptions struct {
+	Decisions []upgrade.Decision
+	// DryRun writes nothing, and Strict nothing if there is a warning.
+	DryRun, Strict bool
+	// ReportPath, unless "", is where the report goes, in the same step as the overlay and
+	// the lock: a second run would have nothing to report.
+	ReportPath   string
+	ReportFormat report.Format
+}
+
+// Upgrade moves the workspace's overlay and lock to its release, unless a finding stands in the way.
+func Upgrade(w *workspace.Workspace, in engine.Input, options UpgradeOptions) (report.Report, error) {
+	planned, err := upgrade.Plan(in, options.Decisions, w.ClusterFor)
+	if err == nil && options.ReportPath != "" {
+		err = w.CheckOutput(options.ReportPath)
+	}
+	if err != nil {
+		return report.Report{}, err
+	}
+	r := report.Report{Release: w.Release.Name(), Assessment: planned.Assessment, Upgrade: planned}
+	reportFile := func() []safefile.File {
+		if options.ReportPath == "" {
+			return nil
+		}
+		return []safefile.File{{Path: options.ReportPath, Data: []byte(r.Write(options.ReportFormat))}}
+	}
+	switch {
+	case finding.Fails(planned.Findings, options.Strict):
+		r.Outcome = "Nothing is written until that is settled."
+	case options.DryRun:
+		r.Outcome = "Nothing is written in a dry run."
+	default:
+		var overlay *rules.Overlay
+		if overlay, r.Outcome, err = withNewSource(w, planned.Overlay); err != nil {
+			return r, err
+		}
+		return r, w.Save(overlay, planned.Lock, reportFile()...)
+	}
+	return r, safefile.WriteAll(reportFile()...)
+}
+
+// withNewSource points an overlay that has a source at the workspace's release, and says what saving it writes.
+func withNewSource(w *workspace.Workspace, overlay *rules.Overlay) (_ *rules.Overlay, outcome string, err error) {
+	remark := ""
+	if overlay.Source != "" && w.Source() == "" {
+		remark = " Its source is as it was, since this release has no one location."
+	} else if overlay.Source != "" {
+		if overlay, err = overlay.WithSource(w.Source()); err != nil {
+			return nil, "", err
+		}
+	}
+	wrote := w.LockPath()
+	if overlay.Text() != w.Overlay.Text() {
+		wrote = w.OverlayPath + " and " + wrote
+	}
+	return overlay, "Wrote " + wrote + "." + remark, nil
+}
+
+// Lock records a release as reviewed.
+func Lock(vendor *release.Release, overlay *rules.Overlay) *lock.Lock {
+	return upgrade.NewLock(vendor, overlay)
+}
+
+// Save writes an edited overlay, with a lock that holds only what has been reviewed, and returns that lock.
+func Save(w *workspace.Workspace, in engine.Input) (*lock.Lock, error) {
+	locked, err := upgrade.LockToSave(in)
+	if err != nil {
+		return nil, err
+	}
+	return locked, w.Save(in.Overlay, locked)
+}

@@ -1,0 +1,103 @@
+// Package assess says what is wrong with a finished release, and what has changed since the lock.
+//
+// So that a large release need not be in memory at once, it works in two steps. [Summarize] checks one
+// finished object against its finished neighbours, and keeps only a little of it. [Conclude] then checks
+// what can only be seen across all the summaries.
+package assess
+
+import (
+	"maps"
+	"slices"
+
+	"refit/internal/config/rules"
+	"refit/internal/finding"
+	"refit/internal/kube"
+	"refit/internal/kube/rename"
+)
+
+// Assessment is what refit has to say about a release under an overlay.
+type Assessment struct {
+	// Findings has the worst first.
+	Findings []finding.Finding
+	// Renames lists every locked workload or container that has a new identity.
+	Renames    []rename.Rename
+	Placements []Placement
+	// Namesakes says which of all these identities need their API group to be told apart.
+	Namesakes kube.Namesakes
+	// Followers holds each name in the overlay that follows a rename.
+	Followers []finding.Origin
+}
+
+// Release is the finished release, as release checks see it.
+type Release struct {
+	// Summaries covers the objects for which [Context.Needs] holds, in order. The others are as the vendor has them.
+	Summaries []*Summary
+	// misses holds the names in the overlay, containers' included, that match nothing or too much.
+	misses []finding.Finding
+	// followers maps a renamed workload or container to the names in the overlay that follow it.
+	followers map[kube.ID][]finding.Origin
+}
+
+// Conclude runs the release checks, and gathers all findings.
+func Conclude(c *Context, summaries []*Summary) Assessment {
+	r := &Release{Summaries: summaries, misses: missesOf(c, summaries), followers: followersOf(c, summaries)}
+	a := Assessment{Renames: c.History.Renames, Namesakes: c.Release.Namesakes()}
+	a.Followers = slices.Concat(slices.Collect(maps.Values(r.followers))...)
+	for _, s := range summaries {
+		a.Placements = append(a.Placements, s.Placements...)
+	}
+	for _, check := range releaseChecks {
+		for _, f := range check(c, r) {
+			if isAllowed(c, f) {
+				continue
+			}
+			if f.Profile = c.Profile; !f.Origin.IsZero() {
+				f.Location = c.Overlay.Locate(f.Origin)
+			}
+			a.Findings = append(a.Findings, f)
+		}
+	}
+	finding.Sort(a.Findings)
+	return a
+}
+
+func objectFindings(_ *Context, r *Release) (found []finding.Finding) {
+	for _, s := range r.Summaries {
+		found = append(found, s.Findings...)
+	}
+	return found
+}
+
+func inputNotices(c *Context, _ *Release) []finding.Finding { return c.Release.Notices() }
+
+func checkLocked(c *Context, _ *Release) []finding.Finding {
+	switch {
+	case c.Locked && c.History.Lock == nil:
+		return one(finding.New(finding.NotLocked, kube.ID{}, "there is no lock beside %s", c.Overlay.Name).WithHint("run refit upgrade to make one"))
+	case c.Locked && c.History.Differs():
+		return one(finding.New(finding.NotLocked, kube.ID{}, "%s is not the release in the lock", c.Release.Name()).WithHint("review it with refit upgrade"))
+	}
+	return nil
+}
+
+func checkEmptyResult(c *Context, r *Release) []finding.Finding {
+	if len(r.Summaries) < len(c.Release.Objects()) || slices.ContainsFunc(r.Summaries, func(s *Summary) bool { return !s.Dropped }) {
+		return nil
+	}
+	f := finding.New(finding.Refused, kube.ID{}, "the overlay drops every object, and an empty manifest would prune a whole install")
+	return one(f.WithHint("narrow the drop rules"))
+}
+
+func isAllowed(c *Context, f finding.Finding) bool {
+	if f.Severity == finding.Error && f.Code != finding.PlatformWidened {
+		return false
+	}
+	applied := c.Matches.RulesOf(c.Release.FindWorkload(f.Target))
+	if f.Code == finding.NamespaceLeft && applied == nil {
+		// No workload rule can name a ConfigMap, so one for all workloads stands in.
+		applied = slices.DeleteFunc(slices.Clone(c.Matches.Globs()), func(rule *rules.Rule) bool { return rule.Name != "*" })
+	}
+	return slices.ContainsFunc(applied, func(rule *rules.Rule) bool { return slices.Contains(rule.Allow, f.Code) })
+}
+
+func one(f finding.Finding) []finding.Finding { return []finding.Finding{f} }

@@ -1,0 +1,44 @@
+package assess
+
+import "refit/internal/finding"
+
+// A check reads, and returns findings. To add one, write a function and list it here.
+
+// objectChecks run on each object that has been parsed, unless it is dropped.
+var objectChecks = []func(*Context, *Object) []finding.Finding{
+	checkValidObject,
+	checkPatchedFields,
+	checkUnmirroredImages,
+	checkNamespaceMentions,
+}
+
+// workloadChecks run on each pod slot of those objects.
+var workloadChecks = []func(*Context, *Workload) []finding.Finding{
+	checkValidWorkload,
+	checkPlatforms,
+	checkDaemonSetReach,
+	checkImmutableEdit,
+	checkServices,
+	checkPlacement,
+	checkClasses,
+	checkVendorChanges,
+	checkVendorImmutable,
+	checkVendorLabels,
+	checkUnreachedComponent,
+}
+
+// releaseChecks run once, on the summaries of those objects.
+var releaseChecks = []func(*Context, *Release) []finding.Finding{
+	checkLocked,
+	inputNotices,
+	checkMisses,
+	checkRenamed,
+	checkAdded,
+	checkRemoved,
+	objectFindings,
+	checkBudgets,
+	checkNoEffect,
+	checkEmptySettings,
+	checkCollisions,
+	checkEmptyResult,
+}

@@ -1,0 +1,123 @@
+package assess
+
+import (
+	"slices"
+	"sync"
+
+	"refit/internal/config/rules"
+	"refit/internal/engine/drift"
+	"refit/internal/engine/edit"
+	"refit/internal/engine/match"
+	"refit/internal/kube"
+	"refit/internal/kube/placement"
+	"refit/internal/kube/release"
+	"refit/internal/kube/validate"
+	"refit/internal/parallel"
+	"refit/internal/yaml/tree"
+)
+
+// Options is what an assessment depends on, besides the edits.
+type Options struct {
+	Overlay *rules.Overlay
+	Profile string
+	// Cluster is nil if nothing is known of one.
+	Cluster *Cluster
+	// ValidateAll checks every workload, and not only those that a rule reaches.
+	ValidateAll bool
+	// Locked makes any release but the lock's an error.
+	Locked bool
+}
+
+// Cluster is what is known of where the release will run.
+type Cluster struct {
+	// Name is for display: a file or a kubeconfig context.
+	Name  string
+	Nodes *placement.Nodes
+	// HasClass asks a live cluster for a PriorityClass or RuntimeClass; unknown is why the
+	// cluster would not say. It is nil for a node list from a file.
+	HasClass func(kind, name string) (has bool, unknown string)
+}
+
+// Vendor is what is known of a release before any overlay, which every profile shares.
+type Vendor struct {
+	// neighbours are the objects that bear on workloads, such as Namespaces and autoscalers.
+	neighbours []parsedObject
+	context    *validate.Context
+	services   func() []parsedObject
+}
+
+type parsedObject struct {
+	source *release.Object
+	value  *tree.Value
+}
+
+// ReadVendor reads the few objects of a release that bear on its workloads.
+func ReadVendor(current *release.Release) *Vendor {
+	v := &Vendor{neighbours: parseAll(current, validate.IsNeighbour)}
+	v.services = sync.OnceValue(func() []parsedObject {
+		return parseAll(current, func(id kube.ID) bool { return id.HasKind("Service.") })
+	})
+	values := make([]*tree.Value, len(v.neighbours))
+	for i, neighbour := range v.neighbours {
+		values[i] = neighbour.value
+	}
+	v.context = validate.NewContext(values)
+	return v
+}
+
+func parseAll(current *release.Release, isWanted func(kube.ID) bool) []parsedObject {
+	wanted := slices.DeleteFunc(slices.Clone(current.Objects()), func(o *release.Object) bool { return !isWanted(o.ID) })
+	return parallel.Map(wanted, func(o *release.Object) parsedObject { return parsedObject{o, o.Parse()} })
+}
+
+// Context is what every check may read. It is safe for concurrent use.
+type Context struct {
+	Options
+	Release *release.Release
+	History *drift.History
+	Matches *match.Matches
+	Plan    *edit.Plan
+
+	vendor *Vendor
+	// neighbours is the vendor's context as the overlay leaves it, and changed maps those of its objects that differ to their edits.
+	neighbours *validate.Context
+	changed    map[*tree.Value]*edit.Object
+	// mirrors holds the rules with imageMirrors.
+	mirrors  []*rules.Rule
+	services func() map[label][]service
+}
+
+// NewContext finishes the objects that bear on workloads, so that each workload is checked against their final values.
+func NewContext(vendor *Vendor, plan *edit.Plan, options Options) *Context {
+	m := plan.Matches
+	c := &Context{Options: options, Release: m.Release, History: m.History, Matches: m, Plan: plan, vendor: vendor, neighbours: vendor.context}
+	c.mirrors = slices.DeleteFunc(m.WorkloadRules(), func(rule *rules.Rule) bool { return !rule.HasMirrors() })
+	c.services = sync.OnceValue(func() map[label][]service { return indexServices(vendor.services(), plan) })
+
+	c.changed = map[*tree.Value]*edit.Object{}
+	var finished []*tree.Value
+	for _, neighbour := range vendor.neighbours {
+		value := neighbour.value
+		if plan.Touches(neighbour.source) {
+			if edited := plan.Object(neighbour.source, value); edited.IsChanged() {
+				value, c.changed[edited.Result] = edited.Result, edited
+			}
+		}
+		finished = append(finished, value)
+	}
+	if len(c.changed) > 0 {
+		c.neighbours = validate.NewContext(finished)
+	}
+	return c
+}
+
+// Needs reports whether an object has to be parsed, edited and summarized.
+func (c *Context) Needs(object *release.Object) bool {
+	switch {
+	case c.Plan.Touches(object), len(c.mirrors) > 0 && object.MayNameImages():
+		return true
+	case len(object.Workloads) == 0:
+		return false
+	}
+	return c.ValidateAll || c.History.Differs() || len(c.changed) > 0 || c.neighbours.HasBudgets()
+}

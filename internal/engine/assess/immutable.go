@@ -1,0 +1,60 @@
+package assess
+
+import (
+	"slices"
+
+	"refit/internal/config/lock"
+	"refit/internal/config/setting"
+	"refit/internal/finding"
+	"refit/internal/yaml/tree"
+)
+
+// checkVendorImmutable reports the vendor's changes that a cluster which runs the locked release refuses.
+func checkVendorImmutable(c *Context, w *Workload) (found []finding.Finding) {
+	locked := c.History.Locked(w.ID)
+	if locked == nil || locked.ID != w.ID {
+		return nil
+	}
+	now := lock.ImmutableFields(w.Vendor)
+	for _, field := range differingKeys(locked.Immutable, now) {
+		// Old API versions had no selector, and took the pod's labels for one.
+		if old := locked.Immutable.Get(field); old != nil || field != "selector" {
+			f := finding.New(finding.Immutable, w.ID, "the vendor changed it from %s to %s, which a cluster refuses", setting.Show(old), setting.Show(now.Get(field)))
+			f = withDelete(f, "delete the old one first", c.Plan.Moves.Apply(w.ID)).WithActions(finding.TakeNote)
+			found = append(found, f.In("spec."+field, w.Locate(tree.Keys("spec", field))))
+		}
+	}
+	if w.Vendor.Builtin == "Job" && len(c.History.Changes(w.Vendor)) > 0 {
+		f := finding.New(finding.Immutable, w.ID, "the vendor changed its template, which a cluster refuses while the old Job exists").As(finding.Note)
+		found = append(found, withDelete(f, "delete that first", c.Plan.Moves.Apply(w.ID)).In("", w.Locate(w.Vendor.Template)))
+	}
+	return found
+}
+
+// checkImmutableEdit reports edits that a cluster refuses while the object exists.
+func checkImmutableEdit(c *Context, w *Workload) (found []finding.Finding) {
+	if !w.IsChecked || w.Vendor.Value == w.Unmoved.Value {
+		return nil
+	}
+	refusal := func() finding.Finding {
+		f := finding.New(finding.Immutable, w.ID, "a cluster refuses this edit to a %s that already exists", w.ID.Kind)
+		return withDelete(f, "delete that first", w.Result.ID)
+	}
+	if template := w.Vendor.Template; w.Vendor.Builtin == "Job" && !tree.Equal(w.Vendor.Value.At(template), w.Unmoved.Value.At(template)) {
+		found = append(found, w.blame(c, refusal().As(finding.Note), template))
+	}
+	if fields := differingKeys(lock.ImmutableFields(w.Vendor), lock.ImmutableFields(w.Unmoved)); len(fields) > 0 {
+		found = append(found, w.blame(c, refusal(), tree.Keys("spec", fields[0])))
+	}
+	return found
+}
+
+// differingKeys returns, sorted, the keys under which two maps differ.
+func differingKeys(a, b *tree.Value) []string {
+	if tree.Equal(a, b) {
+		return nil
+	}
+	keys := slices.Concat(a.Keys(), b.Keys())
+	slices.Sort(keys)
+	return slices.DeleteFunc(slices.Compact(keys), func(key string) bool { return tree.Equal(a.Get(key), b.Get(key)) })
+}

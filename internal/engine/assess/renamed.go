@@ -1,0 +1,158 @@
+package assess
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"refit/internal/config/rules"
+	"refit/internal/engine/match"
+	"refit/internal/finding"
+	"refit/internal/kube"
+	"refit/internal/kube/rename"
+	"refit/internal/text/textfmt"
+	"refit/internal/yaml/tree"
+)
+
+// locateNews keeps the places of what is new or renamed in a workload, for the release checks.
+func (s *Summary) locateNews(c *Context, w *Workload) {
+	if !c.History.Differs() {
+		return
+	}
+	added := c.History.AddedIn(w.Source)
+	locate := func(id kube.ID, path tree.Path) {
+		if _, isRenamed := c.History.FormerID(id); isRenamed || slices.Contains(added, id) {
+			s.newAt = append(s.newAt, located{id, w.Locate(path)})
+		}
+	}
+	locate(w.ID, nil)
+	for _, container := range w.Vendor.Containers() {
+		locate(w.ID.In(container.Name), container.Path)
+	}
+}
+
+type located struct {
+	id       kube.ID
+	location finding.Location
+}
+
+func (r *Release) newLocations() map[kube.ID]finding.Location {
+	locations := map[kube.ID]finding.Location{}
+	for _, s := range r.Summaries {
+		for _, l := range s.newAt {
+			locations[l.id] = l.location
+		}
+	}
+	return locations
+}
+
+func followersOf(c *Context, summaries []*Summary) map[kube.ID][]finding.Origin {
+	followers := maps.Clone(c.Matches.Followers)
+	for _, s := range summaries {
+		for _, m := range s.containers {
+			if m.Followed {
+				followers[m.Container] = append(followers[m.Container], m.Origin)
+			}
+		}
+	}
+	return followers
+}
+
+// checkRenamed reports the workloads and containers that have a new identity since the lock.
+func checkRenamed(c *Context, r *Release) (found []finding.Finding) {
+	locations := r.newLocations()
+	for _, renamed := range c.History.Renames {
+		f := finding.New(finding.Renamed, renamed.To, "it was %s (%s)", formerName(renamed), strings.Join(renamed.Evidence, ", "))
+		f.Former = renamed.From
+		f = WithOrphan(f, renamed, c.Plan.Moves).WithActions(finding.FollowRename, finding.Retarget)
+		if followers := r.followers[renamed.To]; len(followers) > 0 {
+			f = f.WithDetail("its rules follow it").WithActions(finding.DropRule).At("", followers[0])
+		} else if f = f.In("", locations[renamed.To]); f.Hint == "" || renamed.From.Kind == "Job" {
+			f.Severity = finding.Note // no rule is affected, and nothing is left running
+		}
+		if globs := globsAffectedByRename(c, renamed); len(globs) > 0 {
+			f = f.WithDetail("that changes whether the rule for %s reaches it, so check the glob", textfmt.Join(globs, "and", 3)).As(finding.Warning)
+		}
+		found = append(found, f)
+	}
+	return found
+}
+
+// formerName is as much of the old identity as has changed.
+func formerName(r rename.Rename) string {
+	switch {
+	case r.From.Container != "":
+		return r.From.Container
+	case r.From.Kind == r.To.Kind && r.From.Group == r.To.Group && r.From.Namespace == r.To.Namespace:
+		return r.From.Name
+	}
+	return r.From.Full()
+}
+
+// globsAffectedByRename lists the rules whose globs take in just one of the two identities.
+func globsAffectedByRename(c *Context, renamed rename.Rename) (affected []string) {
+	reaches := func(rule *rules.Rule, id kube.ID) bool {
+		return rule.Matches(id) && !slices.ContainsFunc(rule.Except, func(p rules.Pattern) bool { return p.IsGlob() && p.Matches(id.Name) })
+	}
+	if renamed.To.Container == "" {
+		for _, rule := range c.Matches.Globs() {
+			if reaches(rule, renamed.From) != reaches(rule, renamed.To) {
+				affected = append(affected, rule.String())
+			}
+		}
+		return affected
+	}
+	for _, rule := range c.Matches.RulesOf(c.Release.FindWorkload(renamed.To)) {
+		for _, inner := range rule.Containers {
+			if inner.Name.IsGlob() && inner.Name.Matches(renamed.From.Container) != inner.Name.Matches(renamed.To.Container) {
+				affected = append(affected, inner.String())
+			}
+		}
+	}
+	return affected
+}
+
+// checkAdded reports the workloads and containers that are new since the lock.
+func checkAdded(c *Context, r *Release) (found []finding.Finding) {
+	for _, s := range r.Summaries {
+		for _, l := range s.newAt {
+			if _, isRenamed := c.History.FormerID(l.id); isRenamed {
+				continue
+			}
+			noun, isReached := "workload", c.Matches.Reaches(s.Source)
+			if l.id.Container != "" {
+				reaches := func(m match.ContainerMatch) bool { return m.Container == l.id && !m.Excepted }
+				noun, isReached = "container", slices.ContainsFunc(s.containers, reaches)
+			}
+			f := finding.New(finding.Added, l.id, "this %s is new, and no rule reaches it", noun).WithHint("add one if it needs your settings")
+			if isReached {
+				f = finding.New(finding.Added, l.id, "this %s is new, and your rules reach it", noun).As(finding.Note)
+			}
+			found = append(found, f.WithActions(finding.TakeNote).In("", l.location))
+		}
+	}
+	return found
+}
+
+// checkRemoved reports the workloads and containers that are gone, unless a rule's miss says so already.
+func checkRemoved(c *Context, r *Release) (found []finding.Finding) {
+	if len(c.History.Doubts) == 0 {
+		return nil
+	}
+	isMissed := map[kube.ID]bool{}
+	for _, f := range slices.Concat(r.misses, objectFindings(c, r)) {
+		isMissed[f.Former] = true
+	}
+	for _, doubt := range c.History.Doubts {
+		if isMissed[doubt.From] {
+			continue
+		}
+		f := finding.New(finding.Removed, doubt.From, "this container is gone").WithActions(finding.TakeNote)
+		if f.Former = doubt.From; doubt.From.Container == "" {
+			f.Problem = "this workload is gone, but stays in the cluster"
+			f = withDelete(f, "delete it", c.Plan.Moves.Apply(doubt.From))
+		}
+		found = append(found, f)
+	}
+	return found
+}

@@ -1,0 +1,144 @@
+package assess
+
+import (
+	"slices"
+
+	"refit/internal/config/setting"
+	"refit/internal/finding"
+	"refit/internal/kube"
+	"refit/internal/kube/release"
+	"refit/internal/kube/validate"
+	"refit/internal/yaml/tree"
+)
+
+// checkValidWorkload says what the API server and its admission plugins will make of a workload.
+func checkValidWorkload(c *Context, w *Workload) (found []finding.Finding) {
+	isAsShipped := w.Result.Value == w.Vendor.Value && len(c.changed) == 0
+	if w.Source.Slot.IsComponent() || isAsShipped && !w.IsChecked {
+		return nil
+	}
+	var all []validate.Problem
+	if isAsShipped {
+		all = w.vendorProblems(c)
+	} else {
+		all = problemsOf(w.Vendor, w.Result, c.neighbours)
+	}
+	if len(all) == 0 {
+		return nil
+	}
+	inherited := newInheritance(w.vendorProblems(c), w.isSameField)
+	for _, problem := range all {
+		f := w.blame(c, findingOf(w.ID, problem), problem.Path)
+		if path, isVendors := inherited.take(problem); !isVendors {
+			found = append(found, w.blameSurroundings(c, f, problem))
+		} else if w.IsChecked {
+			found = append(found, inVendorsFile(f, w.Locate(path)))
+		}
+	}
+	return found
+}
+
+// blameSurroundings points f at a neighbour's patch or a namespace's move, if the workload's own edits do not cause its problem.
+func (w *Workload) blameSurroundings(c *Context, f finding.Finding, problem validate.Problem) finding.Finding {
+	origin := w.surroundingsOrigin(c)
+	if origin.IsZero() {
+		return f
+	}
+	own := problemsOf(w.Vendor, w.Unmoved, c.vendor.context)
+	if _, isOwn := newInheritance(own, slices.Equal).take(problem); !isOwn {
+		f.Origin = origin
+	}
+	return f
+}
+
+func (w *Workload) vendorProblems(c *Context) []validate.Problem {
+	original := w.Object.original
+	problems, known := original.problems[w.Source]
+	if !known {
+		problems = validate.Workload(w.Vendor, c.vendor.context)
+		if original.problems == nil {
+			original.problems = map[*release.Workload][]validate.Problem{}
+		}
+		original.problems[w.Source] = problems
+	}
+	return problems
+}
+
+// problemsOf validates an edit, and its result as the kind that it has now, which a patch may have changed.
+func problemsOf(vendor, result kube.Workload, neighbours *validate.Context) []validate.Problem {
+	ofEdit := validate.Edit(vendor, result, neighbours)
+	if result.Value.Get("kind").Text() == result.ID.Kind {
+		return append(validate.Workload(result, neighbours), ofEdit...)
+	}
+	if other, isWorkload := kube.AsWorkload(result.Value); isWorkload {
+		return append(validate.Workload(other, neighbours), ofEdit...)
+	}
+	return append(validate.Object(result.Value), ofEdit...)
+}
+
+// checkValidObject validates a patched object that is no workload.
+func checkValidObject(c *Context, o *Object) (found []finding.Finding) {
+	if o.Source.AsWorkload() != nil || o.Unmoved == o.Vendor {
+		return nil
+	}
+	inherited := newInheritance(validate.Object(o.Vendor), hasSameKeys)
+	for _, problem := range validate.Object(o.Result) {
+		f := o.blamePatch(c, findingOf(o.ID, problem), problem.Path)
+		f.Setting = problem.Path.String()
+		if path, isVendors := inherited.take(problem); isVendors {
+			f = inVendorsFile(f, o.Locate(path))
+		}
+		found = append(found, f)
+	}
+	return found
+}
+
+func findingOf(target kube.ID, problem validate.Problem) finding.Finding {
+	code := finding.Suspect
+	if problem.Invalid {
+		code = finding.Invalid
+	}
+	return finding.New(code, target, "%s", problem.Problem).WithHint("%s", problem.Hint)
+}
+
+// inVendorsFile turns f into a warning about a problem that the overlay did not cause.
+func inVendorsFile(f finding.Finding, at finding.Location) finding.Finding {
+	f.Problem = "in the vendor's file: " + f.Problem
+	return f.In(f.Setting, at).As(finding.Warning)
+}
+
+// inheritance pairs the result's problems with those that the vendor's object has too.
+type inheritance struct {
+	left        []validate.Problem
+	isSameField func(inVendor, inResult tree.Path) bool
+}
+
+func newInheritance(vendors []validate.Problem, isSameField func(inVendor, inResult tree.Path) bool) *inheritance {
+	return &inheritance{slices.Clone(vendors), isSameField}
+}
+
+// take returns where the vendor has a problem. Each of the vendor's problems is taken at most once.
+func (in *inheritance) take(problem validate.Problem) (tree.Path, bool) {
+	for i, old := range in.left {
+		if old.Problem == problem.Problem && in.isSameField(old.Path, problem.Path) {
+			in.left = slices.Delete(in.left, i, i+1)
+			return old.Path, true
+		}
+	}
+	return nil, false
+}
+
+// hasSameKeys ignores positions in lists, which removals shift.
+func hasSameKeys(a, b tree.Path) bool {
+	return slices.EqualFunc(a, b, func(a, b tree.Step) bool { return a.Key == b.Key })
+}
+
+// isSameField is [hasSameKeys], but minds which container is meant.
+func (w *Workload) isSameField(inVendor, inResult tree.Path) bool {
+	if !hasSameKeys(inVendor, inResult) {
+		return false
+	}
+	_, before := setting.Owner(w.Vendor, inVendor)
+	_, after := setting.Owner(w.Result, inResult)
+	return before == after
+}

@@ -1,0 +1,140 @@
+// Package edit works out the value that each object should have under an overlay. It sees no
+// text, and leaves it to package assess to say whether the result is any good.
+package edit
+
+import (
+	"cmp"
+
+	"refit/internal/config/rules"
+	"refit/internal/config/setting"
+	"refit/internal/engine/match"
+	"refit/internal/finding"
+	"refit/internal/kube"
+	"refit/internal/kube/placement"
+	"refit/internal/kube/release"
+	"refit/internal/yaml/tree"
+)
+
+// Plan is all that editing one object depends on. It is safe for concurrent use.
+type Plan struct {
+	Matches *match.Matches
+	Moves   Moves
+	// Nodes is nil without a node list.
+	Nodes *placement.Nodes
+}
+
+// NewPlan returns the plan for some matched rules. nodes may be nil.
+func NewPlan(matches *match.Matches, nodes *placement.Nodes) *Plan {
+	return &Plan{Matches: matches, Moves: MovesOf(matches.Sections), Nodes: nodes}
+}
+
+// Object is one object before and after the overlay.
+type Object struct {
+	Source *release.Object
+	// Unmoved is Result before namespaces move. Both are nil if the object is dropped.
+	Vendor, Unmoved, Result *tree.Value
+	// Workloads has an entry for each of the object's pod slots.
+	Workloads []*Workload
+	// Findings says where an edit was refused, passed over, or needed a second change.
+	Findings   []finding.Finding
+	Attempts   []Attempt
+	Containers []match.ContainerMatch
+}
+
+// Workload is one pod slot before and after the overlay.
+type Workload struct {
+	Source *release.Workload
+	// Result has the name and namespace that it comes out with; the other two have the vendor's.
+	Vendor, Unmoved, Result kube.Workload
+	Steps                   []match.Step
+	// NarrowedBy is the first glob rule that takes a DaemonSet off nodes, or nil.
+	NarrowedBy *rules.Rule
+}
+
+// Attempt is a part of the overlay that has to take effect somewhere, tried on one target.
+type Attempt struct {
+	Kind   AttemptKind
+	Origin finding.Origin
+	// Name is the setting, field or namespace as the overlay spells it.
+	Name   string
+	Target kube.ID
+	// Setting is the part of a workload that a removal names.
+	Setting setting.Path
+	// Nearest is a path of the target's that a failed removal may be a slip for.
+	Nearest string
+	Worked  bool
+}
+
+// AttemptKind is what an attempt tries to do.
+type AttemptKind uint8
+
+// The kinds of attempt.
+const (
+	Remove AttemptKind = iota
+	Set
+	MoveNamespace
+)
+
+// Touches reports whether the plan could change an object, which spares parsing the others.
+func (p *Plan) Touches(object *release.Object) bool {
+	return p.Matches.Reaches(object) || p.Moves.mayTouch(object)
+}
+
+// Object takes one object through the overlay: workload rules, objects rules, the settings
+// that wait for all others, and then the namespaces.
+func (p *Plan) Object(source *release.Object, vendor *tree.Value) *Object {
+	o := &Object{Source: source, Vendor: vendor}
+	value := vendor
+	editors := make([]*setting.Editor, len(source.Workloads))
+	for i, slot := range source.Workloads {
+		steps, containers := match.Steps(p.Matches.History, slot.In(vendor), p.Matches.RulesOf(slot))
+		applied := applySteps(slot.In(value), steps, p.Nodes)
+		editors[i], value = applied.editor, slot.Slot.Write(value, applied.editor.Workload)
+		o.Workloads = append(o.Workloads, &Workload{Source: slot, Vendor: slot.In(vendor), Steps: steps, NarrowedBy: applied.narrowedBy})
+		o.Attempts, o.Containers = append(o.Attempts, applied.attempts...), append(o.Containers, containers...)
+	}
+	if value = o.applyPatches(p.Matches, value); value == nil {
+		return o
+	}
+	for i, slot := range source.Workloads {
+		editors[i].Workload = slot.In(value)
+		editors[i].Finish(p.settingContext())
+		value = slot.Slot.Write(value, editors[i].Workload)
+		o.Findings = append(o.Findings, editors[i].Findings...)
+	}
+	o.Unmoved = value
+	o.Result = o.moveNamespaces(p.Moves, value)
+
+	id := kube.IDOf(o.Result)
+	for _, w := range o.Workloads {
+		w.Unmoved, w.Result = w.Source.In(o.Unmoved), w.Source.In(o.Result)
+		w.Result.ID.Namespace, w.Result.ID.Name = id.Namespace, id.Name
+	}
+	return o
+}
+
+// IsDropped reports whether the object is left out of the result.
+func (o *Object) IsDropped() bool { return o.Result == nil }
+
+// IsChanged reports whether the object comes out otherwise than it went in.
+func (o *Object) IsChanged() bool { return !tree.Equal(o.Vendor, o.Result) }
+
+// IsEdited reports whether rules or patches change the workload. A namespace's move does not count.
+func (w *Workload) IsEdited() bool { return !tree.Equal(w.Vendor.Value, w.Unmoved.Value) }
+
+func (p *Plan) settingContext() setting.Context {
+	context := setting.Context{Config: p.config}
+	if p.Nodes != nil {
+		context.Eligible = func(w kube.Workload) int { return len(placement.Simulate(w, p.Nodes).Eligible) }
+	}
+	return context
+}
+
+// config returns a ConfigMap or Secret after the rules, or nil. A manifest that states no namespace fits any.
+func (p *Plan) config(id kube.ID) *tree.Value {
+	object := cmp.Or(p.Matches.Release.Find(id), p.Matches.Release.Find(kube.ID{Kind: id.Kind, Name: id.Name}))
+	if object == nil {
+		return nil
+	}
+	return p.Object(object, object.Parse()).Unmoved
+}

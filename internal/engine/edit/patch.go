@@ -1,0 +1,36 @@
+package edit
+
+import (
+	"errors"
+
+	"refit/internal/engine/match"
+	"refit/internal/finding"
+	"refit/internal/kube/patch"
+	"refit/internal/yaml/tree"
+)
+
+// applyPatches returns value after the object's objects rules, or nil if one drops it.
+func (o *Object) applyPatches(m *match.Matches, value *tree.Value) *tree.Value {
+	for _, rule := range m.PatchesOf(o.Source) {
+		if rule.Drop {
+			return nil
+		}
+		bound := match.BindPatch(m.History, rule, o.Source, value)
+		o.Containers, o.Findings = append(o.Containers, bound.Containers...), append(o.Findings, bound.Misses...)
+		for _, touch := range patch.Touched(value, bound.Value) {
+			if touch.Wanted == nil {
+				o.Attempts = append(o.Attempts, Attempt{
+					Kind: Remove, Origin: bound.Origin.Join(touch.Path), Name: touch.Name, Target: o.Source.ID, Worked: !touch.DeletesNothing(),
+				})
+			}
+		}
+		patched, err := patch.Apply(value, bound.Value)
+		if fault := (*patch.Error)(nil); errors.As(err, &fault) {
+			f := finding.New(finding.Invalid, o.Source.ID, "%s", fault.Problem).WithHint("%s", fault.Hint)
+			o.Findings = append(o.Findings, f.At(fault.Path.String(), bound.Origin.Join(fault.Path)))
+			continue
+		}
+		value = patched
+	}
+	return value
+}

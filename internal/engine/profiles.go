@@ -1,0 +1,86 @@
+package engine
+
+import (
+	"slices"
+
+	"refit/internal/engine/assess"
+	"refit/internal/finding"
+	"refit/internal/kube"
+)
+
+// ClusterFor returns the cluster of a profile, or for "" of the base. It may return nil.
+type ClusterFor func(profile string) (*assess.Cluster, error)
+
+// CheckAllProfiles assesses the base and every profile, whatever the profile and cluster of in.
+// What a profile merely inherits from the base is said once. clusterFor may be nil.
+func CheckAllProfiles(baseline *Baseline, in Input, clusterFor ClusterFor, options Options) (assess.Assessment, error) {
+	var inputs []Input
+	for _, section := range in.Overlay.Sections() {
+		in.Profile, in.Cluster = section.Profile, nil
+		if clusterFor != nil {
+			var err error
+			if in.Cluster, err = clusterFor(in.Profile); err != nil {
+				return assess.Assessment{}, err
+			}
+		}
+		inputs = append(inputs, in)
+	}
+	results, err := run(baseline, inputs, options)
+	if err != nil {
+		return assess.Assessment{}, err
+	}
+	return merge(results[0], results[1:], inputs[0].Cluster != nil), nil
+}
+
+func merge(base *Result, profiles []*Result, baseHasCluster bool) assess.Assessment {
+	all := base.Assessment
+	if len(profiles) == 0 {
+		return all
+	}
+	ofBase := map[dedupKey]bool{}
+	for _, f := range base.Findings {
+		ofBase[dedupKeyOf(f)] = true
+	}
+	for _, profile := range profiles {
+		for _, f := range profile.Findings {
+			if ofBase[dedupKeyOf(f)] || f.Code == finding.Added {
+				continue
+			}
+			if f.Code == finding.NeedsNodes && baseHasCluster {
+				f.Severity, f.Problem, f.Hint = finding.Note, "per-node is not counted for this profile", "check it with --profile and its node list"
+			}
+			all.Findings = append(all.Findings, f)
+		}
+		all.Placements, all.Followers = append(all.Placements, profile.Placements...), append(all.Followers, profile.Followers...)
+	}
+	all.Findings = withoutShadowed(all.Findings)
+	finding.Sort(all.Findings)
+	return all
+}
+
+// dedupKey is what makes a profile's finding the same as one of the base.
+type dedupKey struct {
+	code             finding.Code
+	target           kube.ID
+	setting, message string
+	// rule is set for a miss, since each rule that misses has to be corrected.
+	rule finding.Location
+}
+
+func dedupKeyOf(f finding.Finding) dedupKey {
+	key := dedupKey{code: f.Code, target: f.Target, setting: f.Setting, message: f.Message()}
+	if f.Code == finding.NoMatch || f.Code == finding.Ambiguous {
+		key.rule = f.Location
+	}
+	return key
+}
+
+// withoutShadowed drops what the base says of a renamed or removed workload where a profile,
+// whose rules name it, says more.
+func withoutShadowed(found []finding.Finding) []finding.Finding {
+	named := map[kube.ID]bool{}
+	for _, f := range found {
+		named[f.Former] = named[f.Former] || !f.Origin.IsZero()
+	}
+	return slices.DeleteFunc(found, func(f finding.Finding) bool { return f.Former != kube.ID{} && f.Origin.IsZero() && named[f.Former] })
+}

@@ -1,0 +1,51 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"refit/internal/config/rules"
+	"refit/internal/engine/assess"
+	"refit/internal/engine/match"
+	"refit/internal/kube/release"
+)
+
+// resultKey covers all that bears on every document of a result, besides the baseline.
+type resultKey struct {
+	cluster     *assess.Cluster
+	validateAll bool
+	rules       string
+}
+
+func keyOf(in Input, m *match.Matches) resultKey {
+	var shared strings.Builder
+	for _, section := range m.Sections {
+		shared.WriteString(section.Profile + section.Namespaces.String())
+		for _, rule := range section.Objects {
+			shared.WriteString(rule.Signature)
+		}
+		for _, rule := range section.Workloads {
+			// These two also bear on objects that they do not reach.
+			if rule.HasMirrors() || rule.MatchLabels != nil {
+				shared.WriteString(rule.Signature)
+			}
+		}
+	}
+	return resultKey{in.Cluster, in.ValidateAll, shared.String()}
+}
+
+// reusableBy returns r's version of a document if next would make the same, which keeps an editor quick. r may be nil.
+func (r *Result) reusableBy(next *Result, source *release.Document) *document {
+	if r == nil || r.baseline != next.baseline || r.key != next.key {
+		return nil
+	}
+	isSame := func(a, b *rules.Rule) bool { return a.Signature == b.Signature }
+	for _, object := range source.Objects {
+		for _, w := range object.Workloads {
+			if !slices.EqualFunc(r.Matches.RulesOf(w), next.Matches.RulesOf(w), isSame) {
+				return nil
+			}
+		}
+	}
+	return r.documents[source]
+}

@@ -1,0 +1,98 @@
+package upgrade
+
+import (
+	"refit/internal/config/lock"
+	"refit/internal/config/rules"
+	"refit/internal/engine/drift"
+	"refit/internal/engine/match"
+	"refit/internal/kube"
+	"refit/internal/kube/release"
+	"refit/internal/parallel"
+	"refit/internal/yaml/tree"
+)
+
+// NewLock records a release, with the vendor's values of all that any profile of the overlay touches.
+func NewLock(current *release.Release, overlay *rules.Overlay) *lock.Lock {
+	r := newRecorder(drift.Compare(current, nil), overlay)
+	parallel.Map(current.Objects(), func(object *release.Object) struct{} {
+		r.visit(object, object.Parse)
+		return struct{}{}
+	})
+	return r.lock()
+}
+
+// recorder makes the lock of a release, and lists the vendor's changes, from parses that others have made.
+type recorder struct {
+	history *drift.History
+	// matches follows no rename, since the overlay has the current names.
+	matches *match.Matches
+	records map[*release.Object]*record
+}
+
+// record is what one object adds to the lock and to the changes.
+type record struct {
+	workloads []*lock.Workload
+	patched   lock.Values
+	changes   []drift.Change
+}
+
+func newRecorder(history *drift.History, overlay *rules.Overlay) *recorder {
+	r := &recorder{history, match.Rules(drift.Compare(history.Release, nil), overlay.Sections()), map[*release.Object]*record{}}
+	for _, object := range history.Release.Objects() {
+		if !object.IsOwn() && (object.AsWorkload() != nil || len(r.matches.PatchesOf(object)) > 0) {
+			r.records[object] = &record{}
+		}
+	}
+	return r
+}
+
+// visit may run for different objects at once.
+func (r *recorder) visit(object *release.Object, parse func() *tree.Value) {
+	entry := r.records[object]
+	if entry == nil {
+		return
+	}
+	value := parse()
+	if w := object.AsWorkload(); w != nil {
+		vendor := w.In(value)
+		entry.workloads, entry.changes = append(entry.workloads, r.lockWorkload(w, vendor)), append(entry.changes, r.history.Changes(vendor)...)
+	}
+	for _, field := range r.matches.PatchedFields(object, value) {
+		entry.patched = entry.patched.Record(field.Name, field.Vendor)
+	}
+}
+
+func (r *recorder) lockWorkload(w *release.Workload, vendor kube.Workload) *lock.Workload {
+	entry, applied := lock.Of(vendor, r.history.Fingerprint(w, vendor)), r.matches.RulesOf(w)
+	steps, _ := match.Steps(r.matches.History, vendor, applied)
+	for _, t := range match.Touches(steps) {
+		entry.Track(vendor, t.Container, t.Setting)
+	}
+	for _, rule := range applied {
+		for _, label := range match.LabelPaths(rule) {
+			entry.Track(vendor, "", label)
+		}
+	}
+	return entry
+}
+
+func (r *recorder) lock() *lock.Lock {
+	locked := &lock.Lock{Digest: r.history.Release.Digest(), Objects: map[kube.ID]lock.Values{}}
+	for _, object := range r.history.Release.Objects() {
+		if entry := r.records[object]; entry != nil {
+			if locked.Workloads = append(locked.Workloads, entry.workloads...); entry.patched.Value != nil {
+				locked.Objects[object.ID] = entry.patched
+			}
+		}
+	}
+	return locked
+}
+
+func (r *recorder) changes() (all []drift.Change) {
+	for _, object := range r.history.Release.Objects() {
+		if entry := r.records[object]; entry != nil {
+			all = append(all, entry.changes...)
+		}
+	}
+	return all
+}

@@ -1,0 +1,95 @@
+// Package upgrade moves an overlay and its lock to another release: all at once, or one finding at a time.
+package upgrade
+
+import (
+	"slices"
+
+	"refit/internal/config/lock"
+	"refit/internal/config/rules"
+	"refit/internal/engine"
+	"refit/internal/engine/assess"
+	"refit/internal/engine/drift"
+	"refit/internal/engine/edit"
+	"refit/internal/engine/match"
+	"refit/internal/finding"
+	"refit/internal/kube"
+	"refit/internal/kube/rename"
+)
+
+// Upgrade is a move of overlay and lock to a release, and what that means for the user.
+type Upgrade struct {
+	assess.Assessment
+	// Overlay follows the renames, and Lock is of the release. Neither is fit to be
+	// saved while there is an error among the findings.
+	Overlay *rules.Overlay
+	Lock    *lock.Lock
+	// IsFirst is set if there was no lock to compare with.
+	IsFirst bool
+
+	Rules   []RuleStatus
+	Changes []drift.Change
+	// Added and Removed hold workloads, and containers of the workloads that stay.
+	Added, Removed []kube.ID
+}
+
+// state is an overlay and a lock, with how the lock relates to the release.
+type state struct {
+	engine.Input
+	baseline *engine.Baseline
+	history  *drift.History
+}
+
+func stateOf(in engine.Input) state {
+	baseline := in.Baseline()
+	in.Lock = baseline.History.Lock
+	return state{in, baseline, baseline.History}
+}
+
+// matchAll matches the rules of every profile at once.
+func (s state) matchAll() *match.Matches { return match.Rules(s.history, s.Overlay.Sections()) }
+
+// Plan carries out the user's decisions, follows the clear renames, and assesses every profile. clusterFor may be nil.
+func Plan(in engine.Input, decisions []Decision, clusterFor engine.ClusterFor) (*Upgrade, error) {
+	s, decided, err := decideAll(stateOf(in), decisions)
+	if err != nil {
+		return nil, err
+	}
+	u := &Upgrade{IsFirst: in.Lock == nil, Added: s.history.Added()}
+	if u.Overlay, err = follow(s, s.history.Renames); err != nil {
+		return nil, err
+	}
+	recorder := newRecorder(s.history, u.Overlay)
+	if u.Assessment, err = engine.CheckAllProfiles(s.baseline, s.Input, clusterFor, engine.Options{DryRun: true, Visit: recorder.visit}); err != nil {
+		return nil, err
+	}
+	u.Lock, u.Changes = recorder.lock(), recorder.changes()
+	u.Findings = asAccepted(u.Findings)
+	for _, d := range decided {
+		u.Renames = append(slices.Clip(u.Renames), d)
+		u.Findings = append(u.Findings, renamedByHand(d, edit.MovesOf(s.Overlay.Sections()[:1])))
+	}
+	finding.Sort(u.Findings)
+	u.Rules = ruleStatuses(s, u.Assessment, decided)
+	for _, doubt := range s.history.Doubts {
+		u.Removed = append(u.Removed, doubt.From)
+	}
+	return u, nil
+}
+
+// asAccepted takes from findings the actions that an upgrade itself carries out. It leaves out
+// needs-nodes, since an upgrade is no deployment and need not know every profile's cluster.
+func asAccepted(findings []finding.Finding) []finding.Finding {
+	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Code == finding.NeedsNodes })
+	for i, f := range findings {
+		if f.Acceptance() != "" {
+			findings[i].Actions = nil
+		}
+	}
+	return findings
+}
+
+func renamedByHand(d rename.Rename, moves edit.Moves) finding.Finding {
+	f := finding.New(finding.Renamed, d.To, "it was %s, as you said", d.From.Short()).As(finding.Note)
+	f.Former = d.From
+	return assess.WithOrphan(f, d, moves)
+}

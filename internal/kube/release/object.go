@@ -1,0 +1,113 @@
+package release
+
+import (
+	"slices"
+	"strings"
+
+	"refit/internal/finding"
+	"refit/internal/kube"
+	"refit/internal/yaml/tree"
+	"refit/internal/yaml/yamledit"
+)
+
+// Document is one YAML document or JSON value of a file.
+type Document struct {
+	yamledit.Chunk
+	File    *File
+	Objects []*Object
+
+	// kept gives the parse of a List, which each of its items needs, or of a workload in a small release.
+	kept func() *yamledit.Document
+}
+
+// Parse returns the document in full. Most documents are parsed anew on each call, which keeps a large release small.
+func (d *Document) Parse() *yamledit.Document {
+	if d.kept != nil {
+		return d.kept()
+	}
+	return d.parseAgain()
+}
+
+func (d *Document) parseAgain() *yamledit.Document {
+	parsed, err := yamledit.Parse(d.Body)
+	if err != nil {
+		panic(d.inputError(err)) // reading the release has shown that this cannot happen
+	}
+	return parsed
+}
+
+// Location turns a position in the document into one in its file.
+func (d *Document) Location(at yamledit.Position) finding.Location {
+	return finding.Location{File: d.File.Name, Line: d.Line + at.Line - 1, Column: at.Column}
+}
+
+// Object is one Kubernetes object.
+type Object struct {
+	ID         kube.ID
+	APIVersion string
+	// Labels are the object's own.
+	Labels *tree.Value
+	// Workloads has an entry for each of the object's pod slots.
+	Workloads []*Workload
+	Document  *Document
+	// Path leads from the document to the object, and is empty unless it is in a List.
+	Path tree.Path
+	// Position is the object's index among the document's.
+	Position int
+}
+
+// Parse returns the object's value; see [Document.Parse].
+func (o *Object) Parse() *tree.Value { return o.In(o.Document.Parse()) }
+
+// In returns the object's value in a parse of its document.
+func (o *Object) In(parsed *yamledit.Document) *tree.Value { return parsed.Value().At(o.Path) }
+
+// Locate returns where the part of the object at path is in its file, given a parse of its document.
+func (o *Object) Locate(parsed *yamledit.Document, path tree.Path) finding.Location {
+	return o.Document.Location(parsed.Locate(o.Path.Join(path)))
+}
+
+// IsOwn reports whether the object is the user's, and not the vendor's.
+func (o *Object) IsOwn() bool { return o.Document.File.Own }
+
+// AsWorkload returns the workload that the object itself is, or nil.
+func (o *Object) AsWorkload() *Workload {
+	if len(o.Workloads) == 0 || o.Workloads[0].Slot.IsComponent() {
+		return nil
+	}
+	return o.Workloads[0]
+}
+
+// MayNameImages reports whether an object that is no workload could hold image references,
+// as an operator's ConfigMap or custom resource does.
+func (o *Object) MayNameImages() bool {
+	isCustom := strings.Contains(o.ID.Group, ".") && !strings.HasSuffix(o.ID.Group, ".k8s.io")
+	return o.AsWorkload() == nil && (o.ID.Kind == "ConfigMap" || isCustom)
+}
+
+// Workload is one pod slot of an object: the object itself, or one of its components.
+type Workload struct {
+	ID     kube.ID
+	Slot   *kube.Slot
+	Object *Object
+}
+
+// In reads the workload from a value of its object.
+func (w *Workload) In(object *tree.Value) kube.Workload { return w.Slot.Read(w.ID, object) }
+
+// Parse returns the workload as the vendor has it; see [Document.Parse].
+func (w *Workload) Parse() kube.Workload { return w.In(w.Object.Parse()) }
+
+// PodLabels returns the labels of the workload's pods. It reads just those where it can, which is far quicker than a parse.
+func (w *Workload) PodLabels() *tree.Value {
+	if d := w.Object.Document; d.kept == nil && !w.Slot.IsComponent() {
+		var wanted yamledit.Selection
+		for _, step := range slices.Backward(w.Slot.Template.Key("metadata", "labels")) {
+			wanted = yamledit.Selection{step.Key: wanted}
+		}
+		if value, skimmed := yamledit.Skim(d.Body, wanted); skimmed {
+			return w.In(value).PodLabels()
+		}
+	}
+	return w.Parse().PodLabels()
+}

@@ -1,0 +1,155 @@
+package release
+
+import (
+	"errors"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"refit/internal/finding"
+	"refit/internal/kube"
+	"refit/internal/yaml/tree"
+	"refit/internal/yaml/yamledit"
+)
+
+// header is all that most objects ever need parsed.
+var header = yamledit.Selection{
+	"apiVersion": nil, "kind": nil,
+	"metadata": {"name": nil, "generateName": nil, "namespace": nil, "labels": nil},
+}
+
+// reading is what a first look at a document turned up, apart from its objects.
+type reading struct {
+	notices []finding.Finding
+	err     error
+}
+
+// These bound the parses that stay in memory.
+const (
+	mostValuesInLists     = 2 * yamledit.MaxValues
+	mostKeptWorkloadBytes = 256 << 10
+)
+
+// keptSize measures the documents whose parses stay in memory.
+type keptSize struct{ listValues, workloadBytes atomic.Int64 }
+
+func (d *Document) read(kept *keptSize) (result reading) {
+	if kept.listValues.Load() > mostValuesInLists {
+		return result
+	}
+	parse := d.parseAgain
+	value, skimmed := yamledit.Skim(d.Body, header)
+	if !skimmed || d.needsFullParse(value) {
+		parsed, err := yamledit.Parse(d.Body)
+		if err != nil {
+			return reading{err: d.inputError(err)}
+		}
+		value, parse = parsed.Value(), func() *yamledit.Document { return parsed }
+		if value.Get("items") != nil {
+			d.kept = parse
+			kept.listValues.Add(int64(yamledit.RoughValueCount(d.Body)))
+		}
+	}
+	d.collect(value, nil, &result)
+	if d.isOneWorkload() && kept.workloadBytes.Add(int64(len(d.Body))) <= mostKeptWorkloadBytes {
+		d.kept = sync.OnceValue(parse)
+	}
+	if d.Unmarked && len(d.Objects) > 0 {
+		result.warn(d, nil, `kubectl skips a document that follows "..." directly`, `put a "---" line before it`)
+	}
+	return result
+}
+
+func (d *Document) isOneWorkload() bool {
+	return len(d.Objects) == 1 && len(d.Objects[0].Path) == 0 && len(d.Objects[0].Workloads) > 0
+}
+
+func (r *Release) forgetWorkloadParses() {
+	for _, d := range r.documents {
+		if d.isOneWorkload() {
+			d.kept = nil
+		}
+	}
+}
+
+// needsFullParse reports whether the header cannot tell what objects and workloads there are.
+func (d *Document) needsFullParse(head *tree.Value) bool {
+	kind := head.Get("kind").Text()
+	if kube.BuiltinLayout(kube.GroupOf(head), kind) != nil {
+		return strings.Contains(d.Body, "{{")
+	}
+	return strings.HasSuffix(kind, "List") || kind == "" || mayHoldPods(kind, d.Body)
+}
+
+func mayHoldPods(kind, text string) bool {
+	return kind != "CustomResourceDefinition" && kind != "ConfigMap" && strings.Contains(text, "containers")
+}
+
+func (d *Document) collect(value *tree.Value, path tree.Path, result *reading) {
+	id := kube.IDOf(value)
+	switch items := value.Get("items"); {
+	case value.IsEmpty():
+	case id.Kind == "" || value.Get("apiVersion").Text() == "":
+		result.warn(d, path, "this is not a Kubernetes object, since it lacks an apiVersion or a kind, and kubectl will refuse it",
+			"it is passed on as it is")
+	case strings.HasSuffix(id.Kind, "List") && (items.Kind() == tree.List || id.Kind == "List"):
+		for i, item := range items.Items() {
+			d.collect(item, path.Key("items").Index(i), result)
+		}
+	default:
+		object := &Object{
+			ID: id, APIVersion: value.Get("apiVersion").Text(), Labels: value.Get("metadata", "labels"),
+			Document: d, Path: path, Position: len(d.Objects),
+		}
+		object.findWorkloads(value)
+		d.Objects = append(d.Objects, object)
+		if id.Name == "" && isForCluster(object) {
+			result.warn(d, path, "this "+id.Kind+" has no metadata.name, so kubectl will refuse it", "check that the file is not cut off")
+		}
+		if at := templateAction(object, value); at != nil {
+			result.err = d.inputError(yamledit.TemplateError(d.Parse().Locate(path.Join(at)).Line))
+		}
+	}
+}
+
+func (o *Object) findWorkloads(value *tree.Value) {
+	if kube.BuiltinLayout(o.ID.Group, o.ID.Kind) == nil && !mayHoldPods(o.ID.Kind, o.Document.Body) {
+		return
+	}
+	for _, slot := range kube.SlotsOf(value) {
+		w := &Workload{ID: o.ID, Slot: slot, Object: o}
+		w.ID.Component = slot.Component
+		o.Workloads = append(o.Workloads, w)
+	}
+}
+
+// templateAction finds a Helm action in a template whose quotes let it pass for YAML.
+// Other text may well hold braces, so only names and images count.
+func templateAction(object *Object, value *tree.Value) tree.Path {
+	paths := []tree.Path{tree.Keys("metadata", "name"), tree.Keys("metadata", "namespace")}
+	if w := object.AsWorkload(); w != nil {
+		for _, container := range w.In(value).Containers() {
+			paths = append(paths, container.Path.Key("name"), container.Path.Key("image"))
+		}
+	}
+	for _, path := range paths {
+		if yamledit.IsHelmAction(value.At(path).Text()) {
+			return path
+		}
+	}
+	return nil
+}
+
+func (r *reading) warn(d *Document, path tree.Path, problem, hint string) {
+	notice := finding.New(finding.Unread, kube.ID{}, "%s", problem).WithHint("%s", hint)
+	notice.Location = d.Location(d.Parse().Locate(path))
+	r.notices = append(r.notices, notice)
+}
+
+func (d *Document) inputError(err error) error {
+	var fault *yamledit.Error
+	if !errors.As(err, &fault) {
+		return err
+	}
+	return &finding.InputError{Location: d.Location(fault.Position), Problem: fault.Problem, Hint: fault.Hint}
+}
