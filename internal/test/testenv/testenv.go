@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -16,11 +15,19 @@ import (
 	"refit/internal/yaml/tree"
 )
 
+// root is found before any test changes folder. A source file's path would not do under -trimpath.
+var root = func() string {
+	folder, _ := os.Getwd()
+	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil {
+			break
+		}
+	}
+	return folder
+}()
+
 // Root returns a path inside the repository.
-func Root(parts ...string) string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(append([]string{filepath.Dir(file), "..", "..", ".."}, parts...)...)
-}
+func Root(parts ...string) string { return filepath.Join(append([]string{root}, parts...)...) }
 
 // Tool returns the path of a program on PATH.
 func Tool(tb testing.TB, name string) string {
