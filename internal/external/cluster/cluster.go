@@ -57,7 +57,7 @@ func Read(ctx context.Context, config Config) (*Cluster, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 
-	// client-go waits for a credential plugin whatever the context says, so the read runs aside.
+	// client-go waits for a credential plugin whatever the context says, so the read runs in its own goroutine.
 	var cluster *Cluster
 	done := make(chan error, 1)
 	go func() {
@@ -78,7 +78,7 @@ func Read(ctx context.Context, config Config) (*Cluster, error) {
 	case ctx.Err() != nil:
 		return nil, fmt.Errorf("%s: %w", c.name, ctx.Err())
 	}
-	return nil, fmt.Errorf("%s: %s", c.name, c.secrets.hide(explain(err)))
+	return nil, fmt.Errorf("%s: %s", c.name, c.secrets.redact(explain(err)))
 }
 
 func (c *client) read(ctx context.Context) (*Cluster, error) {
@@ -101,8 +101,8 @@ func (c *client) read(ctx context.Context) (*Cluster, error) {
 
 func (c *client) classes(ctx context.Context, api, resource string) (Classes, error) {
 	objects, err := list[metav1.PartialObjectMetadata](ctx, c, api, resource)
-	if refused := (*refusal)(nil); errors.As(err, &refused) && refused.isAboutResource() {
-		return Classes{Unknown: c.secrets.hide(refused.Error())}, nil
+	if status := (*statusError)(nil); errors.As(err, &status) && status.isAboutResource() {
+		return Classes{Unknown: c.secrets.redact(status.Error())}, nil
 	}
 	var classes Classes
 	for _, object := range objects {

@@ -188,7 +188,7 @@ func TestCredentialPlugin(t *testing.T) {
 	}
 	const status = `"status": {"token": "` + token + `"}`
 	mustRead(t, plugin("IfAvailable", `echo '{"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential", `+status+`}'`))
-	checkFails(t, plugin("Never", `echo '{"kind": "Other", `+status+`}'`), "its output is no ExecCredential")
+	checkFails(t, plugin("Never", `echo '{"kind": "Other", `+status+`}'`), "its output is not an ExecCredential")
 	checkFails(t, plugin("Never", "exit 3"), "the credential plugin failed")
 	checkFails(t, plugin("Always", "read password"), "interactive")
 

@@ -19,47 +19,47 @@ const (
 	hintUnreachable = "check the network and the server's address, or " + hintByFile
 )
 
-// refusal is an answer other than 200 OK.
-type refusal struct {
+// statusError is an answer other than 200 OK.
+type statusError struct {
 	resource string
 	code     int
 	message  string
 }
 
-func (r *refusal) Error() string {
-	text := fmt.Sprintf("listing %s got %d %s", r.resource, r.code, http.StatusText(r.code))
+func (e *statusError) Error() string {
+	text := fmt.Sprintf("listing %s got %d %s", e.resource, e.code, http.StatusText(e.code))
 	// What a server says of bad credentials may repeat them.
-	if r.message != "" && r.code != http.StatusUnauthorized {
-		text += " (" + r.message + ")"
+	if e.message != "" && e.code != http.StatusUnauthorized {
+		text += " (" + e.message + ")"
 	}
 	return text
 }
 
 // isAboutResource reports whether the server might still list other resources.
-func (r *refusal) isAboutResource() bool {
-	return r.code == http.StatusForbidden || r.code == http.StatusNotFound
+func (e *statusError) isAboutResource() bool {
+	return e.code == http.StatusForbidden || e.code == http.StatusNotFound
 }
 
-func (r *refusal) hint() string {
+func (e *statusError) hint() string {
 	switch {
-	case r.code == http.StatusUnauthorized:
+	case e.code == http.StatusUnauthorized:
 		return "the credentials are wrong or have expired: sign in again"
-	case r.code == http.StatusForbidden:
-		return "ask for permission to list " + r.resource + ", or " + hintByFile
-	case r.code == http.StatusGone || r.code == http.StatusTooManyRequests || r.code >= http.StatusInternalServerError:
+	case e.code == http.StatusForbidden:
+		return "ask for permission to list " + e.resource + ", or " + hintByFile
+	case e.code == http.StatusGone || e.code == http.StatusTooManyRequests || e.code >= http.StatusInternalServerError:
 		return "try again, or " + hintByFile
 	}
 	return "check that the context's server is a Kubernetes API server"
 }
 
-// explain words a failed read with its fix.
+// explain describes a failed read with its fix.
 func explain(err error) string {
-	var refused *refusal
+	var status *statusError
 	var untrusted *tls.CertificateVerificationError
 	var failed *url.Error
 	switch {
-	case errors.As(err, &refused):
-		return refused.Error() + "; " + refused.hint()
+	case errors.As(err, &status):
+		return status.Error() + "; " + status.hint()
 	case errors.As(err, &untrusted):
 		return untrusted.Err.Error() + "; check the cluster's certificate-authority in the kubeconfig"
 	case !errors.As(err, &failed):
@@ -71,7 +71,7 @@ func explain(err error) string {
 	}
 	problem, _, _ = strings.Cut(problem, "\n")
 	if strings.HasPrefix(problem, "decoding stdout") {
-		problem = "its output is no ExecCredential" // and client-go would quote it
+		problem = "its output is not an ExecCredential" // and client-go would quote it
 	}
 	return "the credential plugin failed: " + problem + "; check that `kubectl get nodes` works, or " + hintByFile
 }
@@ -79,14 +79,14 @@ func explain(err error) string {
 // secrets is the tokens and passwords of a kubeconfig.
 type secrets []string
 
-// shortestSecret keeps a dummy password such as "x" from blanking the letters of a message.
-const shortestSecret = 4
+// minSecretLength keeps a dummy password such as "x" from blanking the letters of a message.
+const minSecretLength = 4
 
 func secretsOf(kubeconfig *api.Config) secrets {
 	var found secrets
 	for _, user := range kubeconfig.AuthInfos {
 		for _, secret := range []string{user.Token, user.Password} {
-			if len(secret) >= shortestSecret {
+			if len(secret) >= minSecretLength {
 				found = append(found, secret)
 			}
 		}
@@ -94,8 +94,8 @@ func secretsOf(kubeconfig *api.Config) secrets {
 	return found
 }
 
-// hide makes text safe to print: without the secrets, the user part of any URL, or control characters.
-func (s secrets) hide(text string) string {
+// redact makes text safe to print: without the secrets, the user part of any URL, or control characters.
+func (s secrets) redact(text string) string {
 	for _, secret := range s {
 		text = strings.ReplaceAll(text, secret, "[hidden]")
 	}

@@ -29,9 +29,9 @@ func connect(config Config) (*client, error) {
 	}
 	c := &client{context: cmp.Or(config.Context, kubeconfig.CurrentContext), secrets: secretsOf(kubeconfig)}
 	if err := cmp.Or(checkContext(kubeconfig, c.context), c.configure(kubeconfig)); err != nil {
-		return nil, errors.New(c.secrets.hide(fmt.Sprintf("kubeconfig %s: %v", files, err)))
+		return nil, errors.New(c.secrets.redact(fmt.Sprintf("kubeconfig %s: %v", files, err)))
 	}
-	c.name = c.secrets.hide(fmt.Sprintf("context %q (%s)", c.context, c.server))
+	c.name = c.secrets.redact(fmt.Sprintf("context %q (%s)", c.context, c.server))
 	return c, nil
 }
 
@@ -87,7 +87,7 @@ func (c *client) configure(kubeconfig *api.Config) error {
 		return err
 	}
 	if config.AuthProvider != nil {
-		return fmt.Errorf("context %q signs in through the auth-provider %q, which refit lacks; use an exec plugin, or %s",
+		return fmt.Errorf("context %q signs in through the auth-provider %q, which refit does not support; use an exec plugin, or %s",
 			c.context, config.AuthProvider.Name, hintByFile)
 	}
 	if config.ExecProvider != nil {

@@ -18,8 +18,8 @@ const (
 	pageSize = 500
 	// A busy API server asks its clients to come back later.
 	mostAttempts = 4
-	// longestStatus bounds how much of a refusal is read.
-	longestStatus = 64 << 10
+	// maxStatusBytes bounds how much of an error response is read.
+	maxStatusBytes = 64 << 10
 )
 
 type client struct {
@@ -68,8 +68,8 @@ func readPage[T any](ctx context.Context, c *client, address *url.URL, resource 
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
 		var status metav1.Status
-		_ = json.NewDecoder(io.LimitReader(response.Body, longestStatus)).Decode(&status) // a proxy's refusal is no Status
-		return p, &refusal{resource: resource, code: response.StatusCode, message: status.Message}
+		_ = json.NewDecoder(io.LimitReader(response.Body, maxStatusBytes)).Decode(&status) // a proxy's error is not a Status
+		return p, &statusError{resource: resource, code: response.StatusCode, message: status.Message}
 	}
 	if json.NewDecoder(response.Body).Decode(&p) != nil || !strings.HasSuffix(p.Kind, "List") {
 		return p, fmt.Errorf("the answer is not a whole list of %s; check that the context's server is a Kubernetes API server", resource)

@@ -61,7 +61,7 @@ func Same(a, b string) bool {
 	return errA == nil && errB == nil && targetA == targetB
 }
 
-// explain words an error from the system in terms of the user's path, with a fix.
+// explain describes an error from the system in terms of the user's path, with a fix.
 func explain(path string, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err

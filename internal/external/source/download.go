@@ -18,8 +18,8 @@ import (
 
 const (
 	defaultTimeout = 30 * time.Second
-	// longestDownload ends a trickle that neither stalls nor reaches the size limit.
-	longestDownload = 10 * time.Minute
+	// maxDownloadTime ends a slow download that neither stalls nor reaches the size limit.
+	maxDownloadTime = 10 * time.Minute
 	maxRedirects    = 10
 	downloadHint    = "try again, or download the file and name the copy"
 )
@@ -27,15 +27,15 @@ const (
 func (b *batch) addURL(ctx context.Context, location string) error {
 	file := File{Name: Redact(location)}
 	if !isWellFormed(location) {
-		return file.fault(errors.New("this is not a valid URL; percent-encode any special character in it, also in a password"))
+		return file.wrapError(errors.New("this is not a valid URL; percent-encode any special character in it, also in a password"))
 	}
 	data, err := b.download(ctx, location)
 	if err != nil {
-		return file.fault(err)
+		return file.wrapError(err)
 	}
 	err = b.add(file, data)
 	if raw := rawAddress(file.Name); raw != "" && errors.Is(err, errWebPage) {
-		return file.fault(fmt.Errorf("this is an HTML page that shows the file; use %s", raw))
+		return file.wrapError(fmt.Errorf("this is an HTML page that shows the file; use %s", raw))
 	}
 	return err
 }
@@ -43,7 +43,7 @@ func (b *batch) addURL(ctx context.Context, location string) error {
 func (b *batch) download(ctx context.Context, location string) ([]byte, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	m := startMeter(cmp.Or(b.Timeout, defaultTimeout), cancel)
+	m := startProgressMeter(cmp.Or(b.Timeout, defaultTimeout), cancel)
 	defer m.stop()
 	if b.Progress != nil {
 		defer m.report(b.Progress, Redact(location))()

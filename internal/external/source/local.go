@@ -26,7 +26,7 @@ func (b *batch) addPath(path string) error {
 		return err
 	}
 	if len(b.files) == before {
-		return file.fault(errors.New("this folder holds no .yaml, .yml or .json file; name the files instead"))
+		return file.wrapError(errors.New("this folder holds no .yaml, .yml or .json file; name the files instead"))
 	}
 	return nil
 }
@@ -35,7 +35,7 @@ func (b *batch) addPath(path string) error {
 func (b *batch) addFolder(folder string, seen *[]fs.FileInfo) error {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
-		return File{Name: folder}.fault(explainPathError(folder, err))
+		return File{Name: folder}.wrapError(explainPathError(folder, err))
 	}
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), ".") {
@@ -69,7 +69,7 @@ func (b *batch) addEntry(path string, seen *[]fs.FileInfo) error {
 func (b *batch) addFile(file File) error {
 	data, err := readPath(file.Path, b.room)
 	if err != nil {
-		return file.fault(explainPathError(file.Path, err))
+		return file.wrapError(explainPathError(file.Path, err))
 	}
 	return b.add(file, data)
 }
@@ -118,7 +118,7 @@ func (e missingError) Error() string {
 		return "no such file; only a release can come from a URL, and it must start with https:// or http://"
 	}
 	if target, err := os.Readlink(path); err == nil {
-		return fmt.Sprintf("this is a symlink to %q, which does not exist; mend or remove the link", target)
+		return fmt.Sprintf("this is a symlink to %q, which does not exist; fix or remove the link", target)
 	}
 	if nearest := nearestPath(path); nearest != "" {
 		return fmt.Sprintf("no such file or folder; did you mean %q?", nearest)

@@ -94,12 +94,12 @@ func (b *batch) addAll(ctx context.Context, locations []string) error {
 func (b *batch) addStdin() error {
 	file := File{Name: "stdin"}
 	if b.Stdin == nil || b.usedStdin {
-		return file.fault(errors.New("it cannot be read a second time; give - only once"))
+		return file.wrapError(errors.New("it cannot be read a second time; give - only once"))
 	}
 	b.usedStdin = true
 	data, err := readAll(b.Stdin, 0, b.room)
 	if err != nil {
-		return file.fault(err)
+		return file.wrapError(err)
 	}
 	return b.add(file, data)
 }
@@ -107,15 +107,15 @@ func (b *batch) addStdin() error {
 // add takes ownership of data.
 func (b *batch) add(file File, data []byte) (err error) {
 	if file.Text, err = decode(data); err != nil {
-		return file.fault(err)
+		return file.wrapError(err)
 	}
 	b.room -= len(data)
 	b.files = append(b.files, file)
 	return nil
 }
 
-// fault puts the file's name, and the line if there is one, before err.
-func (f File) fault(err error) error {
+// wrapError puts the file's name, and the line if there is one, before err.
+func (f File) wrapError(err error) error {
 	place := textfmt.Printable(Redact(f.Name))
 	if bad, ok := errors.AsType[*textError](err); ok {
 		place += fmt.Sprintf(":%d", bad.line)

@@ -48,8 +48,8 @@ var (
 	revisionNames = []string{"ref", "at", "rev", "sha", "commit", "id", "tag", "branch", "path", "file"}
 )
 
-// shortestToken is the length from which a run of letters and digits is taken for a credential, whatever its name.
-const shortestToken = 16
+// minTokenLength is the length from which a run of letters and digits is taken for a credential, whatever its name.
+const minTokenLength = 16
 
 // isCredential judges one name=value pair of a query.
 func isCredential(parameter string) bool {
@@ -67,7 +67,7 @@ func isCredential(parameter string) bool {
 		return false
 	}
 	runs := strings.FieldsFunc(parameter, func(r rune) bool { return strings.ContainsRune("=./:, ", r) })
-	return slices.ContainsFunc(runs, func(run string) bool { return len(run) >= shortestToken && strings.ContainsAny(run, "0123456789") })
+	return slices.ContainsFunc(runs, func(run string) bool { return len(run) >= minTokenLength && strings.ContainsAny(run, "0123456789") })
 }
 
 // rawAddress returns where GitHub or GitLab serves the file that a page shows, or "".

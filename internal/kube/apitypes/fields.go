@@ -1,5 +1,5 @@
 // Package apitypes reads the structure of Kubernetes objects from the Go types in
-// k8s.io/api, and holds values to it.
+// k8s.io/api, and checks values against it.
 package apitypes
 
 import (
@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
-// Types that JSON spells as a scalar, although Go has a struct for them.
+// Types that JSON writes as a scalar, although Go has a struct for them.
 var (
 	Quantity    = reflect.TypeFor[resource.Quantity]()
 	IntOrString = reflect.TypeFor[intstr.IntOrString]()

@@ -12,15 +12,15 @@ import (
 // ParseQuantity reads a string or number as the API server does.
 func ParseQuantity(value *tree.Value) (resource.Quantity, bool) {
 	text := strings.TrimSpace(value.Text())
-	if value.Kind() != tree.String && value.Kind() != tree.Number || isAstronomical(text) {
+	if value.Kind() != tree.String && value.Kind() != tree.Number || hasHugeExponent(text) {
 		return resource.Quantity{}, false
 	}
 	quantity, err := resource.ParseQuantity(text)
 	return quantity, err == nil
 }
 
-// isAstronomical spots exponents such as 1e999999999, which apimachinery takes minutes to expand.
-func isAstronomical(text string) bool {
+// hasHugeExponent spots exponents such as 1e999999999, which apimachinery takes minutes to expand.
+func hasHugeExponent(text string) bool {
 	i := strings.IndexAny(text, "eE")
 	return len(text) > 100 || i >= 0 && len(strings.TrimLeft(text[i+1:], "+-0")) > 3
 }

@@ -13,7 +13,7 @@ import (
 // quantity, and the order of a merged list wherever Kubernetes does not act on it.
 func Between(before, after *tree.Value) *tree.Value { return diff(rootOf(before), before, after) }
 
-func diff(at place, before, after *tree.Value) *tree.Value {
+func diff(at location, before, after *tree.Value) *tree.Value {
 	switch {
 	case same(at, before, after):
 		return nil
@@ -25,7 +25,7 @@ func diff(at place, before, after *tree.Value) *tree.Value {
 	return withoutNulls(after)
 }
 
-func diffMap(at place, before, after *tree.Value) *tree.Value {
+func diffMap(at location, before, after *tree.Value) *tree.Value {
 	var patch *tree.Value
 	for _, key := range unionOfKeys(after, before) {
 		switch child, old, wanted := at.child(key), before.Get(key), after.Get(key); {
@@ -45,7 +45,7 @@ func diffMap(at place, before, after *tree.Value) *tree.Value {
 }
 
 // diffList returns the entries that patch a list with a merge key, and its $setElementOrder if it needs one.
-func diffList(at place, before, after *tree.Value) (entries, order *tree.Value) {
+func diffList(at location, before, after *tree.Value) (entries, order *tree.Value) {
 	oldKeys, newKeys := keysOf(at, before), keysOf(at, after)
 	mergedKeys := distinct(slices.Concat(oldKeys, newKeys))
 	for _, key := range mergedKeys {
@@ -71,8 +71,8 @@ func diffList(at place, before, after *tree.Value) (entries, order *tree.Value) 
 	return tree.NewList(sorted...).OrNil(), after.MapItems(func(item *tree.Value) *tree.Value { return onlyKey(at, item) })
 }
 
-// diffItems returns the entry for the items that have one merge key, if a single entry can say it.
-func diffItems(at place, key string, before, after *tree.Value) (entry *tree.Value, ok bool) {
+// diffItems returns the entry for the items that have one merge key, if a single entry can express the change.
+func diffItems(at location, key string, before, after *tree.Value) (entry *tree.Value, ok bool) {
 	switch {
 	case same(at, before, after):
 		return nil, true
@@ -97,7 +97,7 @@ func scalarsNotIn(other, list *tree.Value) *tree.Value {
 }
 
 // needsOrder reports whether a list with its keys in the given order would behave unlike wanted.
-func needsOrder(at place, keys []string, wanted *tree.Value) bool {
+func needsOrder(at location, keys []string, wanted *tree.Value) bool {
 	for i, first := range wanted.Items() {
 		for _, second := range wanted.Items()[i+1:] {
 			if orderMatters(at, first, second) && slices.Index(keys, at.keyOf(first)) > slices.Index(keys, at.keyOf(second)) {
@@ -108,7 +108,7 @@ func needsOrder(at place, keys []string, wanted *tree.Value) bool {
 	return false
 }
 
-func orderMatters(at place, a, b *tree.Value) bool {
+func orderMatters(at location, a, b *tree.Value) bool {
 	switch at.field.Name {
 	case "initContainers", "variables":
 		return true
@@ -126,7 +126,7 @@ func expands(entry, other *tree.Value) bool {
 }
 
 // same reports whether a and b differ at most in key order, nulls and the spelling of quantities.
-func same(at place, a, b *tree.Value) bool {
+func same(at location, a, b *tree.Value) bool {
 	switch {
 	case a.IsUnset() && b.IsUnset(), tree.Equal(a, b):
 		return true
@@ -153,11 +153,11 @@ func withoutNulls(value *tree.Value) *tree.Value {
 	return value.MapItems(withoutNulls)
 }
 
-func onlyKey(at place, item *tree.Value) *tree.Value {
+func onlyKey(at location, item *tree.Value) *tree.Value {
 	return tree.NewMap(tree.Field{Key: at.field.MergeKey, Value: item.Get(at.field.MergeKey)})
 }
 
-func itemsWithKey(at place, list *tree.Value, key string) *tree.Value {
+func itemsWithKey(at location, list *tree.Value, key string) *tree.Value {
 	return list.Filter(func(item *tree.Value) bool { return at.keyOf(item) == key })
 }
 

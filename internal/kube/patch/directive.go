@@ -2,6 +2,7 @@ package patch
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -27,7 +28,7 @@ func isReplaceMarker(entry *tree.Value) bool {
 	return entry.Len() == 1 && entry.Get(patchKey).Text() == "replace"
 }
 
-func (m *merger) checkDirectives(at place, patch *tree.Value) {
+func (m *merger) checkDirectives(at location, patch *tree.Value) {
 	for _, field := range patch.Fields() {
 		switch key, value := field.Key, field.Value; {
 		case !isDirective(key):
@@ -43,7 +44,7 @@ func (m *merger) checkDirectives(at place, patch *tree.Value) {
 }
 
 // retainKeys drops the keys of old that a $retainKeys directive leaves out.
-func (m *merger) retainKeys(at place, old, patch *tree.Value) *tree.Value {
+func (m *merger) retainKeys(at location, old, patch *tree.Value) *tree.Value {
 	directive := patch.Get(retainKeysKey)
 	if directive == nil {
 		return old
@@ -64,14 +65,22 @@ func (m *merger) retainKeys(at place, old, patch *tree.Value) *tree.Value {
 	return result
 }
 
-// deleteScalars obeys the $deleteFromPrimitiveList directives of patch.
-func (m *merger) deleteScalars(at place, old, result, patch *tree.Value) *tree.Value {
-	for _, field := range patch.Fields() {
-		key, found := strings.CutPrefix(field.Key, deleteFromPrefix)
-		if !found {
-			continue
+// listDirectives yields each directive that has the prefix, under the key of its list, and that list's location.
+func listDirectives(at location, patch *tree.Value, prefix string) iter.Seq2[tree.Field, location] {
+	return func(yield func(tree.Field, location) bool) {
+		for _, field := range patch.Fields() {
+			key, found := strings.CutPrefix(field.Key, prefix)
+			if found && !yield(tree.Field{Key: key, Value: field.Value}, at.child(key).writtenAt(at.path.Key(field.Key))) {
+				return
+			}
 		}
-		list := at.child(key).writtenAt(at.path.Key(field.Key))
+	}
+}
+
+// deleteScalars obeys the $deleteFromPrimitiveList directives of patch.
+func (m *merger) deleteScalars(at location, old, result, patch *tree.Value) *tree.Value {
+	for field, list := range listDirectives(at, patch, deleteFromPrefix) {
+		key := field.Key
 		for i, entry := range field.Value.Items() {
 			m.touch(list.item(i, entry.Text()), findScalar(old.Get(key), entry), nil)
 		}
@@ -82,13 +91,9 @@ func (m *merger) deleteScalars(at place, old, result, patch *tree.Value) *tree.V
 }
 
 // setOrders obeys the $setElementOrder directives of patch.
-func (m *merger) setOrders(at place, old, result, patch *tree.Value) *tree.Value {
-	for _, field := range patch.Fields() {
-		key, found := strings.CutPrefix(field.Key, setOrderPrefix)
-		if !found {
-			continue
-		}
-		list := at.child(key).writtenAt(at.path.Key(field.Key))
+func (m *merger) setOrders(at location, old, result, patch *tree.Value) *tree.Value {
+	for field, list := range listDirectives(at, patch, setOrderPrefix) {
+		key := field.Key
 		if !list.mergesItems() {
 			m.fail(list.path, key+" is not a list that a patch merges", "write the list out whole, in the order you want")
 		} else if m.checkEntries(list, field.Value) {
@@ -100,7 +105,7 @@ func (m *merger) setOrders(at place, old, result, patch *tree.Value) *tree.Value
 
 // reorder sorts the items that order names. As in Kubernetes, any other item
 // goes before the next named one if it did so in the old list.
-func (m *merger) reorder(at place, old, list *tree.Value, order []string) *tree.Value {
+func (m *merger) reorder(at location, old, list *tree.Value, order []string) *tree.Value {
 	oldKeys := keysOf(at, old)
 	rank := func(item *tree.Value) int { return slices.Index(order, at.keyOf(item)) }
 	oldRank := func(item *tree.Value) int { return slices.Index(oldKeys, at.keyOf(item)) }
@@ -125,7 +130,7 @@ func (m *merger) reorder(at place, old, list *tree.Value, order []string) *tree.
 	return tree.NewList(items...)
 }
 
-func keysOf(at place, list *tree.Value) []string {
+func keysOf(at location, list *tree.Value) []string {
 	keys := make([]string, list.Len())
 	for i, item := range list.Items() {
 		keys[i] = at.keyOf(item)

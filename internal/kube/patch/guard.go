@@ -20,7 +20,7 @@ func (m *merger) checkIdentity(object, result *tree.Value) {
 	}
 }
 
-// checkImages refuses containers that the patch leaves without an image, as it does when a name is stale.
+// checkImages refuses containers that the patch leaves without an image, as it does when a name is outdated.
 func (m *merger) checkImages(object, patch, result *tree.Value) {
 	patch.Walk(func(path tree.Path, entries *tree.Value) bool {
 		if entries.Kind() != tree.List || len(path) == 0 || !slices.Contains(containerLists, path[len(path)-1].Key) {

@@ -9,7 +9,7 @@ import (
 )
 
 // mergeList merges a list whose items have an identity.
-func (m *merger) mergeList(at place, old, patch *tree.Value) *tree.Value {
+func (m *merger) mergeList(at location, old, patch *tree.Value) *tree.Value {
 	switch {
 	case patch.Len() == 0 && old.Len() > 0:
 		m.fail(at.path, "this list is merged with the vendor's, so an empty one does nothing", "write null to remove the list")
@@ -22,7 +22,7 @@ func (m *merger) mergeList(at place, old, patch *tree.Value) *tree.Value {
 	case at.field.MergeKey == "":
 		return m.mergeScalars(at, old, patch)
 	}
-	list := keyedList{merger: m, at: at, old: old, patch: patch, twin: twinKeyOf(at)}
+	list := keyedList{merger: m, at: at, old: old, patch: patch, secondary: secondaryKeyOf(at)}
 	if items := list.mergeAll(); !slices.Equal(items, old.Items()) {
 		return tree.NewList(items...)
 	}
@@ -30,7 +30,7 @@ func (m *merger) mergeList(at place, old, patch *tree.Value) *tree.Value {
 }
 
 // checkEntries reports whether every entry of a merged list says which item it means.
-func (m *merger) checkEntries(at place, entries *tree.Value) bool {
+func (m *merger) checkEntries(at location, entries *tree.Value) bool {
 	i := slices.IndexFunc(entries.Items(), func(entry *tree.Value) bool { return at.keyOf(entry) == "" })
 	switch key := at.field.MergeKey; {
 	case i < 0:
@@ -43,7 +43,7 @@ func (m *merger) checkEntries(at place, entries *tree.Value) bool {
 	return false
 }
 
-func (m *merger) mergeScalars(at place, old, patch *tree.Value) *tree.Value {
+func (m *merger) mergeScalars(at location, old, patch *tree.Value) *tree.Value {
 	result := old
 	for i, entry := range patch.Items() {
 		m.touch(at.item(i, entry.Text()), findScalar(old, entry), entry)
@@ -58,30 +58,30 @@ func findScalar(list, scalar *tree.Value) *tree.Value {
 	return list.Item(slices.IndexFunc(list.Items(), func(item *tree.Value) bool { return tree.Equal(item, scalar) }))
 }
 
-// twinKey tells apart items that may share a merge key, such as port 53 over TCP and over UDP.
-// Kubernetes' own merge ignores it, and so edits the wrong twin.
-type twinKey struct {
+// secondaryKey tells apart items that may share a merge key, such as port 53 over TCP and over UDP.
+// Kubernetes' own merge ignores it, and so edits the wrong item.
+type secondaryKey struct {
 	name, implied string
 }
 
-func twinKeyOf(list place) twinKey {
+func secondaryKeyOf(list location) secondaryKey {
 	switch list.field.MergeKey {
 	case "port", "containerPort":
-		return twinKey{name: "protocol", implied: "TCP"}
+		return secondaryKey{name: "protocol", implied: "TCP"}
 	case "topologyKey":
-		return twinKey{name: "whenUnsatisfiable"}
+		return secondaryKey{name: "whenUnsatisfiable"}
 	}
-	return twinKey{}
+	return secondaryKey{}
 }
 
-func (k twinKey) isIn(item *tree.Value) bool { return k.name != "" && item.Get(k.name).IsScalar() }
-func (k twinKey) of(item *tree.Value) string { return cmp.Or(item.Get(k.name).Text(), k.implied) }
+func (k secondaryKey) isIn(item *tree.Value) bool { return k.name != "" && item.Get(k.name).IsScalar() }
+func (k secondaryKey) of(item *tree.Value) string { return cmp.Or(item.Get(k.name).Text(), k.implied) }
 
 // keyedList is the merge of one list of maps.
 type keyedList struct {
 	*merger
-	at         place
-	twin       twinKey
+	at         location
+	secondary  secondaryKey
 	old, patch *tree.Value
 	slots      []slot
 }
@@ -99,12 +99,12 @@ func (l *keyedList) mergeAll() []*tree.Value {
 	}
 	for i, entry := range l.patch.Items() {
 		if isDeletion(entry) {
-			l.delete(l.placeOf(i, entry), entry)
+			l.delete(l.locationOf(i, entry), entry)
 		}
 	}
 	for i, entry := range l.patch.Items() {
 		if !isDeletion(entry) {
-			l.set(l.placeOf(i, entry), entry)
+			l.set(l.locationOf(i, entry), entry)
 		}
 	}
 	var items []*tree.Value
@@ -116,35 +116,35 @@ func (l *keyedList) mergeAll() []*tree.Value {
 	return items
 }
 
-func (l *keyedList) placeOf(index int, entry *tree.Value) place {
+func (l *keyedList) locationOf(index int, entry *tree.Value) location {
 	label := l.at.keyOf(entry)
-	if twin := l.twin.of(entry); twin != l.twin.implied {
-		label += "/" + twin
+	if secondary := l.secondary.of(entry); secondary != l.secondary.implied {
+		label += "/" + secondary
 	}
 	return l.at.item(index, label)
 }
 
-func (l *keyedList) matches(item, entry *tree.Value, byTwinKey bool) bool {
-	return l.at.keyOf(item) == l.at.keyOf(entry) && (!byTwinKey || l.twin.of(item) == l.twin.of(entry))
+func (l *keyedList) matches(item, entry *tree.Value, bySecondaryKey bool) bool {
+	return l.at.keyOf(item) == l.at.keyOf(entry) && (!bySecondaryKey || l.secondary.of(item) == l.secondary.of(entry))
 }
 
 func (l *keyedList) isRepeatedIn(list, entry *tree.Value) bool {
 	return list.Filter(func(item *tree.Value) bool { return l.matches(item, entry, false) }).Len() > 1
 }
 
-func (l *keyedList) delete(at place, entry *tree.Value) {
+func (l *keyedList) delete(at location, entry *tree.Value) {
 	var deleted *tree.Value
 	for i, slot := range l.slots {
-		if l.matches(slot.first, entry, l.twin.isIn(entry)) {
+		if l.matches(slot.first, entry, l.secondary.isIn(entry)) {
 			deleted, l.slots[i].value = cmp.Or(deleted, slot.first), nil
 		}
 	}
 	l.touch(at, deleted, nil)
 }
 
-func (l *keyedList) set(at place, entry *tree.Value) {
-	byTwinKey := l.isRepeatedIn(l.patch, entry) && l.twin.of(entry) != "" || l.isRepeatedIn(l.old, entry) && l.twin.isIn(entry)
-	i := slices.IndexFunc(l.slots, func(s slot) bool { return l.matches(s.first, entry, byTwinKey) })
+func (l *keyedList) set(at location, entry *tree.Value) {
+	bySecondaryKey := l.isRepeatedIn(l.patch, entry) && l.secondary.of(entry) != "" || l.isRepeatedIn(l.old, entry) && l.secondary.isIn(entry)
+	i := slices.IndexFunc(l.slots, func(s slot) bool { return l.matches(s.first, entry, bySecondaryKey) })
 	if i < 0 {
 		i, l.slots = len(l.slots), append(l.slots, slot{first: entry})
 	}

@@ -13,22 +13,22 @@ type merger struct {
 	strategic bool
 
 	touches []Touch
-	// fault is the first one found.
-	fault *Error
+	// err is the first error found.
+	err *Error
 }
 
 func (m *merger) fail(path tree.Path, problem, hint string) {
-	if m.fault == nil {
-		m.fault = &Error{Path: slices.Clone(path), Problem: problem, Hint: hint}
+	if m.err == nil {
+		m.err = &Error{Path: slices.Clone(path), Problem: problem, Hint: hint}
 	}
 }
 
-func (m *merger) touch(at place, vendor, wanted *tree.Value) {
+func (m *merger) touch(at location, vendor, wanted *tree.Value) {
 	m.touches = append(m.touches, Touch{Name: at.name, Path: at.path, Vendor: vendor, Wanted: wanted})
 }
 
 // merge returns what old becomes under patch: old itself if that is no change, nil if it goes.
-func (m *merger) merge(at place, old, patch *tree.Value) *tree.Value {
+func (m *merger) merge(at location, old, patch *tree.Value) *tree.Value {
 	switch {
 	case patch.Kind() == tree.Map && patch.Get(patchKey) == nil && !at.replacesMap():
 		return m.mergeMap(at, old, patch)
@@ -40,7 +40,7 @@ func (m *merger) merge(at place, old, patch *tree.Value) *tree.Value {
 	return reuse(at, old, wanted)
 }
 
-func (m *merger) mergeMap(at place, old, patch *tree.Value) *tree.Value {
+func (m *merger) mergeMap(at location, old, patch *tree.Value) *tree.Value {
 	if patch.Len() == 0 && old.Kind() != tree.Map {
 		m.touch(at, old, patch)
 		return patch
@@ -56,8 +56,8 @@ func (m *merger) mergeMap(at place, old, patch *tree.Value) *tree.Value {
 	return m.setOrders(at, old, result, patch)
 }
 
-// literal returns the value that patch spells when there is nothing to merge it with.
-func (m *merger) literal(at place, patch *tree.Value) *tree.Value {
+// literal returns the value that patch gives when there is nothing to merge it with.
+func (m *merger) literal(at location, patch *tree.Value) *tree.Value {
 	switch patch.Kind() {
 	case tree.Null:
 		return nil
@@ -81,7 +81,7 @@ func (m *merger) literal(at place, patch *tree.Value) *tree.Value {
 	return patch
 }
 
-func (m *merger) literalList(at place, patch *tree.Value) *tree.Value {
+func (m *merger) literalList(at location, patch *tree.Value) *tree.Value {
 	var items []*tree.Value
 	for i, entry := range patch.Items() {
 		entryAt := at.item(i, "")
@@ -98,7 +98,7 @@ func (m *merger) literalList(at place, patch *tree.Value) *tree.Value {
 }
 
 // reuse returns wanted, built from the parts of old that already say the same, in old's key order.
-func reuse(at place, old, wanted *tree.Value) *tree.Value {
+func reuse(at location, old, wanted *tree.Value) *tree.Value {
 	switch {
 	case old.Kind() == tree.Map && wanted.Kind() == tree.Map:
 		return reuseMap(at, old, wanted)
@@ -110,7 +110,7 @@ func reuse(at place, old, wanted *tree.Value) *tree.Value {
 	return wanted
 }
 
-func reuseMap(at place, old, wanted *tree.Value) *tree.Value {
+func reuseMap(at location, old, wanted *tree.Value) *tree.Value {
 	result := old
 	for _, field := range old.Fields() {
 		if wanted.Get(field.Key) == nil && !field.Value.IsUnset() {
@@ -123,7 +123,7 @@ func reuseMap(at place, old, wanted *tree.Value) *tree.Value {
 	return result
 }
 
-func reuseList(at place, old, wanted *tree.Value) *tree.Value {
+func reuseList(at location, old, wanted *tree.Value) *tree.Value {
 	items := make([]*tree.Value, wanted.Len())
 	for i, item := range wanted.Items() {
 		items[i] = reuse(at.item(i, ""), counterpart(at, old, i, item), item)
@@ -135,7 +135,7 @@ func reuseList(at place, old, wanted *tree.Value) *tree.Value {
 }
 
 // counterpart picks the old item that the new one at index most likely came from.
-func counterpart(at place, old *tree.Value, index int, item *tree.Value) *tree.Value {
+func counterpart(at location, old *tree.Value, index int, item *tree.Value) *tree.Value {
 	isRelated := func(other *tree.Value) bool {
 		return tree.Equal(other, item) || at.mergesItems() && at.keyOf(other) == at.keyOf(item)
 	}

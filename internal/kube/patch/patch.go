@@ -12,9 +12,9 @@ import (
 	"refit/internal/yaml/tree"
 )
 
-// Error is a fault in a patch.
+// Error is a mistake in a patch.
 type Error struct {
-	// Path leads to the fault inside the patch.
+	// Path leads to the mistake inside the patch.
 	Path          tree.Path
 	Problem, Hint string
 }
@@ -47,8 +47,8 @@ func Apply(object, patch *tree.Value) (*tree.Value, error) {
 	result, m := run(object, patch)
 	m.checkIdentity(object, result)
 	m.checkImages(object, patch, result)
-	if m.fault != nil {
-		return nil, m.fault
+	if m.err != nil {
+		return nil, m.err
 	}
 	return result, nil
 }

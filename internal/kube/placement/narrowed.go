@@ -19,7 +19,7 @@ func Narrowed(before, after kube.Workload, nodes *Nodes) string {
 	}
 	var lost []string
 	if nodes != nil {
-		lost = lostNodes(newSurvey(before, nodes), newSurvey(after, nodes))
+		lost = lostNodes(newSimulation(before, nodes), newSimulation(after, nodes))
 	} else {
 		old, edited := podOf(before), podOf(after)
 		lost = slices.Concat(lostToSelection(old.selection(), edited.selection()), lostToTaints(old, edited))
@@ -30,7 +30,7 @@ func Narrowed(before, after kube.Workload, nodes *Nodes) string {
 	return textfmt.Printable("takes it off " + strings.Join(lost, ", and off "))
 }
 
-func lostNodes(before, after *survey) []string {
+func lostNodes(before, after *simulation) []string {
 	lost := filter(before.nodes.all, func(n *node) bool { return before.isTargeted(n) && !after.isTargeted(n) })
 	if len(lost) == 0 {
 		return nil
@@ -42,10 +42,10 @@ func lostNodes(before, after *survey) []string {
 func lostToSelection(before, after selection) []string {
 	var demands []string
 	for _, old := range before.alternatives() {
-		for _, r := range filter(after.selector, old.leavesOpen) {
+		for _, r := range filter(after.selector, old.canViolate) {
 			demands = append(demands, r.String())
 		}
-		if slices.ContainsFunc(after.affinity, func(t term) bool { return !slices.ContainsFunc(t, old.leavesOpen) }) {
+		if slices.ContainsFunc(after.affinity, func(t term) bool { return !slices.ContainsFunc(t, old.canViolate) }) {
 			continue
 		}
 		demands = append(demands, describeChoice(after.affinity, old))
@@ -57,12 +57,12 @@ func lostToSelection(before, after selection) []string {
 	return []string{"the nodes that fail to match " + textfmt.Join(slices.Compact(demands), "and", namedValues)}
 }
 
-// describeChoice words what each term asks beyond the given one.
+// describeChoice describes what each term asks beyond the given one.
 func describeChoice(terms []term, given term) string {
 	var choices []string
 	for _, t := range terms {
 		var demands []string
-		for _, r := range filter(t, given.leavesOpen) {
+		for _, r := range filter(t, given.canViolate) {
 			demands = append(demands, r.String())
 		}
 		choices = append(choices, strings.Join(demands, " and "))
@@ -73,8 +73,8 @@ func describeChoice(terms []term, given term) string {
 	return textfmt.Join(slices.Compact(choices), "or", namedValues)
 }
 
-// leavesOpen reports whether a node can satisfy t and yet fail r.
-func (t term) leavesOpen(r requirement) bool {
+// canViolate reports whether a node can satisfy t and yet fail r.
+func (t term) canViolate(r requirement) bool {
 	// The two labels of an OS or an architecture always agree.
 	keys := []string{r.Key}
 	for _, pair := range [][]string{osLabels, archLabels} {
@@ -84,7 +84,7 @@ func (t term) leavesOpen(r requirement) bool {
 	}
 	known := term(filter(t, func(other requirement) bool { return other.onName == r.onName && slices.Contains(keys, other.Key) }))
 	samples := []*node{{name: anyOther}}
-	for _, value := range withNeighbours(append(known, r).telling()) {
+	for _, value := range withAdjacentNumbers(append(known, r).distinctValues()) {
 		sample := &node{name: value, labels: map[string]string{}}
 		for _, key := range keys {
 			sample.labels[key] = value
@@ -94,8 +94,8 @@ func (t term) leavesOpen(r requirement) bool {
 	return slices.ContainsFunc(samples, func(n *node) bool { return known.holdsOn(n) && !r.holdsOn(n) })
 }
 
-// withNeighbours adds the numbers on either side of each number, which Gt and Lt tell apart.
-func withNeighbours(values []string) []string {
+// withAdjacentNumbers adds the numbers on either side of each number, which Gt and Lt tell apart.
+func withAdjacentNumbers(values []string) []string {
 	for _, value := range values {
 		if n, err := strconv.ParseInt(value, 10, 64); err == nil {
 			values = append(values, strconv.FormatInt(n-1, 10), strconv.FormatInt(n+1, 10))
@@ -114,7 +114,7 @@ func lostToTaints(before, after *pod) []string {
 		}
 		isLost := slices.ContainsFunc([]corev1.TaintEffect{corev1.TaintEffectNoSchedule, corev1.TaintEffectNoExecute}, func(effect corev1.TaintEffect) bool {
 			sample.Effect = effect
-			return before.tolerates(sample) && after.isRepelledBy(sample)
+			return before.tolerates(sample) && after.isBlockedBy(sample)
 		})
 		if isLost && t.Key == "" {
 			return []string{"tainted nodes"}

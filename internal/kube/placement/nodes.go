@@ -19,7 +19,7 @@ import (
 type Nodes struct {
 	all []*node // by name
 	// Large clusters repeat a few sets of taints and a few sizes, so each is judged once.
-	taintings []tainting
+	taintSets []taintSet
 	sizes     []corev1.ResourceList
 	columns   sync.Map // label key to *column, filled on demand
 }
@@ -27,12 +27,12 @@ type Nodes struct {
 type node struct {
 	name   string
 	labels map[string]string
-	// The positions of the node, its tainting and its size in Nodes.
-	index, tainting, size int
+	// The positions of the node, its taint set and its size in Nodes.
+	index, taintSet, size int
 }
 
-// tainting is what keeps pods off a node unless they tolerate it.
-type tainting struct {
+// taintSet is what keeps pods off a node unless they tolerate it.
+type taintSet struct {
 	taints   []corev1.Taint
 	cordoned bool
 }
@@ -40,10 +40,10 @@ type tainting struct {
 // NewNodes indexes nodes, whose names must differ and which the caller must not change afterwards.
 func NewNodes(nodes []corev1.Node) *Nodes {
 	list := &Nodes{}
-	taintings, sizes := map[string]int{}, map[string]int{}
+	taintSets, sizes := map[string]int{}, map[string]int{}
 	for i := range nodes {
 		source := &nodes[i]
-		t := tainting{source.Spec.Taints, source.Spec.Unschedulable}
+		t := taintSet{source.Spec.Taints, source.Spec.Unschedulable}
 		size := source.Status.Allocatable
 		if len(size) == 0 {
 			size = source.Status.Capacity
@@ -51,7 +51,7 @@ func NewNodes(nodes []corev1.Node) *Nodes {
 		list.all = append(list.all, &node{
 			name:     source.Name,
 			labels:   source.Labels,
-			tainting: intern(&list.taintings, taintings, t.key(), t),
+			taintSet: intern(&list.taintSets, taintSets, t.key(), t),
 			size:     intern(&list.sizes, sizes, sizeKey(size), size),
 		})
 	}
@@ -73,7 +73,7 @@ func intern[T any](values *[]T, positions map[string]int, key string, value T) i
 	return position
 }
 
-func (t tainting) key() string {
+func (t taintSet) key() string {
 	key := fmt.Sprint(t.cordoned)
 	for _, taint := range t.taints {
 		key += " " + taint.ToString()
@@ -125,7 +125,7 @@ func (n *Nodes) Labels() map[string][]string {
 // Taints returns each taint that a node has, once, sorted by key, value and effect.
 func (n *Nodes) Taints() []corev1.Taint {
 	var taints []corev1.Taint
-	for _, t := range n.taintings {
+	for _, t := range n.taintSets {
 		for _, taint := range t.taints {
 			taints = append(taints, corev1.Taint{Key: taint.Key, Value: taint.Value, Effect: taint.Effect})
 		}

@@ -8,34 +8,34 @@ import (
 	"refit/internal/text/textfmt"
 )
 
-// mostPods is the size of the largest cluster that Kubernetes supports. Placing pods one by one ends there.
-const mostPods = 150_000
+// maxPods is the size of the largest cluster that Kubernetes supports. Placing pods one by one ends there.
+const maxPods = 150_000
 
 // packing is the outcome of placing replicas on the eligible nodes.
 type packing struct {
 	fits int
 	// limit says what stopped the next pod, if fewer fit than were asked for.
 	limit string
-	// doubt says why the scheduler may place fewer.
-	doubt string
+	// caveat says why the scheduler may place fewer.
+	caveat string
 }
 
 // packer places a workload's replicas under the rules that they set for each other.
 type packer struct {
-	*survey
-	quotas  []*quota
-	perNode int
-	budget  int
+	*simulation
+	domainLimits []*domainLimit
+	perNode      int
+	budget       int
 }
 
-// pack places up to wanted pods, under the rules whose selectors have at least the given reach.
-func (s *survey) pack(wanted int, least reach) packing {
-	p := &packer{survey: s, quotas: s.quotas(least), perNode: unlimited, budget: mostPods}
+// pack places up to wanted pods, under the rules whose selectors have at least the given scope.
+func (s *simulation) pack(wanted int, minScope selectorScope) packing {
+	p := &packer{simulation: s, domainLimits: s.domainLimits(minScope), perNode: unlimited, budget: maxPods}
 	if s.port != 0 || s.workload.IsDaemonSet() {
 		p.perNode = 1
 	}
 	keys := s.affinityKeys()
-	if len(keys) == 0 || s.affinityReach() < least {
+	if len(keys) == 0 || s.affinityScope() < minScope {
 		result, limits := p.fill(s.eligible, wanted)
 		result.limit = limits()
 		return result
@@ -43,7 +43,7 @@ func (s *survey) pack(wanted int, least reach) packing {
 	return p.fillBestDomain(keys, wanted)
 }
 
-// fillBestDomain packs replicas that follow each other: the first lands freely, and decides for the rest.
+// fillBestDomain packs replicas with affinity to each other: the first can go anywhere, and fixes the domain.
 func (p *packer) fillBestDomain(keys []string, wanted int) packing {
 	var best packing
 	bestLimits, fewest := func() string { return "" }, wanted
@@ -63,27 +63,27 @@ func (p *packer) fillBestDomain(keys []string, wanted int) packing {
 		best.limit = together + ", and " + bestLimits()
 	}
 	if fewest < best.fits {
-		best.doubt = fmt.Sprintf("%s: if the scheduler starts in the smallest, it places only %d", together, fewest)
+		best.caveat = fmt.Sprintf("%s: if the scheduler starts in the smallest, it places only %d", together, fewest)
 	}
 	return best
 }
 
-// fill places pods on nodes until none is admitted. Wording the limit is left to the returned function.
+// fill places pods on nodes until none is admitted. The returned function describes the limit.
 func (p *packer) fill(nodes []*node, wanted int) (packing, func() string) {
 	room := p.roomOn(nodes)
 	result := packing{fits: min(wanted, room)}
-	tallies := make([]*tally, len(p.quotas))
-	for i, q := range p.quotas {
-		tallies[i] = &tally{quota: q, pods: map[int]int{}, above: map[int]int{}}
+	counters := make([]*domainCounter, len(p.domainLimits))
+	for i, q := range p.domainLimits {
+		counters[i] = &domainCounter{domainLimit: q, pods: map[int]int{}, above: map[int]int{}}
 	}
-	if len(tallies) > 0 {
+	if len(counters) > 0 {
 		root := &cell{nodes: nodes}
 		for placed := range result.fits {
 			if p.budget--; p.budget < 0 {
-				result.doubt = fmt.Sprintf("anti-affinity and spread are checked for the first %d pods only", mostPods)
+				result.caveat = fmt.Sprintf("anti-affinity and spread are checked for the first %d pods only", maxPods)
 				break
 			}
-			if !p.placeNext(root, tallies) {
+			if !p.placeNext(root, counters) {
 				result.fits = placed
 				break
 			}
@@ -96,7 +96,7 @@ func (p *packer) fill(nodes []*node, wanted int) (packing, func() string) {
 		case room:
 			return p.explainRoom(nodes)
 		}
-		return explainRefusals(tallies)
+		return explainRefusals(counters)
 	}
 }
 
@@ -108,7 +108,7 @@ func (p *packer) roomOn(nodes []*node) int {
 	return int(min(pods, unlimited))
 }
 
-// cell is the nodes that share their domain under the first few quotas. Its parts
+// cell is the nodes that share their domain under the first few domain limits. Its parts
 // differ under the next one, so that a full domain is passed over in one step.
 type cell struct {
 	nodes []*node
@@ -121,37 +121,37 @@ type cell struct {
 	visited bool
 }
 
-func (p *packer) placeNext(root *cell, tallies []*tally) bool {
-	for _, t := range tallies {
+func (p *packer) placeNext(root *cell, counters []*domainCounter) bool {
+	for _, t := range counters {
 		t.refused = false
 	}
-	return p.placeIn(root, tallies)
+	return p.placeIn(root, counters)
 }
 
-func (p *packer) placeIn(c *cell, tallies []*tally) bool {
+func (p *packer) placeIn(c *cell, counters []*domainCounter) bool {
 	if !c.visited {
 		c.visited, c.room = true, p.roomOn(c.nodes)
-		if len(tallies) > 0 {
-			groups := split(c.nodes, tallies[0].domainOf)
+		if len(counters) > 0 {
+			groups := split(c.nodes, counters[0].domainOf)
 			c.parts = make([]cell, len(groups))
 			for i, nodes := range groups {
 				c.parts[i].nodes = nodes
 			}
 		}
 	}
-	if c.pods == c.room || len(tallies) > 0 && !p.placeInPart(c, tallies) {
+	if c.pods == c.room || len(counters) > 0 && !p.placeInPart(c, counters) {
 		return false
 	}
 	c.pods++
 	return true
 }
 
-func (p *packer) placeInPart(c *cell, tallies []*tally) bool {
+func (p *packer) placeInPart(c *cell, counters []*domainCounter) bool {
 	for range c.parts {
 		part := &c.parts[c.next]
 		c.next = (c.next + 1) % len(c.parts)
-		if domain := tallies[0].domainOf(part.nodes[0]); tallies[0].admits(domain) && p.placeIn(part, tallies[1:]) {
-			tallies[0].add(domain)
+		if domain := counters[0].domainOf(part.nodes[0]); counters[0].admits(domain) && p.placeIn(part, counters[1:]) {
+			counters[0].add(domain)
 			return true
 		}
 	}
@@ -175,9 +175,9 @@ func (p *packer) explainRoom(nodes []*node) string {
 	return "allocatable " + textfmt.Join(scarce, "and", namedValues) + " leaves room for " + textfmt.Count(p.roomOn(nodes), "pod")
 }
 
-func explainRefusals(tallies []*tally) string {
+func explainRefusals(counters []*domainCounter) string {
 	var limits []string
-	for _, t := range tallies {
+	for _, t := range counters {
 		if t.refused {
 			limits = append(limits, t.explain())
 		}

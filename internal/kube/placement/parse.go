@@ -44,7 +44,7 @@ func ParseNodes(name string, data []byte) (*Nodes, error) {
 }
 
 func decodeNodes(data []byte) ([]corev1.Node, error) {
-	if isForReading(data) {
+	if isKubectlTable(data) {
 		return nil, errors.New("this is kubectl's table or description, not YAML or JSON")
 	}
 	collected := collector{names: map[string]bool{}}
@@ -57,8 +57,8 @@ func decodeNodes(data []byte) ([]corev1.Node, error) {
 		if err == nil {
 			err = collected.addJSON(raw, "")
 		}
-		if fault := (*yamledit.Error)(nil); errors.As(err, &fault) {
-			return nil, fmt.Errorf("line %d: %s", chunk.Line+fault.Line-1, fault.Problem)
+		if syntaxErr := (*yamledit.Error)(nil); errors.As(err, &syntaxErr) {
+			return nil, fmt.Errorf("line %d: %s", chunk.Line+syntaxErr.Line-1, syntaxErr.Problem)
 		} else if err != nil && len(chunks) > 1 {
 			return nil, fmt.Errorf("the document at line %d: %w", chunk.Line, err)
 		} else if err != nil {
@@ -71,13 +71,13 @@ func decodeNodes(data []byte) ([]corev1.Node, error) {
 	return collected.nodes, nil
 }
 
-// mostJSONValues is far above the count in 5,000 real nodes.
-const mostJSONValues = 3_000_000
+// maxJSONValues is far above the count in 5,000 real nodes.
+const maxJSONValues = 3_000_000
 
 // asJSON builds only the fields of a [document] where it can: most of a real node is its list of images.
 // sigs.k8s.io/yaml would build them all, in about ten times the time and memory (BenchmarkParse5000Nodes).
 func asJSON(chunk yamledit.Chunk) ([]byte, error) {
-	if strings.Count(chunk.Body, ",") < mostJSONValues && yamledit.IsJSON(chunk.Body) {
+	if strings.Count(chunk.Body, ",") < maxJSONValues && yamledit.IsJSON(chunk.Body) {
 		return []byte(chunk.Body), nil
 	}
 	fields := yamledit.Selection{
@@ -95,8 +95,8 @@ func asJSON(chunk yamledit.Chunk) ([]byte, error) {
 	return parsed.Value().MarshalJSON()
 }
 
-// isForReading spots kubectl's default table, `-o name` and `describe`.
-func isForReading(data []byte) bool {
+// isKubectlTable spots kubectl's default table, `-o name` and `describe`.
+func isKubectlTable(data []byte) bool {
 	data = bytes.TrimSpace(data)
 	return bytes.HasPrefix(data, []byte("NAME ")) || bytes.HasPrefix(data, []byte("node/")) || bytes.HasPrefix(data, []byte("Name: "))
 }
@@ -128,9 +128,9 @@ func (c *collector) add(doc document, impliedKind string) error {
 	case kind == "Node":
 		return c.addNode(doc)
 	case kind == "":
-		return errors.New("found an object with no kind where a Node is due")
+		return errors.New("found an object with no kind instead of a Node")
 	case !strings.HasSuffix(kind, "List"):
-		return fmt.Errorf("found %s %q where a Node is due", kind, doc.Metadata.Name)
+		return fmt.Errorf("found %s %q instead of a Node", kind, doc.Metadata.Name)
 	}
 	for _, item := range doc.Items {
 		if err := c.addJSON(item, strings.TrimSuffix(doc.Kind, "List")); err != nil {

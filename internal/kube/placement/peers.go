@@ -9,14 +9,14 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 )
 
-// reach says which pods of its own workload a label selector picks.
-type reach int
+// selectorScope says which pods of its own workload a label selector picks.
+type selectorScope int
 
 const (
-	reachesOthers    reach = iota // none of them
-	reachesItself                 // only the pod that has the selector
-	reachesRevision               // the replicas made from the same template
-	reachesRevisions              // the replicas that a rollout replaces, too
+	selectsOthers       selectorScope = iota // none of them
+	selectsItself                            // only the pod that has the selector
+	selectsRevision                          // the replicas made from the same template
+	selectsAllRevisions                      // the replicas that a rollout replaces, too
 )
 
 // controllerLabels are the labels that a controller adds to its pods, by what their value stands for.
@@ -81,16 +81,16 @@ func (p *pod) withLabelKeys(selector *metav1.LabelSelector, match, mismatch []st
 	return merged
 }
 
-func (p *pod) reachOf(selector *metav1.LabelSelector) reach {
+func (p *pod) scopeOf(selector *metav1.LabelSelector) selectorScope {
 	switch {
 	case !selects(selector, p.labelsOf("new", "first")):
-		return reachesOthers
+		return selectsOthers
 	case !selects(selector, p.labelsOf("new", "second")):
-		return reachesItself
+		return selectsItself
 	case !selects(selector, p.labelsOf("old", "second")):
-		return reachesRevision
+		return selectsRevision
 	}
-	return reachesRevisions
+	return selectsAllRevisions
 }
 
 func selects(selector *metav1.LabelSelector, set labels.Set) bool {
@@ -98,23 +98,23 @@ func selects(selector *metav1.LabelSelector, set labels.Set) bool {
 	return err == nil && parsed.Matches(set)
 }
 
-func (p *pod) reachOfTerm(t corev1.PodAffinityTerm) reach {
+func (p *pod) scopeOfTerm(t corev1.PodAffinityTerm) selectorScope {
 	namespace := cmp.Or(p.workload.ID.Namespace, metav1.NamespaceDefault)
 	inOwnNamespace := len(t.Namespaces) == 0 && t.NamespaceSelector == nil ||
 		slices.Contains(t.Namespaces, namespace) ||
 		selects(t.NamespaceSelector, labels.Set{corev1.LabelMetadataName: namespace})
 	if !inOwnNamespace {
-		return reachesOthers
+		return selectsOthers
 	}
-	return p.reachOf(p.withLabelKeys(t.LabelSelector, t.MatchLabelKeys, t.MismatchLabelKeys))
+	return p.scopeOf(p.withLabelKeys(t.LabelSelector, t.MatchLabelKeys, t.MismatchLabelKeys))
 }
 
-func (p *pod) reachOfSpread(c corev1.TopologySpreadConstraint) reach {
+func (p *pod) scopeOfSpread(c corev1.TopologySpreadConstraint) selectorScope {
 	selector := p.withLabelKeys(c.LabelSelector, c.MatchLabelKeys, nil)
 	if selector == nil || len(selector.MatchLabels)+len(selector.MatchExpressions) == 0 {
-		return reachesOthers // unlike an affinity, a spread counts no pod for an empty selector
+		return selectsOthers // unlike an affinity, a spread counts no pod for an empty selector
 	}
-	return p.reachOf(selector)
+	return p.scopeOf(selector)
 }
 
 // podAffinity returns the required terms, if the scheduler gets to see them.
@@ -140,13 +140,13 @@ func (p *pod) spreads() []corev1.TopologySpreadConstraint {
 	})
 }
 
-// affinityReach is the least reach of the pod's affinity, since a pod must match all its terms to count.
-func (p *pod) affinityReach() reach {
-	least := reachesRevisions
+// affinityScope is the narrowest scope of the pod's affinity, since a pod must match all its terms to count.
+func (p *pod) affinityScope() selectorScope {
+	minScope := selectsAllRevisions
 	for _, t := range p.podAffinity() {
-		least = min(least, p.reachOfTerm(t))
+		minScope = min(minScope, p.scopeOfTerm(t))
 	}
-	return least
+	return minScope
 }
 
 func (p *pod) affinityKeys() []string {

@@ -51,17 +51,17 @@ type Exclusion struct {
 }
 
 // Simulate judges w alone on empty nodes.
-func Simulate(w kube.Workload, nodes *Nodes) Verdict { return newSurvey(w, nodes).verdict() }
+func Simulate(w kube.Workload, nodes *Nodes) Verdict { return newSimulation(w, nodes).verdict() }
 
-func (s *survey) verdict() Verdict {
+func (s *simulation) verdict() Verdict {
 	v := Verdict{Wanted: s.wanted(), Eligible: namesOf(s.eligible), Excluded: s.exclusions(), Windows: namesOf(s.windowsNodes())}
 	var packed packing
-	if obstacle := s.obstacle(); obstacle != "" {
-		packed.limit = obstacle
+	if blocker := s.blocker(); blocker != "" {
+		packed.limit = blocker
 	} else if len(s.eligible) > 0 {
-		packed = s.pack(v.Wanted, reachesRevision)
+		packed = s.pack(v.Wanted, selectsRevision)
 	}
-	v.Fits, v.Unjudged = packed.fits, makePrintable(s.unjudged(packed.doubt))
+	v.Fits, v.Unjudged = packed.fits, makePrintable(s.notSimulated(packed.caveat))
 	switch {
 	case v.Fits == v.Wanted:
 		v.Deadlock = textfmt.Printable(s.deadlock(v.Wanted))
@@ -73,15 +73,15 @@ func (s *survey) verdict() Verdict {
 	return v
 }
 
-func (s *survey) wanted() int {
+func (s *simulation) wanted() int {
 	if s.workload.IsDaemonSet() {
 		return len(filter(s.nodes.all, s.isTargeted))
 	}
 	return s.replicas()
 }
 
-// obstacle names a flaw of the pod that keeps it Pending whatever the nodes are like.
-func (s *survey) obstacle() string {
+// blocker names an error in the pod spec that keeps it Pending whatever the nodes are like.
+func (s *simulation) blocker() string {
 	if slices.ContainsFunc(s.podAffinity(), func(t corev1.PodAffinityTerm) bool { return t.LabelSelector == nil }) {
 		return "a required pod affinity term has no labelSelector, so no pod can satisfy it"
 	}
@@ -94,17 +94,17 @@ func (s *survey) obstacle() string {
 	return ""
 }
 
-func (s *survey) unjudged(doubt string) []string {
+func (s *simulation) notSimulated(caveat string) []string {
 	var notes []string
 	note := func(applies bool, text string) {
 		if applies {
 			notes = append(notes, text)
 		}
 	}
-	note(doubt != "", doubt)
-	note(s.affinityReach() == reachesOthers, "its required pod affinity depends on where other pods run")
+	note(caveat != "", caveat)
+	note(s.affinityScope() == selectsOthers, "its required pod affinity depends on where other pods run")
 	note(slices.ContainsFunc(s.podAntiAffinity(), func(t corev1.PodAffinityTerm) bool {
-		return t.LabelSelector != nil && s.reachOfTerm(t) == reachesOthers
+		return t.LabelSelector != nil && s.scopeOfTerm(t) == selectsOthers
 	}), "its required pod anti-affinity depends on where other pods run")
 	note(s.RuntimeClassName != nil, "its RuntimeClass may add a node selector, tolerations and overhead")
 	note(s.isScheduled() && cmp.Or(s.SchedulerName, corev1.DefaultSchedulerName) != corev1.DefaultSchedulerName,

@@ -31,8 +31,8 @@ func (s selection) admits(p platform) bool {
 	return slices.ContainsFunc(s.alternatives(), func(t term) bool { return t.about(platformLabels...).holdsOn(n) })
 }
 
-// telling returns a value for each case that t can tell apart.
-func (t term) telling() []string {
+// distinctValues returns a value for each case that t can tell apart.
+func (t term) distinctValues() []string {
 	var values []string
 	for _, r := range t {
 		values = append(values, r.Values...)
@@ -44,8 +44,8 @@ func (t term) telling() []string {
 // platforms returns those that s admits, among the ones that the given requirements can tell apart.
 func (s selection) platforms(among term) []platform {
 	var admitted []platform
-	for _, os := range among.about(osLabels...).telling() {
-		for _, arch := range among.about(archLabels...).telling() {
+	for _, os := range among.about(osLabels...).distinctValues() {
+		for _, arch := range among.about(archLabels...).distinctValues() {
 			admitted = append(admitted, platform{os, arch})
 		}
 	}
@@ -53,7 +53,7 @@ func (s selection) platforms(among term) []platform {
 }
 
 // Widened returns a phrase for each OS or architecture constraint of before that after loosens.
-// It compares the values admitted, so narrowing a constraint or moving it is free.
+// It compares the values admitted, so narrowing a constraint or moving it is not reported.
 func Widened(before, after kube.Workload) []string {
 	old, edited := podOf(before).selection(), podOf(after).selection()
 	if len(old.requirements().about(platformLabels...)) == 0 {
@@ -96,15 +96,15 @@ func widening(noun string, was, is []platform, aspect func(platform) string) []s
 }
 
 // windowsNodes returns the eligible Windows nodes, unless the pod shows that it is meant for them.
-func (s *survey) windowsNodes() []*node {
+func (s *simulation) windowsNodes() []*node {
 	if s.OS != nil && s.OS.Name == corev1.Windows {
 		return nil
 	}
-	// The terms that would as soon take a Linux node are the ones that say nothing for Windows.
+	// A term that also accepts a Linux node does not ask for Windows.
 	linux := &node{labels: map[string]string{osLabels[0]: string(corev1.Linux), osLabels[1]: string(corev1.Linux)}}
 	careless := filter(s.selection().alternatives(), func(t term) bool {
 		return t.about(osLabels[0], osLabels[1], corev1.LabelWindowsBuild).holdsOn(linux) &&
-			!slices.Contains(t.about(osLabels...).telling(), string(corev1.Windows))
+			!slices.Contains(t.about(osLabels...).distinctValues(), string(corev1.Windows))
 	})
 	if len(careless) == 0 {
 		return nil

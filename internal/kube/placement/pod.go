@@ -72,8 +72,8 @@ func (p *pod) tolerates(taint corev1.Taint) bool {
 	return helpers.TolerationsTolerateTaint(klog.Logger{}, p.Tolerations, &taint, comparisonOperators)
 }
 
-// isRepelledBy reports whether taint keeps the pod off a node.
-func (p *pod) isRepelledBy(taint corev1.Taint) bool {
+// isBlockedBy reports whether taint keeps the pod off a node.
+func (p *pod) isBlockedBy(taint corev1.Taint) bool {
 	heedsNoSchedule := p.isScheduled() || p.workload.IsDaemonSet()
 	applies := taint.Effect == corev1.TaintEffectNoExecute || taint.Effect == corev1.TaintEffectNoSchedule && heedsNoSchedule
 	return applies && !p.tolerates(taint)

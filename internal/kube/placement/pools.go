@@ -12,7 +12,7 @@ import (
 type Pool struct {
 	Key, Value string
 	Nodes      []string
-	// Taints are those that keep pods off all of the nodes, apart from cordons and ill health.
+	// Taints are those that keep pods off all of the nodes, apart from cordons and node conditions.
 	Taints []corev1.Taint
 }
 
@@ -46,9 +46,9 @@ func (n *Nodes) Pools() []Pool {
 }
 
 func (n *Nodes) sharedTaints(nodes []*node) []corev1.Taint {
-	return filter(n.taintings[nodes[0].tainting].taints, func(taint corev1.Taint) bool {
+	return filter(n.taintSets[nodes[0].taintSet].taints, func(taint corev1.Taint) bool {
 		lacks := func(other *node) bool {
-			return !slices.ContainsFunc(n.taintings[other.tainting].taints, func(t corev1.Taint) bool { return t.ToString() == taint.ToString() })
+			return !slices.ContainsFunc(n.taintSets[other.taintSet].taints, func(t corev1.Taint) bool { return t.ToString() == taint.ToString() })
 		}
 		return taint.Effect != corev1.TaintEffectPreferNoSchedule && !strings.HasPrefix(taint.Key, "node.kubernetes.io/") && !slices.ContainsFunc(nodes, lacks)
 	})

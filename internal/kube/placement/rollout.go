@@ -15,7 +15,7 @@ import (
 const rolloutHint = "set strategy.rollingUpdate to maxSurge: 0 and maxUnavailable: 1"
 
 // deadlock says why a rolling update of wanted running pods could never start, or returns "".
-func (s *survey) deadlock(wanted int) string {
+func (s *simulation) deadlock(wanted int) string {
 	w := s.workload
 	strategy := w.Value.Get("spec", w.StrategyKey)
 	if wanted == 0 || cmp.Or(strategy.Get("type").Text(), "RollingUpdate") != "RollingUpdate" {
@@ -24,12 +24,12 @@ func (s *survey) deadlock(wanted int) string {
 	surge, unavailable := strategy.Get("rollingUpdate", "maxSurge"), strategy.Get("rollingUpdate", "maxUnavailable")
 	switch {
 	case w.Builtin == "DaemonSet" && scale(surge, "0%", wanted, true) > 0:
-		if obstacle := s.obstacleToSecondPod(); obstacle != "" {
-			return "a rollout would stall: maxSurge starts the new pod beside the old one, but " + obstacle + "; " + rolloutHint
+		if blocker := s.secondPodBlocker(); blocker != "" {
+			return "a rollout would stall: maxSurge starts the new pod beside the old one, but " + blocker + "; " + rolloutHint
 		}
 	// With no surge either, the controller takes maxUnavailable to be 1.
 	case w.Builtin == "Deployment" && scale(unavailable, "25%", wanted, false) == 0 && scale(surge, "25%", wanted, true) > 0:
-		if surged := s.pack(wanted+1, reachesRevisions); surged.fits <= wanted {
+		if surged := s.pack(wanted+1, selectsAllRevisions); surged.fits <= wanted {
 			return fmt.Sprintf("a rollout would stall: maxUnavailable comes to 0 of %d and no extra pod fits, since %s; %s, or add a node",
 				wanted, surged.limit, rolloutHint)
 		}
@@ -45,12 +45,12 @@ func scale(value *tree.Value, fallback string, total int, roundUp bool) int {
 	return pods
 }
 
-// obstacleToSecondPod says why some node cannot hold a DaemonSet's old and new pod at once.
-func (s *survey) obstacleToSecondPod() string {
+// secondPodBlocker says why some node cannot hold a DaemonSet's old and new pod at once.
+func (s *simulation) secondPodBlocker() string {
 	if s.port != 0 {
 		return fmt.Sprintf("both need host port %d", s.port)
 	}
-	for _, q := range s.quotas(reachesRevisions) {
+	for _, q := range s.domainLimits(selectsAllRevisions) {
 		if q.spread == nil && slices.ContainsFunc(s.eligible, func(n *node) bool { return q.domainOf(n) != noDomain }) {
 			return "anti-affinity allows one pod per " + q.key
 		}

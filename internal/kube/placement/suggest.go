@@ -10,8 +10,8 @@ import (
 	"refit/internal/yaml/tree"
 )
 
-// mostTries bounds the search for a fix, since each try applies a rule and surveys all nodes.
-const mostTries = 48
+// maxTries bounds the search for a fix, since each try applies a rule and checks all nodes.
+const maxTries = 48
 
 // Fix is a change to the overlay that fixes a workload's placement.
 type Fix struct {
@@ -21,7 +21,7 @@ type Fix struct {
 	Rule *tree.Value
 }
 
-// plan is a fix in the making.
+// plan is a partial fix.
 type plan struct {
 	cost      int
 	summaries []string
@@ -30,14 +30,14 @@ type plan struct {
 
 // Suggest returns the smallest fix after which all of w's pods fit, can be rolled out and stay
 // off Windows, or failing that one after which they fit. try applies a rule to w, and reports
-// whether it could. No fix loosens the OS or architecture, or tolerates a cordon or a node's ill health.
+// whether it could. No fix loosens the OS or architecture, or tolerates a cordon or the taint of an unhealthy node.
 func Suggest(w kube.Workload, nodes *Nodes, try func(rule *tree.Value) (kube.Workload, bool)) (Fix, bool) {
-	start := newSurvey(w, nodes)
+	start := newSimulation(w, nodes)
 	first := start.verdict()
-	queue := plan{}.extended(start.remedies(first))
+	queue := plan{}.extended(start.fixSteps(first))
 	seen := map[string]bool{w.Value.Canonical(): true}
 	var partial Fix
-	for tries := 0; len(queue) > 0 && tries < mostTries; tries++ {
+	for tries := 0; len(queue) > 0 && tries < maxTries; tries++ {
 		slices.SortStableFunc(queue, func(a, b plan) int { return cmp.Compare(a.cost, b.cost) })
 		cheapest := queue[0]
 		queue = queue[1:]
@@ -46,7 +46,7 @@ func Suggest(w kube.Workload, nodes *Nodes, try func(rule *tree.Value) (kube.Wor
 			continue
 		}
 		seen[edited.Value.Canonical()] = true
-		s := newSurvey(edited, nodes)
+		s := newSimulation(edited, nodes)
 		v := s.verdict()
 		if s.runs(v) && v.Deadlock == "" && len(v.Windows) == 0 {
 			return cheapest.fix(), true
@@ -54,27 +54,27 @@ func Suggest(w kube.Workload, nodes *Nodes, try func(rule *tree.Value) (kube.Wor
 		if s.runs(v) && !start.runs(first) && partial.Rule == nil {
 			partial = cheapest.fix()
 		}
-		queue = append(queue, cheapest.extended(s.remedies(v))...)
+		queue = append(queue, cheapest.extended(s.fixSteps(v))...)
 	}
 	return partial, partial.Rule != nil
 }
 
 // runs reports whether all pods fit. A DaemonSet that selects no node does not count.
-func (s *survey) runs(v Verdict) bool {
+func (s *simulation) runs(v Verdict) bool {
 	return v.Fits == v.Wanted && (v.Wanted > 0 || !s.workload.IsDaemonSet())
 }
 
-// extended returns a longer plan for each remedy.
-func (p plan) extended(remedies []remedy) []plan {
+// extended returns a longer plan for each step.
+func (p plan) extended(fixSteps []fixStep) []plan {
 	var plans []plan
-	for _, r := range remedies {
+	for _, r := range fixSteps {
 		plans = append(plans, plan{p.cost + r.cost, append(slices.Clone(p.summaries), r.summary), combine(p.rule, r.rule)})
 	}
 	return plans
 }
 
-// combine adds the settings of next to rule. Each remedy was worked out on the result of
-// the earlier ones, so a setting that it removes and writes anew replaces theirs.
+// combine adds the settings of next to rule. Each step was worked out on the result of
+// the earlier ones, so a setting that it removes and sets again replaces theirs.
 func combine(rule, next *tree.Value) *tree.Value {
 	for _, path := range next.Get("remove").Texts() {
 		rule = rule.Prune(tree.Keys(strings.SplitN(path, ".", 2)...), 0)

@@ -15,7 +15,7 @@ import (
 // something else: an object's name, a label, an image, a file path or part of a domain.
 func Mentions(object *tree.Value, old string) []tree.Path {
 	var paths []tree.Path
-	eachText(object, func(at site) {
+	eachString(object, func(at stringField) {
 		if _, moves := at.reference(); !moves && old != "" && at.mentions(old) {
 			paths = append(paths, slices.Clone(at.path))
 		}
@@ -23,7 +23,7 @@ func Mentions(object *tree.Value, old string) []tree.Path {
 	return paths
 }
 
-func (s site) mentions(namespace string) bool {
+func (s stringField) mentions(namespace string) bool {
 	text := s.text
 	if s.key(1) == "data" && s.isIn("", "Secret") {
 		decoded, _ := base64.StdEncoding.DecodeString(text) // what is not base64 mentions nothing
@@ -43,7 +43,7 @@ func (s site) mentions(namespace string) bool {
 }
 
 // namesSomethingElse reports whether the field is for the name of a thing other than a namespace.
-func (s site) namesSomethingElse() bool {
+func (s stringField) namesSomethingElse() bool {
 	if slices.ContainsFunc(s.keys, func(key string) bool { return strings.Contains(strings.ToLower(key), "namespace") }) {
 		return false
 	}

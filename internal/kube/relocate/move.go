@@ -14,7 +14,7 @@ import (
 // It returns object itself when nothing changes.
 func Move(object *tree.Value, namespaces map[string]string) *tree.Value {
 	moved := object
-	eachText(object, func(at site) {
+	eachString(object, func(at stringField) {
 		if ref, ok := at.reference(); ok {
 			if target, moves := namespaces[ref.namespace]; moves && target != ref.namespace {
 				moved = moved.Set(at.path, tree.NewString(ref.before+target+ref.after))
@@ -24,8 +24,8 @@ func Move(object *tree.Value, namespaces map[string]string) *tree.Value {
 	return moved
 }
 
-// site is a string inside an object.
-type site struct {
+// stringField is a string inside an object.
+type stringField struct {
 	object *tree.Value
 	text   string
 	// path is only valid during the visit.
@@ -34,8 +34,8 @@ type site struct {
 	keys []string
 }
 
-// eachText visits the strings of an object, apart from a CRD's schemas, which are large and name no namespace.
-func eachText(object *tree.Value, visit func(site)) {
+// eachString visits the strings of an object, apart from a CRD's schemas, which are large and name no namespace.
+func eachString(object *tree.Value, visit func(stringField)) {
 	var keys []string
 	object.Walk(func(path tree.Path, value *tree.Value) bool {
 		if value.Kind() == tree.String {
@@ -45,14 +45,14 @@ func eachText(object *tree.Value, visit func(site)) {
 					keys = append(keys, step.Key)
 				}
 			}
-			visit(site{object: object, text: value.Text(), path: path, keys: keys})
+			visit(stringField{object: object, text: value.Text(), path: path, keys: keys})
 		}
 		return len(path) == 0 || path[len(path)-1].Key != "openAPIV3Schema"
 	})
 }
 
 // key returns the map key that lies the given number of levels above the string's own, or "".
-func (s site) key(up int) string {
+func (s stringField) key(up int) string {
 	if up >= len(s.keys) {
 		return ""
 	}
@@ -60,15 +60,15 @@ func (s site) key(up int) string {
 }
 
 // isAt reports whether the string lies under exactly these keys.
-func (s site) isAt(keys ...string) bool { return slices.Equal(s.keys, keys) }
+func (s stringField) isAt(keys ...string) bool { return slices.Equal(s.keys, keys) }
 
 // isIn reports whether the object is of the given kind and API group.
-func (s site) isIn(group, kind string) bool {
+func (s stringField) isIn(group, kind string) bool {
 	return s.object.Get("kind").Text() == kind && kube.GroupOf(s.object) == group
 }
 
 // sibling returns another field of the map that holds the string, or the list of it.
-func (s site) sibling(key string) *tree.Value {
+func (s stringField) sibling(key string) *tree.Value {
 	for i, step := range slices.Backward(s.path) {
 		if !step.IsIndex {
 			return s.object.At(s.path[:i]).Get(key)

@@ -13,7 +13,7 @@ type reference struct {
 	before, namespace, after string
 }
 
-func (s site) reference() (reference, bool) {
+func (s stringField) reference() (reference, bool) {
 	switch {
 	case s.isNamespaceName():
 		return reference{namespace: s.text}, true
@@ -35,7 +35,7 @@ func cutReference(text, prefix, separator string) (reference, bool) {
 }
 
 // isNamespaceName reports whether the whole string is the name of a namespace.
-func (s site) isNamespaceName() bool {
+func (s stringField) isNamespaceName() bool {
 	switch key, parent := s.key(0), s.key(1); key {
 	case "namespace":
 		return s.isInObjectReference()
@@ -59,7 +59,7 @@ func (s site) isNamespaceName() bool {
 }
 
 // isInObjectReference reports whether the map that holds the string identifies an object.
-func (s site) isInObjectReference() bool {
+func (s stringField) isInObjectReference() bool {
 	switch parent := s.key(1); parent {
 	case "metadata", "subjects":
 		return true
@@ -75,12 +75,12 @@ func (s site) isInObjectReference() bool {
 }
 
 // isNamespacedName reports whether the string is NAMESPACE/NAME.
-func (s site) isNamespacedName() bool {
+func (s stringField) isNamespacedName() bool {
 	injectors := []string{"cert-manager.io/inject-ca-from", "cert-manager.io/inject-ca-from-secret", "certmanager.k8s.io/inject-ca-from"}
 	return s.key(1) == "annotations" && slices.Contains(injectors, s.key(0))
 }
 
 // isUserOrGroup reports whether the string may name a user or a group.
-func (s site) isUserOrGroup() bool {
+func (s stringField) isUserOrGroup() bool {
 	return s.key(0) == "name" && slices.Contains(s.keys, "subjects") || s.key(0) == "resourceNames" || s.isAt("users") || s.isAt("groups")
 }

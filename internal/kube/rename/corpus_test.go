@@ -93,7 +93,7 @@ func (s *tally) check(t *testing.T, percent int) {
 func TestLabelledRenames(t *testing.T) {
 	var total tally
 	for _, c := range labelledCases(t) {
-		total.add(c, standard)
+		total.add(c, defaultPolicy)
 	}
 	total.check(t, 90)
 }
@@ -127,9 +127,9 @@ func releases(t *testing.T) map[string][][]Fingerprint {
 // It cannot show that of the signals, which were chosen with every project in view.
 func TestLeavingOneProjectOut(t *testing.T) {
 	var grid []policy
-	for _, enough := range []float64{2, 1.75, 1.5, 1.25, 1} {
-		for _, lead := range []float64{0.6, 0.45, 0.3, 0.15, 0.05} {
-			grid = append(grid, policy{enough: enough, lead: lead})
+	for _, minScore := range []float64{2, 1.75, 1.5, 1.25, 1} {
+		for _, minMargin := range []float64{0.6, 0.45, 0.3, 0.15, 0.05} {
+			grid = append(grid, policy{minScore: minScore, minMargin: minMargin})
 		}
 	}
 	cases := labelledCases(t)
@@ -234,7 +234,7 @@ func testPrefixedReleases(t *testing.T, projects map[string][][]Fingerprint) {
 					c.rows = append(c.rows, []string{f.ID.String(), c.current[j].ID.String(), "rename"})
 				}
 			}
-			total.add(c, standard)
+			total.add(c, defaultPolicy)
 		}
 	}
 	total.check(t, 90)

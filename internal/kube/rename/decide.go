@@ -7,120 +7,120 @@ import (
 
 // policy says when a pair's score is good enough to follow.
 type policy struct {
-	// enough is the least score: more than any one witness can give.
-	enough float64
-	// lead is how far a pair must be ahead of any other claim on either of its subjects.
-	lead float64
+	// minScore is more than name, image or setup can score alone.
+	minScore float64
+	// minMargin is how far a pair must be ahead of any other pair with either of its subjects.
+	minMargin float64
 }
 
-var standard = policy{enough: 1.5, lead: 0.3}
+var defaultPolicy = policy{minScore: 1.5, minMargin: 0.3}
 
 const (
-	// A pair that scores less than leastAlike is not worth showing.
-	leastAlike = 0.5
-	// From plausible on, a pair's rivals say more about a doubt than its score does.
-	plausible     = 1.0
-	maxCandidates = 5
+	// A pair that scores less than minCandidateScore is not worth showing.
+	minCandidateScore = 0.5
+	// From plausibleScore on, the competing pairs, and not a low score, are the reason for a doubt.
+	plausibleScore = 1.0
+	maxCandidates  = 5
 	// Two releases that share no identity, and in which fewer than one workload in strangers
 	// has a match, are different products that bundle the same component.
-	strangers = 4
+	unrelatedRatio = 4
 )
 
-// contest settles the claims of old subjects on new ones.
-type contest struct {
+// matcher pairs old subjects with new ones.
+type matcher struct {
 	policy
-	// claims holds the pairs that each subject is in, best first.
-	claims map[*subject][]*pair
-	// won holds the pair that each subject is settled in.
-	won map[*subject]*pair
+	// pairsOf holds the pairs that each subject is in, best first.
+	pairsOf map[*subject][]*pair
+	// matched holds the pair that each subject is matched in.
+	matched map[*subject]*pair
 }
 
 func (p policy) decide(old, current []*subject) Result {
 	gone := without(old, current)
-	census := takeCensus(old, current)
-	c := contest{policy: p, claims: map[*subject][]*pair{}, won: map[*subject]*pair{}}
-	c.settle(census.pairs(gone, without(current, old)))
-	if matches := len(c.won) / 2; len(gone) == len(old) && matches*strangers < max(len(old), len(current)) {
-		c.revoke(func(p *pair) bool { return !p.keepsName() && !p.from.isContainer() })
+	traitCounts := countTraits(old, current)
+	c := matcher{policy: p, pairsOf: map[*subject][]*pair{}, matched: map[*subject]*pair{}}
+	c.matchPairs(traitCounts.pairs(gone, without(current, old)))
+	if matches := len(c.matched) / 2; len(gone) == len(old) && matches*unrelatedRatio < max(len(old), len(current)) {
+		c.unmatch(func(p *pair) bool { return !p.keepsName() && !p.from.isContainer() })
 	}
 
 	var result Result
 	for _, s := range gone {
-		if winner := c.won[s]; winner != nil {
-			result.Renames = append(result.Renames, Rename{From: s.id, To: winner.to.id, Evidence: census.evidence(winner)})
+		if winner := c.matched[s]; winner != nil {
+			result.Renames = append(result.Renames, Rename{From: s.id, To: winner.to.id, Evidence: traitCounts.evidence(winner)})
 			continue
 		}
-		open := c.open(s, nil, leastAlike, maxCandidates)
-		doubt := Doubt{From: s.id, Reason: c.reason(open)}
-		for _, candidate := range open {
-			doubt.Candidates = append(doubt.Candidates, Candidate{ID: candidate.to.id, Evidence: census.evidence(candidate)})
+		candidatePairs := c.candidatePairs(s, nil, minCandidateScore, maxCandidates)
+		doubt := Doubt{From: s.id, Reason: c.reason(candidatePairs)}
+		for _, candidate := range candidatePairs {
+			doubt.Candidates = append(doubt.Candidates, Candidate{ID: candidate.to.id, Evidence: traitCounts.evidence(candidate)})
 		}
 		result.Doubts = append(result.Doubts, doubt)
 	}
 	return result
 }
 
-func (c contest) settle(pairs []*pair) {
+func (c matcher) matchPairs(pairs []*pair) {
 	slices.SortStableFunc(pairs, func(a, b *pair) int { return cmp.Compare(b.score, a.score) })
 	for _, p := range pairs {
-		c.claims[p.from] = append(c.claims[p.from], p)
-		c.claims[p.to] = append(c.claims[p.to], p)
+		c.pairsOf[p.from] = append(c.pairsOf[p.from], p)
+		c.pairsOf[p.to] = append(c.pairsOf[p.to], p)
 	}
 	for _, p := range pairs {
-		isFree := c.won[p.from] == nil && c.won[p.to] == nil
-		if isFree && p.score >= c.enough && p.distinct && p.sameProgram() && !c.hasRival(p, p.score-c.lead) {
-			c.won[p.from], c.won[p.to] = p, p
+		isFree := c.matched[p.from] == nil && c.matched[p.to] == nil
+		if isFree && p.score >= c.minScore && p.distinct && p.sameProgram() && !c.hasRunnerUp(p, p.score-c.minMargin) {
+			c.matched[p.from], c.matched[p.to] = p, p
 		}
 	}
 	// A runner-up that found no other partner, yet comes close to being followed itself, is the other half of a split or a merge.
-	c.revoke(func(p *pair) bool { return !p.keepsName() && c.hasRival(p, c.enough-c.lead) })
+	c.unmatch(func(p *pair) bool { return !p.keepsName() && c.hasRunnerUp(p, c.minScore-c.minMargin) })
 }
 
-// revoke unsettles the pairs that are doubtful. It judges them all first, so that their order has no effect.
-func (c contest) revoke(isDoubtful func(*pair) bool) {
-	var doubtful []*subject
-	for s, p := range c.won {
-		if isDoubtful(p) {
-			doubtful = append(doubtful, s)
+// unmatch undoes the uncertain matches. It tests them all first, so that their order has no effect.
+func (c matcher) unmatch(isUncertain func(*pair) bool) {
+	var uncertain []*subject
+	for s, p := range c.matched {
+		if isUncertain(p) {
+			uncertain = append(uncertain, s)
 		}
 	}
-	for _, s := range doubtful {
-		delete(c.won, s)
+	for _, s := range uncertain {
+		delete(c.matched, s)
 	}
 }
 
-// open returns up to limit pairs of s, other than except, that score at least least and whose other subject is unsettled.
-func (c contest) open(s *subject, except *pair, least float64, limit int) []*pair {
-	var open []*pair
-	for _, p := range c.claims[s] {
-		if p.score < least || len(open) == limit {
+// candidatePairs returns up to limit pairs of s, other than except, that score at least threshold and whose other subject is unmatched.
+func (c matcher) candidatePairs(s *subject, except *pair, threshold float64, limit int) []*pair {
+	var candidatePairs []*pair
+	for _, p := range c.pairsOf[s] {
+		if p.score < threshold || len(candidatePairs) == limit {
 			break
 		}
-		if p != except && (p.from == s || c.won[p.from] == nil) && (p.to == s || c.won[p.to] == nil) {
-			open = append(open, p)
+		if p != except && (p.from == s || c.matched[p.from] == nil) && (p.to == s || c.matched[p.to] == nil) {
+			candidatePairs = append(candidatePairs, p)
 		}
 	}
-	return open
+	return candidatePairs
 }
 
-func (c contest) isContested(s *subject, p *pair, least float64) bool {
-	return len(c.open(s, p, least, 1)) > 0
+func (c matcher) hasOtherPair(s *subject, p *pair, threshold float64) bool {
+	return len(c.candidatePairs(s, p, threshold, 1)) > 0
 }
 
-func (c contest) hasRival(p *pair, least float64) bool {
-	return c.isContested(p.from, p, least) || c.isContested(p.to, p, least)
+func (c matcher) hasRunnerUp(p *pair, threshold float64) bool {
+	return c.hasOtherPair(p.from, p, threshold) || c.hasOtherPair(p.to, p, threshold)
 }
 
 // reason says why the best of a subject's candidates was not followed.
-func (c contest) reason(candidates []*pair) string {
+func (c matcher) reason(candidates []*pair) string {
 	if len(candidates) == 0 {
 		return NothingAlike
 	}
 	best := candidates[0]
-	least := min(best.score, c.enough) - c.lead
-	split, merge := c.isContested(best.from, best, least), c.isContested(best.to, best, least)
+	threshold := min(best.score, c.minScore) - c.minMargin
+	split, merge := c.hasOtherPair(best.from, best, threshold), c.hasOtherPair(best.to, best, threshold)
 	switch {
-	case best.score < plausible:
+	case best.score < plausibleScore:
 		return ThinEvidence
 	case split && merge:
 		return Tie

@@ -9,15 +9,15 @@ import (
 )
 
 const (
-	// similarName is the likeness from which names are called similar.
+	// similarName is the similarity from which names are called similar.
 	similarName = 0.3
 	// maxExamples is how many shared things one phrase names.
 	maxExamples = 2
 	maxPhrases  = 5
 )
 
-// evidence words what a pair has in common, the weightiest first.
-func (c census) evidence(p *pair) []string {
+// evidence describes what a pair has in common, the most important first.
+func (c traitCounts) evidence(p *pair) []string {
 	var phrases []string
 	if p.keepsName() {
 		phrases = append(phrases, "same name")
@@ -27,7 +27,7 @@ func (c census) evidence(p *pair) []string {
 	if phrase := c.imageEvidence(p); phrase != "" {
 		phrases = append(phrases, phrase)
 	}
-	if p.from.alone && p.to.alone {
+	if p.from.isOnlyContainer && p.to.isOnlyContainer {
 		phrases = append(phrases, "the only container")
 	}
 	for class := commandClass; class <= labelClass; class++ {
@@ -38,13 +38,13 @@ func (c census) evidence(p *pair) []string {
 	return phrases[:min(len(phrases), maxPhrases)]
 }
 
-func (c census) imageEvidence(p *pair) string {
+func (c traitCounts) imageEvidence(p *pair) string {
 	shared := slices.DeleteFunc(slices.Clone(p.from.images), func(image string) bool { return !slices.Contains(p.to.images, image) })
 	if len(shared) > 0 {
 		slices.SortStableFunc(shared, func(a, b string) int { return cmp.Compare(c[trait{imageClass, a}], c[trait{imageClass, b}]) })
 		return "same " + plural(imageClass, len(shared)) + " " + textfmt.Join(shared, "and", maxExamples)
 	}
-	if p.image >= leastImage {
+	if p.image >= minImageSimilarity {
 		return "similar " + plural(imageClass, len(p.to.images)) + " " + textfmt.Join(p.to.images, "and", maxExamples)
 	}
 	return ""

@@ -9,9 +9,9 @@ import (
 // relatedImage is the most that an image under another name can score.
 const relatedImage = 0.6
 
-// imageLikeness goes by the weakest link, so that shared sidecars prove nothing:
+// imageSimilarity takes the worst match, so that shared sidecars do not count:
 // it is 0 unless each image of one side has a counterpart on the other.
-func (c census) imageLikeness(a, b []string) float64 {
+func (c traitCounts) imageSimilarity(a, b []string) float64 {
 	if len(a) == 0 || len(b) == 0 {
 		return 0
 	}
@@ -19,18 +19,18 @@ func (c census) imageLikeness(a, b []string) float64 {
 	rarity := 0.0
 	for i := range a {
 		for j := range b {
-			like := repositoryLikeness(a[i], b[j])
+			like := repositorySimilarity(a[i], b[j])
 			bestA[i], bestB[j] = max(bestA[i], like), max(bestB[j], like)
 			if like > 0 {
 				rarity = max(rarity, min(c.rarity(trait{imageClass, a[i]}), c.rarity(trait{imageClass, b[j]})))
 			}
 		}
 	}
-	return halfUnlessRare(max(slices.Min(bestA), slices.Min(bestB)), rarity)
+	return scaleByRarity(max(slices.Min(bestA), slices.Min(bestB)), rarity)
 }
 
-// repositoryLikeness compares two full repositories.
-func repositoryLikeness(a, b string) float64 {
+// repositorySimilarity compares two full repositories.
+func repositorySimilarity(a, b string) float64 {
 	if a == b {
 		return 1
 	}

@@ -78,15 +78,15 @@ func (n name) shareIn(other name, weight func(word string) float64) float64 {
 	return found / all
 }
 
-// overlap turns the shares that two names have of each other into a likeness. A rename tends to add or
+// overlap turns the shares that two names have of each other into a similarity. A rename tends to add or
 // drop words, while siblings swap one for another, so what counts most is that one name holds all of the other.
 func overlap(a, b float64) float64 {
 	more, less := max(a, b), min(a, b)
 	return more * more * (3 + less) / 4
 }
 
-// nameLikeness gives little weight to words that many names have, such as a release's prefix.
-func (c census) nameLikeness(a, b name) float64 {
+// nameSimilarity gives little weight to words that many names have, such as a release's prefix.
+func (c traitCounts) nameSimilarity(a, b name) float64 {
 	weight := func(word string) float64 { return c.rarity(trait{wordClass, word}) }
 	return overlap(a.shareIn(b, weight), b.shareIn(a, weight))
 }

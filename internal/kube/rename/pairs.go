@@ -32,18 +32,18 @@ func indexOf(subjects []*subject) index {
 }
 
 const (
-	// allPairs is the number of pairs up to which every one is compared.
-	allPairs = 2500
-	// Beyond it, a trait leads to candidates unless a crowd has it.
-	crowd = 8
-	// sampleSize is how many of a crowd are compared, to show that they tie.
+	// maxExhaustivePairs is the number of pairs up to which every one is compared.
+	maxExhaustivePairs = 2500
+	// Beyond it, a trait leads to candidates unless more subjects than this have it.
+	maxHolders = 8
+	// sampleSize is how many of a larger group are compared, to show that they tie.
 	sampleSize = 2
 )
 
 // pairs compares each subject that is gone with those new ones that could be its successor.
-func (c census) pairs(gone, added []*subject) []*pair {
+func (c traitCounts) pairs(gone, added []*subject) []*pair {
 	var pairs []*pair
-	if len(gone)*len(added) <= allPairs {
+	if len(gone)*len(added) <= maxExhaustivePairs {
 		for _, from := range gone {
 			for _, to := range added {
 				pairs = append(pairs, c.compare(from, to))
@@ -58,7 +58,7 @@ func (c census) pairs(gone, added []*subject) []*pair {
 	return pairs
 }
 
-func (c census) indexedPairs(from *subject, goneWith, addedWith index) []*pair {
+func (c traitCounts) indexedPairs(from *subject, goneWith, addedWith index) []*pair {
 	var pairs []*pair
 	seen := map[*subject]bool{}
 	add := func(candidates []*subject, sampled bool) {
@@ -66,20 +66,20 @@ func (c census) indexedPairs(from *subject, goneWith, addedWith index) []*pair {
 			if !seen[to] {
 				seen[to] = true
 				p := c.compare(from, to)
-				p.distinct = p.distinct && !sampled // the rest of the crowd may be as alike
+				p.distinct = p.distinct && !sampled // the rest of the group may be as similar
 				pairs = append(pairs, p)
 			}
 		}
 	}
-	var smallestCrowd []*subject
+	var smallestGroup []*subject
 	for _, t := range from.traits {
 		switch holders := addedWith[t]; {
-		case max(len(holders), len(goneWith[t])) <= crowd:
+		case max(len(holders), len(goneWith[t])) <= maxHolders:
 			add(holders, false)
-		case len(holders) > 0 && (smallestCrowd == nil || len(holders) < len(smallestCrowd)):
-			smallestCrowd = holders
+		case len(holders) > 0 && (smallestGroup == nil || len(holders) < len(smallestGroup)):
+			smallestGroup = holders
 		}
 	}
-	add(smallestCrowd[:min(len(smallestCrowd), sampleSize)], true)
+	add(smallestGroup[:min(len(smallestGroup), sampleSize)], true)
 	return pairs
 }

@@ -1,8 +1,8 @@
 // Package rename recognises the workloads and containers of one release under other identities in the next.
 //
 // What kept its identity is the same thing. Each subject that is gone is then compared with the new ones
-// by three witnesses: its name, its images and its setup (command, flags, variables, ports, mounts).
-// Whatever its siblings share counts for less. A pair is followed if the witnesses together say
+// in three respects: its name, its images and its setup (command, flags, variables, ports, mounts).
+// Whatever its siblings share counts for less. A pair is followed if its total score is high
 // enough and no other pair comes close; anything else is a doubt, for the user to settle.
 package rename
 
@@ -51,7 +51,7 @@ const (
 	Tie = "tie"
 	// Split means that several new ones resemble the old one.
 	Split = "split"
-	// Merge means that another old one has as good a claim to the best candidate.
+	// Merge means that another old one matches the best candidate as well.
 	Merge = "merge"
 	// ThinEvidence means that the best candidate has too little in common with the old one.
 	ThinEvidence = "thin evidence"
@@ -61,10 +61,12 @@ const (
 
 // Match finds the successors of the old workloads and containers that current lacks.
 // An identity that both have is always taken for the same thing.
-func Match(old, current []Fingerprint) Result { return standard.match(old, current) }
+func Match(old, current []Fingerprint) Result { return defaultPolicy.match(old, current) }
 
 // MatchContainers finds the successors of old's containers in current, which is known to be the same workload.
-func MatchContainers(old, current Fingerprint) Result { return standard.matchContainers(old, current) }
+func MatchContainers(old, current Fingerprint) Result {
+	return defaultPolicy.matchContainers(old, current)
+}
 
 func (p policy) match(old, current []Fingerprint) Result {
 	byID := make(map[kube.ID]*Fingerprint, len(current))

@@ -114,19 +114,19 @@ func TestMatch(t *testing.T) {
 			[]string{"Deployment/a/shop: thin evidence Job/a/shop-migrate"},
 		},
 		{
-			"strangers from one scaffold",
+			"unrelated programs from one scaffold",
 			list(workload("Deployment/shop-system/controller-manager", proxy, scaffold("shop/operator"))),
 			list(workload("Deployment/mail-system/controller-manager", proxy, scaffold("mail/operator"))),
 			[]string{"Deployment/shop-system/controller-manager: thin evidence Deployment/mail-system/controller-manager"},
 		},
 		{
-			"strangers from one scaffold and publisher",
+			"unrelated programs from one scaffold and publisher",
 			list(workload("Deployment/a/shop-operator-controller-manager", proxy, scaffold("acme/shop-operator"))),
 			list(workload("Deployment/a/mail-operator-controller-manager", proxy, scaffold("acme/mail-operator"))),
 			[]string{"Deployment/a/shop-operator-controller-manager: thin evidence Deployment/a/mail-operator-controller-manager"},
 		},
 		{
-			"strangers with the same storage sidecars",
+			"unrelated programs with the same storage sidecars",
 			list(workload("StatefulSet/kube-system/csi-controller", driver("tape/tape-csi-driver")...)),
 			list(workload("Deployment/kube-system/csi-controller", driver("disk/disk-csi-driver")...)),
 			[]string{"StatefulSet/kube-system/csi-controller: thin evidence Deployment/kube-system/csi-controller"},
@@ -221,7 +221,7 @@ func TestFleetsAreFollowedInAnyOrder(t *testing.T) {
 	}
 }
 
-func TestCrowdWithNothingToTellItApartIsATie(t *testing.T) {
+func TestManyIdenticalWorkloadsAreATie(t *testing.T) {
 	result := Match(fleet{newName: "other-99999#", image: "acme/app:1"}.build(2000))
 	if len(result.Renames) != 0 || len(result.Doubts) != 200 {
 		t.Fatalf("%d renames and %d doubts, want 0 and 200", len(result.Renames), len(result.Doubts))

@@ -14,12 +14,12 @@ type subject struct {
 	name name
 	// images holds the repositories of what keeps running.
 	images []string
-	// traits holds the setup, the marks, the name and the images. All three lists are sorted.
-	setup, marks, traits []trait
-	// ends is set for what runs to completion: a job, or an init container.
-	ends bool
-	// alone is set for the only container of a pod, not counting init containers.
-	alone bool
+	// traits holds the setup, the identifiers, the name and the images. All three lists are sorted.
+	setup, identifiers, traits []trait
+	// runsToCompletion is set for a job or an init container.
+	runsToCompletion bool
+	// isOnlyContainer is set for the only container of a pod, not counting init containers.
+	isOnlyContainer bool
 }
 
 func (s *subject) isContainer() bool { return s.id.Container != "" }
@@ -27,14 +27,14 @@ func (s *subject) isContainer() bool { return s.id.Container != "" }
 func workloadSubjects(workloads []Fingerprint) []*subject {
 	subjects := make([]*subject, len(workloads))
 	for i, f := range workloads {
-		s := &subject{id: f.ID, key: f.ID, name: parseName(f.ID.Name), ends: f.ID.Kind == "Job" || f.ID.Kind == "CronJob"}
-		s.marks = appendTraits(s.marks, labelClass, f.Selector...)
+		s := &subject{id: f.ID, key: f.ID, name: parseName(f.ID.Name), runsToCompletion: f.ID.Kind == "Job" || f.ID.Kind == "CronJob"}
+		s.identifiers = appendTraits(s.identifiers, labelClass, f.Selector...)
 		if f.ServiceAccount != "default" {
-			s.marks = appendTraits(s.marks, accountClass, f.ServiceAccount)
+			s.identifiers = appendTraits(s.identifiers, accountClass, f.ServiceAccount)
 		}
 		for _, c := range f.Containers {
 			if !c.Init {
-				s.marks = appendTraits(s.marks, containerClass, c.Name)
+				s.identifiers = appendTraits(s.identifiers, containerClass, c.Name)
 				s.include(c)
 			}
 		}
@@ -55,7 +55,7 @@ func containerSubjects(f Fingerprint) []*subject {
 		if c.Name == "" {
 			continue // it has no identity apart from its workload's
 		}
-		s := &subject{id: f.ID.In(c.Name), key: kube.ID{Container: c.Name}, name: parseName(c.Name), ends: c.Init, alone: !c.Init && running == 1}
+		s := &subject{id: f.ID.In(c.Name), key: kube.ID{Container: c.Name}, name: parseName(c.Name), runsToCompletion: c.Init, isOnlyContainer: !c.Init && running == 1}
 		s.include(c)
 		subjects = append(subjects, s.complete())
 	}
@@ -78,9 +78,9 @@ func (s *subject) include(c Container) {
 
 // complete puts s in order, once all its containers are included.
 func (s *subject) complete() *subject {
-	s.setup, s.marks, s.images = sortedTraits(s.setup), sortedTraits(s.marks), sortedSet(s.images)
-	s.traits = append(make([]trait, 0, len(s.setup)+len(s.marks)+len(s.name.words)+len(s.images)+1), s.setup...)
-	s.traits = append(s.traits, s.marks...)
+	s.setup, s.identifiers, s.images = sortedTraits(s.setup), sortedTraits(s.identifiers), sortedSet(s.images)
+	s.traits = append(make([]trait, 0, len(s.setup)+len(s.identifiers)+len(s.name.words)+len(s.images)+1), s.setup...)
+	s.traits = append(s.traits, s.identifiers...)
 	s.traits = appendTraits(s.traits, nameClass, s.name.text)
 	s.traits = appendTraits(s.traits, wordClass, s.name.words...)
 	s.traits = sortedTraits(appendTraits(s.traits, imageClass, s.images...))

@@ -21,7 +21,7 @@ const (
 	flagClass
 	mountClass
 
-	// Marks are often renamed along with their workload, so only those that stay count.
+	// Identifiers are often renamed along with their workload, so only those that stay count.
 	containerClass
 	accountClass
 	labelClass
@@ -58,12 +58,12 @@ func appendTraits(traits []trait, class class, texts ...string) []trait {
 	return traits
 }
 
-// census counts the subjects that have a trait, in whichever release has more of them.
-type census map[trait]int
+// traitCounts counts the subjects that have a trait, in whichever release has more of them.
+type traitCounts map[trait]int
 
-func takeCensus(old, current []*subject) census {
-	count := func(subjects []*subject) census {
-		c := census{}
+func countTraits(old, current []*subject) traitCounts {
+	count := func(subjects []*subject) traitCounts {
+		c := traitCounts{}
 		for _, s := range subjects {
 			for _, t := range s.traits {
 				c[t]++
@@ -79,9 +79,9 @@ func takeCensus(old, current []*subject) census {
 }
 
 // rarity is 1 for a trait that singles out one subject, and falls as more have it.
-func (c census) rarity(t trait) float64 { return 1 / float64(max(c[t], 1)) }
+func (c traitCounts) rarity(t trait) float64 { return 1 / float64(max(c[t], 1)) }
 
-func (c census) weigh(traits []trait) (weight float64) {
+func (c traitCounts) weigh(traits []trait) (weight float64) {
 	for _, t := range traits {
 		weight += c.rarity(t)
 	}

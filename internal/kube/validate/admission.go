@@ -15,7 +15,7 @@ import (
 // systemPriorities holds the classes that every cluster has. No other may start with "system-".
 var systemPriorities = map[string]int64{"system-cluster-critical": 2_000_000_000, "system-node-critical": 2_000_001_000}
 
-// checkAdmission foresees what the server's admission plugins will say of the workload's Pods.
+// checkAdmission predicts how the server's admission plugins treat the workload's Pods.
 // A class or account that the release lacks may be in the cluster, so that is no problem.
 func (p *pod) checkAdmission(release *Context) {
 	p.checkPriority(release)

@@ -151,14 +151,14 @@ func (p *pod) checkHandler(handler *field, ownAction string) {
 				command.refuse("exec has no command", "set command")
 			}
 		case "httpGet":
-			checkNotLater(action, "HTTPGetAction")
+			checkNoNewerFields(action, "HTTPGetAction")
 			p.checkActionPort(action)
 			action.at("scheme").oneOf("", "HTTP", "HTTPS")
 			for header := range action.at("httpHeaders").each() {
 				header.at("name").mustBe(headerName)
 			}
 		case "grpc":
-			checkNotLater(action, "GRPCAction")
+			checkNoNewerFields(action, "GRPCAction")
 			p.checkActionPort(action)
 		case "tcpSocket":
 			p.checkActionPort(action)

@@ -87,7 +87,7 @@ func checkStatefulSet(spec *field) {
 }
 
 func checkJob(spec *field) {
-	checkNotLater(spec, "JobSpec")
+	checkNoNewerFields(spec, "JobSpec")
 	spec.notNegative("parallelism", "completions", "activeDeadlineSeconds", "backoffLimit", "ttlSecondsAfterFinished")
 	spec.at("completionMode").oneOf("NonIndexed", "Indexed")
 	checkLabelSelector(spec.at("selector"))

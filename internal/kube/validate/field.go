@@ -91,7 +91,7 @@ func (f *field) name() string {
 	return f.step.Key
 }
 
-// described words a scalar for a cause, as in `effect "Never"`.
+// described quotes a scalar for a message, as in `effect "Never"`.
 func (f *field) described() string {
 	if f.IsUnset() {
 		return "an unset " + f.name()
@@ -133,7 +133,7 @@ func (f *field) require() bool {
 	return !missing
 }
 
-// owner words the map that a field is missing from.
+// owner describes the map that a field is missing from.
 func (f *field) owner() string {
 	switch name := f.Get("name"); {
 	case f.parent == nil:
@@ -187,7 +187,7 @@ func (f *field) notNegative(keys ...string) {
 	}
 }
 
-// exactlyOne holds f to one of the alternatives under keys.
+// exactlyOne requires exactly one of the alternatives under keys.
 func (f *field) exactlyOne(keys ...string) {
 	var chosen []string
 	for _, key := range keys {

@@ -15,7 +15,7 @@ var (
 	imageTag    = lazyRegexp(`^\w[\w.-]*$`)
 )
 
-const longestTag = 128
+const maxTagLength = 128
 
 var digestLengths = map[string]int{"sha256": 64, "sha384": 96, "sha512": 128}
 
@@ -36,7 +36,7 @@ func (p *pod) checkImage(image *field) {
 	}
 }
 
-// imageHint says how to mend a reference, or returns "" for a sound one.
+// imageHint says how to fix a reference, or returns "" for a valid one.
 func imageHint(reference string) string {
 	image := kube.ParseImage(reference)
 	algorithm, sum, _ := strings.Cut(image.Digest, ":")
@@ -47,7 +47,7 @@ func imageHint(reference string) string {
 		return `write a tag after ":" and a digest after "@", or leave them out`
 	case !isRepository(image.Repository):
 		return `write the repository with lower-case letters, digits and single ".", "_", "-" or "/"`
-	case len(image.Tag) > longestTag, image.Tag != "" && !labelValue.isPlain(image.Tag) && !imageTag().MatchString(image.Tag):
+	case len(image.Tag) > maxTagLength, image.Tag != "" && !labelValue.isPlain(image.Tag) && !imageTag().MatchString(image.Tag):
 		return `write the tag with up to 128 letters, digits, "_", "." and "-"`
 	case image.Digest != "" && (sum == "" || len(sum) != digestLengths[algorithm] || strings.Trim(sum, "0123456789abcdef") != ""):
 		return `write the digest as "sha256:" and 64 hexadecimal digits`

@@ -40,7 +40,7 @@ func (p *pod) checkNamespaceLimits(release *Context) {
 			}
 		}
 		for _, quota := range quotas {
-			p.checkCountable(c, quota, ranges)
+			p.checkQuotaNeeds(c, quota, ranges)
 		}
 	}
 }
@@ -66,8 +66,8 @@ func (p *pod) checkWithinRange(resources *field, name string, limits containerLi
 	}
 }
 
-// checkCountable finds a container that does not state an amount which a quota counts.
-func (p *pod) checkCountable(c container, quota *tree.Value, ranges []containerLimits) {
+// checkQuotaNeeds finds a container that does not state an amount which a quota counts.
+func (p *pod) checkQuotaNeeds(c container, quota *tree.Value, ranges []containerLimits) {
 	spec := quota.Get("spec")
 	if !spec.Get("scopes").IsEmpty() || !spec.Get("scopeSelector").IsEmpty() || !p.spec.Get("resources").IsEmpty() {
 		return

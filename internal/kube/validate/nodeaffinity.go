@@ -47,7 +47,7 @@ func checkNodeTerm(term *field, isRequired bool) {
 		term.suspect("an empty node term matches no node", "give it an expression, or remove it")
 	}
 	if clash := contradiction(expressions(term.Value)); clash != nil {
-		term.suspect("no node can have "+inWords(clash), "expressions in one term must all hold; give each alternative a term of its own")
+		term.suspect("no node can have "+describeRequirements(clash), "expressions in one term must all hold; give each alternative a term of its own")
 	}
 }
 
@@ -124,7 +124,7 @@ func candidates(all []requirement) []*tree.Value {
 	return labels
 }
 
-func inWords(all []requirement) string {
+func describeRequirements(all []requirement) string {
 	words := make([]string, len(all))
 	for i, r := range all {
 		words[i] = r.String()

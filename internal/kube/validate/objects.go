@@ -78,8 +78,8 @@ func checkData(plain, encoded *field) {
 
 func checkBudget(spec *field) {
 	available, unavailable := spec.at("minAvailable"), spec.at("maxUnavailable")
-	checkShare(available)
-	checkShare(unavailable)
+	checkAtMost100Percent(available)
+	checkAtMost100Percent(unavailable)
 	if available.isSet() && unavailable.isSet() {
 		spec.refuse("the budget has both minAvailable and maxUnavailable", "set one of them to null in the patch")
 	}

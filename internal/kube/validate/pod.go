@@ -39,7 +39,7 @@ func newPod(w kube.Workload, root *field) *pod {
 // isPartial reports whether a controller may still fill in names, images and volumes.
 func (p *pod) isPartial() bool { return p.workload.Builtin == "" }
 
-// refuseAsPod records a fault that the server lets pass in a template and refuses in a Pod.
+// refuseAsPod records a problem that the server accepts in a template and refuses in a Pod.
 func (p *pod) refuseAsPod(f *field, problem, hint string) {
 	if p.workload.Builtin == "Pod" {
 		f.refuse(problem, hint)
@@ -64,7 +64,7 @@ func (p *pod) check() {
 
 func (p *pod) checkSettings() {
 	spec := p.spec
-	checkNotLater(spec, "PodSpec")
+	checkNoNewerFields(spec, "PodSpec")
 	for _, key := range []string{"serviceAccountName", "nodeName", "priorityClassName"} {
 		spec.at(key).isEmptyOr(dnsName)
 	}

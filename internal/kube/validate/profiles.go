@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-const longestAppArmorProfile = 4095
+const maxAppArmorProfileLength = 4095
 
 // checkProfile checks a seccompProfile or an appArmorProfile.
 func checkProfile(profile *field) {
@@ -18,12 +18,12 @@ func checkProfile(profile *field) {
 	case kind.Text() != "Localhost":
 		file.forbid("with " + kind.described())
 	case profile.name() == "seccompProfile" && file.isSet():
-		file.isDescending()
+		file.isLocalPath()
 	case !file.require():
 	case strings.TrimSpace(file.Text()) != file.Text():
 		file.refuse(file.described()+" has space around it", "remove the space")
 	default:
-		checkLength(file, longestAppArmorProfile)
+		checkLength(file, maxAppArmorProfileLength)
 	}
 }
 
@@ -44,7 +44,7 @@ func checkSeccompAnnotation(annotation, context *field) {
 	if value == "docker/default" {
 		value = "runtime/default"
 	}
-	if !isProfileAnnotation(value) || !descends(strings.TrimPrefix(value, "localhost/")) {
+	if !isProfileAnnotation(value) || !staysInFolder(strings.TrimPrefix(value, "localhost/")) {
 		refuseProfileAnnotation(annotation)
 	} else if context != nil {
 		checkProfilesAgree(annotation, value, context.at("seccompProfile"))

@@ -141,7 +141,7 @@ func (p *pod) checkPodResources() {
 	}
 }
 
-// checkCoversContainers holds a pod-level amount to what the containers request. Only in a
+// checkCoversContainers compares a pod-level amount with what the containers request. Only in a
 // Pod do limits stand in for missing requests, on either level.
 func (p *pod) checkCoversContainers(f *field) {
 	amount, ok := amountOf(f.Value)

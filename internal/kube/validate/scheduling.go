@@ -66,7 +66,7 @@ func (p *pod) checkPodAffinity(affinity *field) {
 
 func (p *pod) checkPodTerm(term *field) {
 	term.at("topologyKey").mustBe(labelKey)
-	p.checkPeers(term)
+	p.checkPodSelector(term)
 	checkLabelSelector(term.at("namespaceSelector"))
 	for namespace := range term.at("namespaces").each() {
 		namespace.is(dnsLabel)
@@ -79,8 +79,8 @@ func (p *pod) checkPodTerm(term *field) {
 	}
 }
 
-// checkPeers checks how an affinity term or a spread constraint picks the pods that it counts.
-func (p *pod) checkPeers(term *field) {
+// checkPodSelector checks how an affinity term or a spread constraint picks the pods that it counts.
+func (p *pod) checkPodSelector(term *field) {
 	selector := term.at("labelSelector")
 	checkLabelSelector(selector)
 	if selector.IsUnset() {
@@ -137,6 +137,6 @@ func (p *pod) checkSpread(constraints *field) {
 		}
 		constraint.at("nodeAffinityPolicy").oneOf("Honor", "Ignore")
 		constraint.at("nodeTaintsPolicy").oneOf("Honor", "Ignore")
-		p.checkPeers(constraint)
+		p.checkPodSelector(constraint)
 	}
 }

@@ -18,8 +18,8 @@ const referenceMinor = 34
 
 var version = fmt.Sprintf("Kubernetes 1.%d", referenceMinor)
 
-// laterFields holds, by Go type, the fields that k8s.io/api has and the reference version has not.
-var laterFields = map[string][]string{
+// newerFields holds, by Go type, the fields that k8s.io/api has and the reference version has not.
+var newerFields = map[string][]string{
 	"ClusterTrustBundleProjection":  {"user"},
 	"ConfigMapVolumeSource":         {"defaultUser"},
 	"DownwardAPIVolumeFile":         {"user"},
@@ -37,9 +37,9 @@ var laterFields = map[string][]string{
 	"VolumeMount":                   {"bindMountOptions"},
 }
 
-// checkNotLater refuses the fields of f, a value of the named Go type, that came after the reference version.
-func checkNotLater(f *field, goType string) {
-	for _, key := range laterFields[goType] {
+// checkNoNewerFields refuses the fields of f, a value of the named Go type, that came after the reference version.
+func checkNoNewerFields(f *field, goType string) {
+	for _, key := range newerFields[goType] {
 		if f.Get(key) != nil {
 			f.at(key).refuse(fmt.Sprintf("field %q is newer than %s", key, version), "remove it")
 			f.run.problems[len(f.run.problems)-1].UnknownField = true
@@ -47,17 +47,17 @@ func checkNotLater(f *field, goType string) {
 	}
 }
 
-// checkGated points out a field that the server drops without a word, since its feature gate is off.
+// checkGated points out a field that the server silently drops, since its feature gate is off.
 func checkGated(f *field, gate string) {
 	if f.isSet() {
 		f.suspect(fmt.Sprintf("%s drops %s unless the feature gate %s is on", version, f.name(), gate), "remove it, or turn the gate on")
 	}
 }
 
-// workloadMisfits returns the parts of a workload that the server cannot decode.
-func workloadMisfits(w kube.Workload) []Problem {
+// workloadSchemaProblems returns the parts of a workload that the server cannot decode.
+func workloadSchemaProblems(w kube.Workload) []Problem {
 	if w.Builtin == "" {
-		return slices.DeleteFunc(misfits(w.Value, w.Template, reflect.TypeFor[corev1.PodTemplateSpec]()), func(p Problem) bool {
+		return slices.DeleteFunc(schemaProblems(w.Value, w.Template, reflect.TypeFor[corev1.PodTemplateSpec]()), func(p Problem) bool {
 			return p.UnknownField && mayExtendTemplate(p.Path[len(w.Template):])
 		})
 	}
@@ -65,7 +65,7 @@ func workloadMisfits(w kube.Workload) []Problem {
 	if defaultsSelector(object) {
 		object = object.Set(tree.Keys("spec", "rollbackTo"), nil).Set(tree.Keys("spec", "templateGeneration"), nil)
 	}
-	return misfits(object, nil, apitypes.TypeOfKind(w.Builtin))
+	return schemaProblems(object, nil, apitypes.TypeOfKind(w.Builtin))
 }
 
 // mayExtendTemplate reports whether an unknown field of a pod template could be a custom
@@ -77,33 +77,33 @@ func mayExtendTemplate(path tree.Path) bool {
 	return len(path) == 1
 }
 
-func objectMisfits(object *tree.Value) []Problem {
+func objectSchemaProblems(object *tree.Value) []Problem {
 	t := apitypes.TypeOf(object)
 	if t == nil {
-		return misfits(object, tree.Keys("metadata"), apitypes.Child(reflect.TypeFor[corev1.Pod](), "metadata"))
+		return schemaProblems(object, tree.Keys("metadata"), apitypes.Child(reflect.TypeFor[corev1.Pod](), "metadata"))
 	}
-	problems := misfits(object, nil, t)
+	problems := schemaProblems(object, nil, t)
 	for i, problem := range problems {
 		switch section := problem.Path[0].Key; {
 		case t != reflect.TypeFor[corev1.Secret]():
 		case section == "data":
-			problems[i].Problem, problems[i].Hint = secretCause(problem.Path, "base64"), "encode it, or move it to stringData"
+			problems[i].Problem, problems[i].Hint = secretProblem(problem.Path, "base64"), "encode it, or move it to stringData"
 		case section == "stringData":
-			problems[i].Problem, problems[i].Hint = secretCause(problem.Path, "a string"), "put it in quotes"
+			problems[i].Problem, problems[i].Hint = secretProblem(problem.Path, "a string"), "put it in quotes"
 		}
 	}
 	return problems
 }
 
-// secretCause stands in for a cause that would quote a Secret's data.
-func secretCause(path tree.Path, wanted string) string {
+// secretProblem replaces a message that would quote a Secret's data.
+func secretProblem(path tree.Path, wanted string) string {
 	if len(path) == 1 {
 		return fmt.Sprintf("%s is not a map in which each value is %s", path[0].Key, wanted)
 	}
 	return fmt.Sprintf("the value of %q is not %s", path[1].Key, wanted)
 }
 
-func misfits(object *tree.Value, path tree.Path, t reflect.Type) []Problem {
+func schemaProblems(object *tree.Value, path tree.Path, t reflect.Type) []Problem {
 	var problems []Problem
 	for _, m := range apitypes.Check(object.At(path), t) {
 		problems = append(problems, Problem{

@@ -12,7 +12,7 @@ import (
 
 var sysctlName = lazyRegexp(`^([a-z0-9]([-_a-z0-9]*[a-z0-9])?[./])*[a-z0-9]([-_a-z0-9]*[a-z0-9])?$`)
 
-const longestSysctl = 253
+const maxSysctlLength = 253
 
 var capabilities = []string{
 	"ALL", "AUDIT_CONTROL", "AUDIT_READ", "AUDIT_WRITE", "BLOCK_SUSPEND", "BPF", "CHECKPOINT_RESTORE", "CHOWN",
@@ -40,7 +40,7 @@ func (p *pod) checkSecurity() {
 		share.forbid("with hostPID")
 	}
 	for _, key := range hostNamespaces {
-		if shared := p.spec.at(key); shared.IsTrue() && p.hasOwnUsers() {
+		if shared := p.spec.at(key); shared.IsTrue() && p.hasUserNamespace() {
 			shared.forbid("with hostUsers false")
 		}
 	}
@@ -48,7 +48,7 @@ func (p *pod) checkSecurity() {
 	p.checkHostProcess()
 }
 
-func (p *pod) hasOwnUsers() bool { return p.spec.at("hostUsers").isFalse() }
+func (p *pod) hasUserNamespace() bool { return p.spec.at("hostUsers").isFalse() }
 
 // effective returns a container's security setting, or else the pod's.
 func (p *pod) effective(context *field, keys ...string) *field {
@@ -75,7 +75,7 @@ func (p *pod) checkSysctls(sysctls *field) {
 		if !name.require() {
 			continue
 		}
-		if len(name.Text()) > longestSysctl || !sysctlName().MatchString(name.Text()) {
+		if len(name.Text()) > maxSysctlLength || !sysctlName().MatchString(name.Text()) {
 			name.refuse(name.String()+" is not a valid sysctl", "write a name such as net.core.somaxconn")
 		} else if shared := sysctlNamespace(name.Text()); p.spec.Get(shared).IsTrue() {
 			name.refuse(fmt.Sprintf("sysctl %s cannot be set with %s", name, shared), "set it on the node")
@@ -105,7 +105,7 @@ func (p *pod) checkContainerSecurity(context *field) {
 	checkSharedSecurity(context)
 	mount := context.at("procMount")
 	mount.oneOf("Default", "Unmasked")
-	if mount.Text() == "Unmasked" && !p.hasOwnUsers() {
+	if mount.Text() == "Unmasked" && !p.hasUserNamespace() {
 		mount.refuse("procMount Unmasked needs hostUsers false", "set hostUsers: false on the pod, or remove procMount")
 	}
 	for list := range context.at("capabilities").each() {

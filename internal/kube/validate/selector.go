@@ -26,7 +26,7 @@ func (r requirement) String() string {
 }
 
 // isMetBy reports whether a label's value, nil for a missing label, meets r.
-// An operator or operand that has a problem of its own stands in nobody's way.
+// An operator or operand that has a problem of its own counts as met.
 func (r requirement) isMetBy(label *tree.Value) bool {
 	switch r.operator {
 	case "In":
@@ -115,8 +115,8 @@ func checkExpression(expression *field, operators ...string) {
 	if !slices.Contains(operators, operator.Text()) {
 		return
 	}
-	refuse := func(fault, hint string) {
-		values.refuse(fmt.Sprintf("%s on %q %s", operator.Text(), key.Text(), fault), hint)
+	refuse := func(problem, hint string) {
+		values.refuse(fmt.Sprintf("%s on %q %s", operator.Text(), key.Text(), problem), hint)
 	}
 	switch op := operator.Text(); {
 	case (op == "In" || op == "NotIn") && values.Len() == 0:

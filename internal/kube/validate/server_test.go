@@ -36,7 +36,7 @@ func TestAgainstAPIServer(t *testing.T) {
 	t.Run("mixtures", o.testMixtures)
 	t.Run("admission", o.testAdmission)
 	t.Run("objects", o.testObjects)
-	t.Run("later fields", o.testLaterFields)
+	t.Run("newer fields", o.testNewerFields)
 	t.Logf("the server accepted %d objects and refused %d", o.accepted, o.refused)
 }
 
@@ -114,8 +114,8 @@ func (o *oracle) testObjects(t *testing.T) {
 	}
 }
 
-// testLaterFields holds laterFields to the server's own schema, which matters when k8s.io/api moves on.
-func (o *oracle) testLaterFields(t *testing.T) {
+// testNewerFields holds newerFields to the server's own schema, which matters when k8s.io/api moves on.
+func (o *oracle) testNewerFields(t *testing.T) {
 	schemas := merge(o.Get(t, "/openapi/v3/apis/apps/v1").Get("components"), o.Get(t, "/openapi/v3/apis/batch/v1").Get("components")).Get("schemas")
 	later, seen := map[string][]string{}, map[reflect.Type]bool{}
 	var visit func(reflect.Type)
@@ -139,7 +139,7 @@ func (o *oracle) testLaterFields(t *testing.T) {
 	for _, workload := range []any{appsv1.Deployment{}, appsv1.DaemonSet{}, appsv1.StatefulSet{}, batchv1.CronJob{}} {
 		visit(reflect.TypeOf(workload))
 	}
-	if !reflect.DeepEqual(later, laterFields) {
-		t.Errorf("the server lacks %v, and laterFields has %v", later, laterFields)
+	if !reflect.DeepEqual(later, newerFields) {
+		t.Errorf("the server lacks %v, and laterFields has %v", later, newerFields)
 	}
 }

@@ -16,9 +16,9 @@ func checkDeploymentStrategy(strategy *field) {
 	}
 	surge, unavailable := strategy.at("rollingUpdate", "maxSurge"), strategy.at("rollingUpdate", "maxUnavailable")
 	checkCountOrPercent(surge)
-	checkShare(unavailable)
+	checkAtMost100Percent(unavailable)
 	if isZero(surge) && isZero(unavailable) {
-		refuseStandstill(unavailable)
+		refuseZeroRollout(unavailable)
 	}
 }
 
@@ -27,13 +27,13 @@ func checkDaemonSetStrategy(strategy *field) {
 		return
 	}
 	surge, unavailable := strategy.at("rollingUpdate", "maxSurge"), strategy.at("rollingUpdate", "maxUnavailable")
-	checkShare(surge)
-	checkShare(unavailable)
+	checkAtMost100Percent(surge)
+	checkAtMost100Percent(unavailable)
 	switch surges := surge.isSet() && !isZero(surge); {
 	case surges && !isZero(unavailable):
 		surge.refuse("a DaemonSet with "+surge.described()+" needs maxUnavailable 0, and its default is 1", "set one of the two to 0")
 	case !surges && isZero(unavailable):
-		refuseStandstill(unavailable)
+		refuseZeroRollout(unavailable)
 	}
 }
 
@@ -53,7 +53,7 @@ func checkStrategyType(strategy *field, alternative string) (rolls bool) {
 	return strategy.Get("type").Text() != alternative
 }
 
-func refuseStandstill(unavailable *field) {
+func refuseZeroRollout(unavailable *field) {
 	unavailable.refuse("maxSurge and maxUnavailable are both 0, so no pod could be replaced", "set one of them to 1")
 }
 
@@ -64,8 +64,8 @@ func checkCountOrPercent(f *field) {
 	}
 }
 
-// checkShare checks a number of pods that cannot be more than all of them.
-func checkShare(f *field) {
+// checkAtMost100Percent checks a number of pods that cannot be more than all of them.
+func checkAtMost100Percent(f *field) {
 	checkCountOrPercent(f)
 	if percent, ok := percentOf(f.Value); ok && percent > 100 {
 		f.refuse(f.described()+" is above 100%", "use 100% or less")

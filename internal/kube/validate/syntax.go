@@ -13,9 +13,9 @@ import (
 // syntax is a kind of name, with refit's wording for apimachinery's rule.
 type syntax struct {
 	noun, hint string
-	faults     func(string) []string
+	validate   func(string) []string
 	// Runs of letters and digits, joined by single separators, are valid up to shortName bytes.
-	// That spares nearly every name the regular expressions behind faults. No separators, no shortcut.
+	// So most names skip the regular expressions of validate. A syntax without separators has no such shortcut.
 	separators string
 	upperCase  bool
 }
@@ -24,43 +24,43 @@ const shortName = 63
 
 var (
 	labelKey = &syntax{
-		noun: "label key", faults: content.IsLabelKey, upperCase: true, separators: "-_.",
+		noun: "label key", validate: content.IsLabelKey, upperCase: true, separators: "-_.",
 		hint: `use up to 63 letters, digits, "-", "_" and ".", with a letter or digit at each end, after an optional lower-case prefix such as "example.com/"`,
 	}
 	labelValue = &syntax{
-		noun: "label value", faults: content.IsLabelValue, upperCase: true, separators: "-_.",
+		noun: "label value", validate: content.IsLabelValue, upperCase: true, separators: "-_.",
 		hint: `use up to 63 letters, digits, "-", "_" and ".", with a letter or digit at each end`,
 	}
 	annotationKey = &syntax{
 		noun: "annotation key", upperCase: true, separators: "-_.", hint: labelKey.hint,
-		faults: func(key string) []string { return content.IsLabelKey(strings.ToLower(key)) },
+		validate: func(key string) []string { return content.IsLabelKey(strings.ToLower(key)) },
 	}
 	dnsLabel = &syntax{
-		noun: "DNS label", faults: validation.IsDNS1123Label, separators: "-",
+		noun: "DNS label", validate: validation.IsDNS1123Label, separators: "-",
 		hint: `use up to 63 lower-case letters, digits and "-", with a letter or digit at each end`,
 	}
 	dnsName = &syntax{
-		noun: "DNS name", faults: validation.IsDNS1123Subdomain, separators: "-.",
+		noun: "DNS name", validate: validation.IsDNS1123Subdomain, separators: "-.",
 		hint: `use up to 253 lower-case letters, digits, "-" and ".", with a letter or digit at each end`,
 	}
 	dataKey = &syntax{
-		noun: "data key", faults: validation.IsConfigMapKey, upperCase: true, separators: "-_.",
+		noun: "data key", validate: validation.IsConfigMapKey, upperCase: true, separators: "-_.",
 		hint: `use up to 253 letters, digits, "-", "_" and "."`,
 	}
 	envName = &syntax{
-		noun: "variable name", faults: validation.IsRelaxedEnvVarName, upperCase: true, separators: "-_.",
+		noun: "variable name", validate: validation.IsRelaxedEnvVarName, upperCase: true, separators: "-_.",
 		hint: `use printable ASCII characters other than "="`,
 	}
 	headerName = &syntax{
-		noun: "header name", faults: validation.IsHTTPHeaderName, upperCase: true, separators: "-",
+		noun: "header name", validate: validation.IsHTTPHeaderName, upperCase: true, separators: "-",
 		hint: `use letters, digits and "-"`,
 	}
 	portName = &syntax{
-		noun: "port name", faults: validation.IsValidPortName,
+		noun: "port name", validate: validation.IsValidPortName,
 		hint: `use up to 15 lower-case letters, digits and single "-", with at least one letter; write a number without quotes`,
 	}
 	serviceName = &syntax{
-		noun: "Service name", faults: validation.IsDNS1035Label,
+		noun: "Service name", validate: validation.IsDNS1035Label,
 		hint: `use up to 63 lower-case letters, digits and "-", with a letter first and no "-" last`,
 	}
 )
@@ -70,7 +70,7 @@ func (s *syntax) accepts(text string) bool {
 	if prefix, name, ok := strings.Cut(text, "/"); ok && (s == labelKey || s == annotationKey) && dnsName.isPlain(prefix) {
 		plain = name
 	}
-	return s.isPlain(plain) || len(s.faults(text)) == 0
+	return s.isPlain(plain) || len(s.validate(text)) == 0
 }
 
 func (s *syntax) isPlain(text string) bool {
@@ -118,15 +118,15 @@ func (f *field) keyIs(s *syntax) {
 	}
 }
 
-// isDescending refuses a path that could leave the folder it is relative to.
-func (f *field) isDescending() {
-	if !descends(f.Text()) {
+// isLocalPath refuses a path that could leave the folder it is relative to.
+func (f *field) isLocalPath() {
+	if !staysInFolder(f.Text()) {
 		f.refuse(f.described()+" leaves its folder", `use a relative path without ".."`)
 	}
 }
 
-func descends(file string) bool { return !path.IsAbs(file) && !stepsBack(file) }
+func staysInFolder(file string) bool { return !path.IsAbs(file) && !hasDotDot(file) }
 
-func stepsBack(file string) bool {
+func hasDotDot(file string) bool {
 	return strings.Contains(file, "..") && slices.Contains(strings.Split(file, "/"), "..")
 }

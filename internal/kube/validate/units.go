@@ -12,7 +12,7 @@ import (
 const (
 	// fewBytes is less than any container could use, in memory or on disk.
 	fewBytes = 100_000
-	// fewGibibytes is the largest bare number that reads as Gi sooner than as Mi.
+	// fewGibibytes is the largest bare number that reads as Gi rather than Mi.
 	fewGibibytes = 8
 )
 
@@ -33,16 +33,16 @@ func checkAmount(f *field, subject string) {
 		meaning, hint = "has no number, and counts as 0", fmt.Sprintf("write the number before the unit, as in 100%s", unit)
 	case amount.IsZero():
 	case name == "cpu":
-		meaning, hint = cpuSlip(amount, number, unit)
+		meaning, hint = cpuUnitMistake(amount, number, unit)
 	case name == "memory" || name == "ephemeral-storage" || name == "sizeLimit":
-		meaning, hint = bytesSlip(amount, number, unit)
+		meaning, hint = bytesUnitMistake(amount, number, unit)
 	}
 	if meaning != "" {
 		f.suspect(fmt.Sprintf("%s %s %s", subject, text, meaning), hint)
 	}
 }
 
-func cpuSlip(amount resource.Quantity, number, unit string) (meaning, hint string) {
+func cpuUnitMistake(amount resource.Quantity, number, unit string) (meaning, hint string) {
 	cores := amount.AsApproximateFloat64()
 	switch {
 	// Machines with 128 or 192 cores exist, but nobody asks for a round 100 or 250 of them.
@@ -54,7 +54,7 @@ func cpuSlip(amount resource.Quantity, number, unit string) (meaning, hint strin
 	return "", ""
 }
 
-func bytesSlip(amount resource.Quantity, number, unit string) (meaning, hint string) {
+func bytesUnitMistake(amount resource.Quantity, number, unit string) (meaning, hint string) {
 	bytes := amount.AsApproximateFloat64()
 	meant := "Mi"
 	switch {

@@ -14,7 +14,7 @@ import (
 // Problem is one thing that is wrong with an object.
 type Problem struct {
 	// Invalid is set when the API server refuses the object. Otherwise the object is
-	// suspect: accepted, but surely not meant, or no Pod can come of it.
+	// suspect: accepted, but surely not meant, or no Pod can be created from it.
 	Invalid bool
 	// UnknownField is set when Path ends in a field that Kubernetes does not have.
 	UnknownField bool
@@ -26,7 +26,7 @@ type Problem struct {
 
 // Workload returns every problem of w, in a fixed order. A custom resource is judged by its pod template.
 func Workload(w kube.Workload, release *Context) []Problem {
-	return inspect(w.Value, workloadMisfits(w), func(root *field) {
+	return inspect(w.Value, workloadSchemaProblems(w), func(root *field) {
 		if w.Builtin != "" {
 			checkIdentity(root)
 			checkController(w, root)
@@ -49,27 +49,27 @@ func Edit(before, after kube.Workload, release *Context) []Problem {
 
 // Object returns the problems of an object that is not a workload.
 func Object(object *tree.Value) []Problem {
-	return inspect(object, objectMisfits(object), func(root *field) {
+	return inspect(object, objectSchemaProblems(object), func(root *field) {
 		checkIdentity(root)
 		checkByKind(root)
 	})
 }
 
-// inspect returns the misfits, and what rules find in the parts of object that have the right type.
-func inspect(object *tree.Value, misfits []Problem, rules func(root *field)) []Problem {
+// inspect returns the schema problems, and what rules find in the parts of object that have the right type.
+func inspect(object *tree.Value, schemaProblems []Problem, rules func(root *field)) []Problem {
 	root := newRoot(object)
 	rules(root)
-	problems := misfits
+	problems := schemaProblems
 	for _, problem := range root.finish() {
-		if !slices.ContainsFunc(misfits, func(misfit Problem) bool { return problem.Path.HasPrefix(misfit.Path) }) {
+		if !slices.ContainsFunc(schemaProblems, func(schemaProblem Problem) bool { return problem.Path.HasPrefix(schemaProblem.Path) }) {
 			problems = append(problems, problem)
 		}
 	}
 	return foldPlaceholders(problems)
 }
 
-// foldPlaceholders turns all that the server has against one ${NAME} into one problem.
-// What is merely suspect about it says nothing of the value that will take its place.
+// foldPlaceholders turns all errors about one ${NAME} into one problem.
+// Warnings about it are dropped, since they do not apply to the value that will replace it.
 func foldPlaceholders(problems []Problem) []Problem {
 	var folded []Problem
 	seen := map[string]bool{}

@@ -12,7 +12,7 @@ import (
 	"refit/internal/yaml/tree"
 )
 
-// expect compares problems, worded as "invalid FIELD: CAUSE; CURE", with the start of each wanted line.
+// expect compares problems, worded as "invalid FIELD: PROBLEM; HINT", with the start of each wanted line.
 func expect(t *testing.T, problems []Problem, want ...string) {
 	t.Helper()
 	var got []string
@@ -90,9 +90,9 @@ func TestMessages(t *testing.T) {
 
 func TestImageReferences(t *testing.T) {
 	digest := "@sha256:" + strings.Repeat("0f", 32)
-	for _, sound := range []string{"redis", "localhost:5000/a__b/c--d:_V1.0-rc", "[::1]:5000/a", "Registry.example.com/a:1" + digest} {
-		if hint := imageHint(sound); hint != "" {
-			t.Errorf("%s: %s", sound, hint)
+	for _, valid := range []string{"redis", "localhost:5000/a__b/c--d:_V1.0-rc", "[::1]:5000/a", "Registry.example.com/a:1" + digest} {
+		if hint := imageHint(valid); hint != "" {
+			t.Errorf("%s: %s", valid, hint)
 		}
 	}
 	for _, malformed := range []string{"Redis", "a:", "a::1", "a//b", "a:1+2", "https://example.com/a", "a@sha256:0f", "example.com:x/a", ":1", "a" + digest + ":1"} {
@@ -111,7 +111,7 @@ func TestPlainNamesAreValid(t *testing.T) {
 	}
 	for _, s := range []*syntax{labelKey, labelValue, annotationKey, dnsLabel, dnsName, dataKey, envName, headerName, portName, serviceName} {
 		for _, word := range words {
-			if s.accepts(word) != (len(s.faults(word)) == 0) {
+			if s.accepts(word) != (len(s.validate(word)) == 0) {
 				t.Errorf("the fast path misjudges %q as a %s", word, s.noun)
 			}
 		}

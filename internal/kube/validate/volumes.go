@@ -51,18 +51,18 @@ func checkVolumeSource(source *field) {
 	checkFiles(source)
 	switch source.name() {
 	case "configMap":
-		checkNotLater(source, "ConfigMapVolumeSource")
+		checkNoNewerFields(source, "ConfigMapVolumeSource")
 	case "secret":
-		checkNotLater(source, "SecretVolumeSource")
+		checkNoNewerFields(source, "SecretVolumeSource")
 	case "downwardAPI":
-		checkNotLater(source, "DownwardAPIVolumeSource")
+		checkNoNewerFields(source, "DownwardAPIVolumeSource")
 	case "projected":
 		checkProjected(source)
 	case "emptyDir":
-		checkNotLater(source, "EmptyDirVolumeSource")
+		checkNoNewerFields(source, "EmptyDirVolumeSource")
 		checkAmount(source.at("sizeLimit"), "sizeLimit")
 	case "hostPath":
-		if path := source.at("path"); stepsBack(path.Text()) {
+		if path := source.at("path"); hasDotDot(path.Text()) {
 			path.refuse(path.described()+` has ".." in it`, "write the path in full")
 		}
 		source.at("type").oneOf("", "Directory", "DirectoryOrCreate", "File", "FileOrCreate", "Socket", "CharDevice", "BlockDevice")
@@ -83,7 +83,7 @@ func checkFiles(source *field) {
 			checkDownwardFile(item)
 			continue
 		}
-		checkNotLater(item, "KeyToPath")
+		checkNoNewerFields(item, "KeyToPath")
 		item.at("key").require()
 	}
 }
@@ -102,11 +102,11 @@ func checkFilePath(path *field) {
 		path.refuse(path.described()+` starts with ".."`, `use a relative path without ".."`)
 		return
 	}
-	path.isDescending()
+	path.isLocalPath()
 }
 
 func checkDownwardFile(item *field) {
-	checkNotLater(item, "DownwardAPIVolumeFile")
+	checkNoNewerFields(item, "DownwardAPIVolumeFile")
 	item.exactlyOne("fieldRef", "resourceFieldRef")
 	if ref := item.at("fieldRef"); ref.isSet() {
 		checkFieldRef(ref, fileFieldPaths)
@@ -118,7 +118,7 @@ func checkDownwardFile(item *field) {
 }
 
 func checkProjected(projected *field) {
-	checkNotLater(projected, "ProjectedVolumeSource")
+	checkNoNewerFields(projected, "ProjectedVolumeSource")
 	for entry := range projected.at("sources").each() {
 		if entry.Len() > 1 {
 			entry.exactlyOne(entry.Keys()...)
@@ -138,14 +138,14 @@ func checkProjection(source *field) {
 	case "configMap", "secret":
 		source.at("name").require()
 	case "serviceAccountToken":
-		checkNotLater(source, "ServiceAccountTokenProjection")
+		checkNoNewerFields(source, "ServiceAccountTokenProjection")
 		checkFilePath(source.at("path"))
 		source.at("expirationSeconds").between(600, 1<<32)
 	case "clusterTrustBundle":
-		checkNotLater(source, "ClusterTrustBundleProjection")
+		checkNoNewerFields(source, "ClusterTrustBundleProjection")
 		checkGated(source, "ClusterTrustBundleProjection")
 	case "podCertificate":
-		checkNotLater(source, "PodCertificateProjection")
+		checkNoNewerFields(source, "PodCertificateProjection")
 		checkGated(source, "PodCertificateRequest")
 	}
 }
@@ -208,10 +208,10 @@ func (p *pod) checkVolumeExists(name *field, volumes []string) {
 }
 
 func checkMount(mount *field, privileged bool) {
-	checkNotLater(mount, "VolumeMount")
+	checkNoNewerFields(mount, "VolumeMount")
 	mount.at("mountPath").require()
-	mount.at("subPath").isDescending()
-	mount.at("subPathExpr").isDescending()
+	mount.at("subPath").isLocalPath()
+	mount.at("subPathExpr").isLocalPath()
 	if mount.Get("subPath").Text() != "" && mount.Get("subPathExpr").Text() != "" {
 		mount.exactlyOne("subPath", "subPathExpr")
 	}

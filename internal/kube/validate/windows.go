@@ -87,7 +87,7 @@ func isWindowsUser(name string) bool {
 		!strings.ContainsAny(user, `"/\:;|=,+*?<>@[]`) && !strings.ContainsFunc(name, unicode.IsControl)
 }
 
-// checkHostProcess holds a pod to host processes in all of its containers or in none.
+// checkHostProcess requires host processes in all of its containers or in none.
 func (p *pod) checkHostProcess() {
 	var hostProcess *field
 	count := 0

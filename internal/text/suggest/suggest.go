@@ -10,7 +10,7 @@ import (
 	"refit/internal/text/textfmt"
 )
 
-// Nearest returns the candidate that word is a plausible slip for, or "".
+// Nearest returns the candidate that word is a plausible typo of, or "".
 func Nearest(word string, candidates []string) string {
 	best, bestDistance := "", max(2, len(word)/3)+1
 	for _, candidate := range candidates {
@@ -37,12 +37,12 @@ func Similarity(a, b string) float64 {
 	return 1 - float64(distance(a, b))/float64(max(len(a), len(b), 1))
 }
 
-// longestWord bounds the quadratic cost of distance.
-const longestWord = 256
+// maxWordLength bounds the quadratic cost of distance.
+const maxWordLength = 256
 
 // distance counts insertions, deletions, replacements and swaps, ignoring case.
 func distance(a, b string) int {
-	a, b = strings.ToLower(a[:min(len(a), longestWord)]), strings.ToLower(b[:min(len(b), longestWord)])
+	a, b = strings.ToLower(a[:min(len(a), maxWordLength)]), strings.ToLower(b[:min(len(b), maxWordLength)])
 	before, previous, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
 	for j := range previous {
 		previous[j] = j

@@ -66,8 +66,8 @@ func (r lineRange) String() string {
 	return fmt.Sprintf("%d,%d", r.first, r.count)
 }
 
-// headerName spells a file name so that patch and git read all of it: a tab ends
-// a name with spaces, and anything stranger is quoted as in C.
+// headerName formats a file name so that patch and git read all of it: a tab ends
+// a name with spaces, and any other special character is quoted as in C.
 func headerName(name string) string {
 	var quoted strings.Builder
 	for _, b := range []byte(name) {

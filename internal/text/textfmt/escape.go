@@ -6,7 +6,7 @@ import (
 	"unicode"
 )
 
-// Printable returns s as one line that a terminal shows and does not obey:
+// Printable returns s as one line that is safe to print in a terminal:
 // control characters and direction overrides become escapes.
 func Printable(s string) string {
 	var b strings.Builder

@@ -1,4 +1,4 @@
-// Package textfmt words lists and counts for messages, and keeps untrusted text from being obeyed.
+// Package textfmt formats lists and counts for messages, and escapes untrusted text.
 package textfmt
 
 import (
@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Join words a list as "a, b and c", naming at most limit entries.
+// Join formats a list as "a, b and c", naming at most limit entries.
 func Join(words []string, conjunction string, limit int) string {
 	if len(words) > limit {
 		words = append(slices.Clone(words[:limit]), fmt.Sprintf("%d more", len(words)-limit))
@@ -19,7 +19,7 @@ func Join(words []string, conjunction string, limit int) string {
 	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
 }
 
-// Count words a number with its noun, as "1 node" or "3 nodes".
+// Count formats a number with its noun, as "1 node" or "3 nodes".
 func Count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun

@@ -39,7 +39,7 @@ func (p Path) HasPrefix(prefix Path) bool {
 	return len(p) >= len(prefix) && slices.Equal(p[:len(prefix)], prefix)
 }
 
-// String spells p as Kubernetes does, such as spec.containers[0].image.
+// String formats p as Kubernetes does, such as spec.containers[0].image.
 func (p Path) String() string {
 	var b strings.Builder
 	for i, step := range p {

@@ -53,7 +53,7 @@ func NewBool(b bool) *Value { return &Value{kind: Bool, text: strconv.FormatBool
 // NewInt returns a whole number.
 func NewInt(n int64) *Value { return NewNumber(strconv.FormatInt(n, 10)) }
 
-// NewNumber returns the number that encoding/json spells as text.
+// NewNumber returns the number that encoding/json writes as text.
 func NewNumber(text string) *Value { return &Value{kind: Number, text: text} }
 
 // NewList returns a list that takes ownership of items.

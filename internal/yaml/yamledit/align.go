@@ -2,8 +2,8 @@ package yamledit
 
 import "refit/internal/yaml/tree"
 
-// largestTable bounds the cells that align spends on finding the best pairing.
-const largestTable = 250_000
+// maxTableCells bounds the cells that align spends on finding the best pairing.
+const maxTableCells = 250_000
 
 // align pairs old items with wanted ones, in order. For each old item it returns the
 // index of the wanted item that it becomes, or -1.
@@ -19,7 +19,7 @@ func align(old, want []*tree.Value) []int {
 	}
 	old, want = old[head:len(old)-tail], want[head:len(want)-tail]
 	pairUp := pairBest
-	if len(old)*len(want) > largestTable {
+	if len(old)*len(want) > maxTableCells {
 		pairUp = pairByName
 	}
 	for i := range old {
@@ -37,8 +37,8 @@ func itemName(item *tree.Value) string {
 	return item.Get("name").Text()
 }
 
-// likeness estimates the lines saved by editing a into b. Zero means "replace it instead".
-func likeness(a, b *tree.Value) int {
+// similarity estimates the lines saved by editing a into b. Zero means "replace it instead".
+func similarity(a, b *tree.Value) int {
 	switch {
 	case tree.Equal(a, b):
 		return 4 + 4*a.Len()
@@ -65,11 +65,11 @@ func pairBest(old, want []*tree.Value, pair func(i, j int)) {
 	best := make([]int, (len(old)+1)*width)
 	for i := len(old) - 1; i >= 0; i-- {
 		for j := len(want) - 1; j >= 0; j-- {
-			best[i*width+j] = max(best[(i+1)*width+j], best[i*width+j+1], best[(i+1)*width+j+1]+likeness(old[i], want[j]))
+			best[i*width+j] = max(best[(i+1)*width+j], best[i*width+j+1], best[(i+1)*width+j+1]+similarity(old[i], want[j]))
 		}
 	}
 	for i, j := 0, 0; i < len(old) && j < len(want); {
-		switch here, score := best[i*width+j], likeness(old[i], want[j]); {
+		switch here, score := best[i*width+j], similarity(old[i], want[j]); {
 		case score > 0 && here == best[(i+1)*width+j+1]+score:
 			pair(i, j)
 			i, j = i+1, j+1

@@ -5,7 +5,7 @@ import (
 	"unicode/utf8"
 )
 
-// cursor turns the real parser's positions into byte offsets. That parser counts
+// cursor turns the full parser's positions into byte offsets. That parser counts
 // columns in runes, skips a byte order mark, and knows five kinds of line break.
 type cursor struct {
 	text                 string

@@ -17,7 +17,7 @@ import (
 const (
 	MaxDocuments = 200_000
 	MaxDepth     = 200
-	// MaxValues bounds the keys and values of one document. The real parser needs
+	// MaxValues bounds the keys and values of one document. The full parser needs
 	// several times the memory of the scanner, and so stops at MaxParsedValues.
 	MaxValues       = 800_000
 	MaxParsedValues = 200_000
@@ -25,7 +25,7 @@ const (
 	MaxAliasGrowth = 50
 )
 
-// Error is a fault in a document. Lines count from the document's first.
+// Error is a syntax or size error in a document. Lines count from the document's first.
 type Error struct {
 	Position
 	Problem, Hint string
@@ -46,7 +46,7 @@ type Document struct {
 	lineBreaks []int
 }
 
-// dialect settles the two points on which kubectl surprises people.
+// dialect selects between kubectl's reading and the usual one, which differ in two points.
 type dialect bool
 
 const (
@@ -141,8 +141,8 @@ func (d *Document) Literal(path tree.Path) string {
 	return d.text[n.content:n.end]
 }
 
-// Excerpt returns the map at path as a document of its own, in its own words where
-// they can stand alone.
+// Excerpt returns the map at path as a document of its own, in its original text where
+// that is valid alone.
 func (d *Document) Excerpt(path tree.Path) string {
 	want := d.Value().At(path)
 	if n := d.find(path); n != nil {

@@ -17,7 +17,7 @@ type flowStyle struct {
 	trailingComma bool
 }
 
-// text spells v for a line that starts with indent.
+// text formats v for a line that starts with indent.
 func (st flowStyle) text(v *tree.Value, indent string) string {
 	if v.Len() == 0 {
 		return scalarText(v, st.values, true)
@@ -96,7 +96,7 @@ func hasOnlyOneLineCollections(text string, n *node) bool {
 }
 
 // commonQuotes returns the quotes that all the strings directly in n share, or else plain.
-// Strings that cannot do without quotes show no habit, and do not count.
+// Strings that cannot do without quotes show no preference, and do not count.
 func commonQuotes(n *node) (quotes style, hasStrings bool) {
 	quotes = plain
 	for i := range n.entries {

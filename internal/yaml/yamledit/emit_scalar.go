@@ -6,7 +6,7 @@ import (
 	"refit/internal/yaml/tree"
 )
 
-// scalarText spells a scalar or an empty collection on one line. A string takes the
+// scalarText formats a scalar or an empty collection on one line. A string takes the
 // preferred style where that is safe, and double quotes otherwise.
 func scalarText(v *tree.Value, preferred style, inFlow bool) string {
 	if v.Kind() != tree.String {

@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// syntaxCures pairs a part of the parser's message with plain words for it.
-var syntaxCures = []struct{ message, problem, hint string }{
+// syntaxHints pairs a part of the parser's message with plain words for it.
+var syntaxHints = []struct{ message, problem, hint string }{
 	{"did not find expected key", "this line does not fit the lines above it", "line it up with its neighbours, and check the quotes"},
 	{"did not find expected '-'", "this line does not fit the list above it", "line it up with its neighbours"},
 	{"mapping values are not allowed", "a colon where no key can be", "check this line's indentation, or quote a value that holds \": \""},
@@ -19,7 +19,7 @@ var syntaxCures = []struct{ message, problem, hint string }{
 	{"cannot start any token", "a tab, or a character that cannot start a value", "indent with spaces, and quote a value that starts with @, % or `"},
 	{"unexpected end of stream", "a quote is never closed", "close it, or check that the file is not cut off"},
 	{"unexpected document indicator", "a quote is never closed", "close it"},
-	{"expected ',' or", "a bracket is not closed, or a comma is missing", "mend it, or check that the file is not cut off"},
+	{"expected ',' or", "a bracket is not closed, or a comma is missing", "fix it, or check that the file is not cut off"},
 	{"expected node content", "a value is missing", "add it, or check that the file is not cut off"},
 	{"alphabetic or numeric", "a value starts with * or &", `put it in quotes, as in "*"`},
 	{"unknown anchor", "", "define the anchor earlier in the same document, or put the value in quotes"},
@@ -29,21 +29,21 @@ var syntaxCures = []struct{ message, problem, hint string }{
 	{"exceeded max depth", "values are nested too deep", "check that this is a Kubernetes manifest"},
 }
 
-// explain turns the real parser's error into one with the right line and a fix.
+// explain turns the full parser's error into one with the right line and a fix.
 func explain(text string, err error) *Error {
 	line, message := splitMessage(err)
 	isMisplaced := line == 0 || strings.Contains(message, "did not find expected key") || strings.Contains(message, "expected '-'")
 	if isMisplaced && len(text) < 2<<20 {
 		line = firstFailingLine(text, message)
 	}
-	fault := &Error{Position{Line: max(line, 1)}, message, "mend the YAML syntax"}
+	syntaxErr := &Error{Position{Line: max(line, 1)}, message, "fix the YAML syntax"}
 	if errors.Is(err, errSecondDocument) {
-		fault.Hint = "end lines with LF or CRLF, and put --- on a line of its own"
+		syntaxErr.Hint = "end lines with LF or CRLF, and put --- on a line of its own"
 	}
-	for _, known := range syntaxCures {
+	for _, known := range syntaxHints {
 		if strings.Contains(message, known.message) {
-			if fault.Hint = known.hint; known.problem != "" {
-				fault.Problem = known.problem
+			if syntaxErr.Hint = known.hint; known.problem != "" {
+				syntaxErr.Problem = known.problem
 			}
 			break
 		}
@@ -54,7 +54,7 @@ func explain(text string, err error) *Error {
 	if fence := findLine(text, func(line string) bool { return strings.HasPrefix(line, "```") }); fence > 0 {
 		return &Error{Position{Line: fence}, "a Markdown code fence", "delete that line"}
 	}
-	return nameTemplate(text, fault)
+	return explainTemplate(text, syntaxErr)
 }
 
 func splitMessage(err error) (line int, message string) {
@@ -89,16 +89,16 @@ func findLine(text string, matches func(line string) bool) int {
 	return 0
 }
 
-// nameTemplate replaces a syntax error that template actions have caused.
-func nameTemplate(text string, fault *Error) *Error {
+// explainTemplate replaces a syntax error that template actions have caused.
+func explainTemplate(text string, syntaxErr *Error) *Error {
 	number := 0
 	line := findLine(text, func(line string) bool {
 		number++
 		return strings.HasPrefix(line, "{{") && strings.Contains(line, "}}") || IsHelmAction(line) ||
-			(number == fault.Line || number == fault.Line+1) && strings.Contains(line, "{{") && strings.Contains(line, "}}")
+			(number == syntaxErr.Line || number == syntaxErr.Line+1) && strings.Contains(line, "{{") && strings.Contains(line, "}}")
 	})
 	if line == 0 {
-		return fault
+		return syntaxErr
 	}
 	return TemplateError(line)
 }

@@ -12,11 +12,11 @@ import (
 	"refit/internal/yaml/tree"
 )
 
-// parseFully reads any YAML. The real parser gives the structure and where each node
+// parseFully reads any YAML. The full parser gives the structure and where each node
 // starts; the ends, which no library gives, are found in the text.
 func parseFully(text string, d dialect) (*node, error) {
 	if RoughValueCount(text) > MaxParsedValues {
-		problem := fmt.Sprintf("a document of over %d values must be plain block YAML without a fault, and have under %d", MaxParsedValues, MaxValues)
+		problem := fmt.Sprintf("a document of over %d values must be plain block YAML without errors, and have under %d", MaxParsedValues, MaxValues)
 		return nil, &Error{Position{Line: 1}, problem, "split it into several documents"}
 	}
 	readable := JSONAsYAML(text)
@@ -33,7 +33,7 @@ func parseFully(text string, d dialect) (*node, error) {
 	}
 	root := c.convert(parsed, context{indent: -1})
 	if c.err != nil {
-		return nil, nameTemplate(text, c.err)
+		return nil, explainTemplate(text, c.err)
 	}
 	if root.style == omitted {
 		return nil, nil

@@ -18,7 +18,7 @@ var (
 	}
 )
 
-// generator makes seeded values, spells them in every style, and edits them.
+// generator makes seeded values, formats them in every style, and edits them.
 type generator struct {
 	*rand.Rand
 	comments int
@@ -119,7 +119,7 @@ func (g *generator) scalar(v *tree.Value, inFlow bool) string {
 	return scalarText(v, pick(g, plain, plain, singleQuoted, doubleQuoted), inFlow)
 }
 
-// block spells a collection with entries; each of its lines starts with a line break.
+// block formats a collection with entries; each of its lines starts with a line break.
 func (g *generator) block(v *tree.Value, indent int) string {
 	var out strings.Builder
 	start := func() {

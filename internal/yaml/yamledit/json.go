@@ -14,7 +14,7 @@ func IsJSON(text string) bool {
 	return strings.HasPrefix(text, "{") && json.Valid([]byte(text))
 }
 
-// JSONAsYAML respells the escapes of a JSON text that YAML lacks, \/ and surrogate pairs.
+// JSONAsYAML rewrites the escapes of a JSON text that YAML lacks, \/ and surrogate pairs.
 // Padding after each such string keeps every token in its column.
 func JSONAsYAML(text string) string {
 	mayHaveThem := strings.Contains(text, `\/`) || strings.Contains(text, `\ud`) || strings.Contains(text, `\uD`)

@@ -17,7 +17,7 @@ const (
 	barePair // the map in [key: value]
 )
 
-// node is a value together with the bytes that spell it.
+// node is a value together with its position in the text.
 type node struct {
 	value   *tree.Value
 	entries []entry
@@ -109,7 +109,7 @@ func listValue(entries []entry) *tree.Value {
 	return tree.NewList(items...)
 }
 
-// mapValue returns the map that entries spell, and marks the repeated ones.
+// mapValue returns the map that entries make, and marks the repeated ones.
 func mapValue(entries []entry, d dialect) *tree.Value {
 	fields := fieldSet{fields: make([]tree.Field, 0, len(entries))}
 	var merges, repeats bool

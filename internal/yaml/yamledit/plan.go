@@ -8,13 +8,13 @@ import (
 
 // plan says what becomes of a collection's entries.
 type plan struct {
-	// fates has one element for each entry.
-	fates []fate
+	// changes has one element for each entry.
+	changes []entryChange
 	// first holds the new entries that go before all the old ones.
 	first []tree.Field
 }
 
-type fate struct {
+type entryChange struct {
 	removed bool
 	// want is the entry's new value, or nil to leave its text alone.
 	want *tree.Value
@@ -27,21 +27,21 @@ func (p *plan) insert(i int, field tree.Field) {
 	if i < 0 {
 		p.first = append(p.first, field)
 	} else {
-		p.fates[i].then = append(p.fates[i].then, field)
+		p.changes[i].then = append(p.changes[i].then, field)
 	}
 }
 
 // lastKept returns the index of the last entry that stays, or -1.
 func (p *plan) lastKept() int {
-	i := len(p.fates) - 1
-	for i >= 0 && p.fates[i].removed {
+	i := len(p.changes) - 1
+	for i >= 0 && p.changes[i].removed {
 		i--
 	}
 	return i
 }
 
 func planList(n *node, want *tree.Value) plan {
-	p := plan{fates: make([]fate, len(n.entries))}
+	p := plan{changes: make([]entryChange, len(n.entries))}
 	previous, next := -1, 0
 	insertUpTo := func(end int) {
 		for ; next < end; next++ {
@@ -50,21 +50,21 @@ func planList(n *node, want *tree.Value) plan {
 	}
 	for i, j := range align(n.value.Items(), want.Items()) {
 		if j < 0 {
-			p.fates[i].removed = true
+			p.changes[i].removed = true
 			continue
 		}
 		insertUpTo(j)
-		p.fates[i].want, previous, next = want.Item(j), i, j+1
+		p.changes[i].want, previous, next = want.Item(j), i, j+1
 	}
 	insertUpTo(want.Len())
 	return p
 }
 
 func (s *splicer) planMap(n *node, want *tree.Value) plan {
-	p := plan{fates: make([]fate, len(n.entries))}
+	p := plan{changes: make([]entryChange, len(n.entries))}
 	wanted := fieldSet{fields: want.Fields()}
 	inherited, lastMerge := s.planMerges(n, want, &p)
-	// written maps the place of a key in want to the entry that spells it.
+	// written maps the place of a key in want to its entry.
 	written := slices.Repeat([]int{-1}, want.Len())
 	for i := range n.entries {
 		e := &n.entries[i]
@@ -83,11 +83,11 @@ func (s *splicer) planMap(n *node, want *tree.Value) plan {
 				s.duplicate = s.Document.duplicate(n, e)
 			}
 		case overridden:
-			p.fates[i].removed = !tree.Equal(inherited.Get(e.key), value)
+			p.changes[i].removed = !tree.Equal(inherited.Get(e.key), value)
 		case value == nil, e.after < 0 && value.Kind() != tree.Null:
-			p.fates[i].removed = true
+			p.changes[i].removed = true
 		default:
-			p.fates[i].want, written[at] = value, i
+			p.changes[i].want, written[at] = value, i
 		}
 	}
 	previous := -1
@@ -121,7 +121,7 @@ func (s *splicer) planMerges(n *node, want *tree.Value, p *plan) (inherited *tre
 			return want.Get(field.Key) == nil || mayBeTyped && !tree.Equal(want.Get(field.Key), field.Value)
 		}
 		if slices.ContainsFunc(sources, isLost) || slices.ContainsFunc(brought.Fields(), isUnwanted) {
-			p.fates[i].removed = true
+			p.changes[i].removed = true
 			if sources[0].style == alias {
 				s.noteCopy(sources[0])
 			}

@@ -123,7 +123,7 @@ func addSeeds(f *testing.F, add func(text string)) {
 	}
 }
 
-// checkScanner holds the fast path to the real parser, positions included.
+// checkScanner holds the fast path to the full parser, positions included.
 func checkScanner(t *testing.T, text string) {
 	t.Helper()
 	skimmed, vouched := Skim(text, Selection{"name": nil})

@@ -47,7 +47,7 @@ func isNotFinite(text string) bool {
 	return false
 }
 
-// parseNumber returns text as JSON spells that number, or "" if it is none.
+// parseNumber returns text as JSON writes that number, or "" if it is none.
 func parseNumber(text string) (number string, isFloat bool) {
 	if text[0] > '9' || strings.Trim(text, "0123456789+-._abcdefoxABCDEFOX") != "" {
 		return "", false

@@ -10,7 +10,7 @@ import (
 
 // scan is the fast path. It reads the everyday block style that tools emit, and gives
 // up on anything else, so it never has to explain an error: parseFully does that.
-// It is fuzzed against the real parser.
+// It is fuzzed against the full parser.
 func scan(text string, d dialect, keep Selection) (root *node, ok bool) {
 	if !isOrdinaryText(text) {
 		return nil, false

@@ -7,8 +7,8 @@ import (
 	"refit/internal/yaml/tree"
 )
 
-// longestKey stays below the 1024 characters that YAML allows an implicit key.
-const longestKey = 1000
+// maxKeyLength stays below the 1024 characters that YAML allows an implicit key.
+const maxKeyLength = 1000
 
 // key reads the key at pos without moving, and returns the offset after its colon, or -1.
 func (s *scanner) key(inFlow bool) (key string, after int) {
@@ -23,7 +23,7 @@ func (s *scanner) key(inFlow bool) (key string, after int) {
 	default:
 		end = s.plainEnd(start)
 	}
-	if byteAt(s.text, end) != ':' || !isSeparated(s.text, end+1) || end-start > longestKey {
+	if byteAt(s.text, end) != ':' || !isSeparated(s.text, end+1) || end-start > maxKeyLength {
 		return "", -1
 	}
 	if text := s.text[start:end]; startsPlain(text) && text != "<<" {

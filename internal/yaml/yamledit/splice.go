@@ -33,15 +33,15 @@ func (d *Document) Splice(want *tree.Value) (Spliced, error) {
 	if tree.Equal(d.Value(), want) {
 		return Spliced{Text: d.text}, nil
 	}
-	// Edits work on whole lines, so a missing final break is lent and then taken back.
-	lent := ""
+	// Edits work on whole lines, so a missing final line break is added and later removed.
+	addedBreak := ""
 	if d.text != "" && !isBreak(d.text[len(d.text)-1]) {
-		lent = lineBreakAt(d.text, len(d.text))
+		addedBreak = lineBreakAt(d.text, len(d.text))
 	}
 	for _, try := range []struct{ reread, cautious bool }{{false, false}, {true, false}, {true, true}} {
-		base := &Document{text: d.text + lent, root: d.root, dialect: d.dialect}
+		base := &Document{text: d.text + addedBreak, root: d.root, dialect: d.dialect}
 		if try.reread {
-			// A block scalar at the very end gains the lent break, and must be told to drop it.
+			// A block scalar at the very end gains the added break, and must be told to drop it.
 			if base, _ = parse(base.text, d.dialect); base == nil {
 				break
 			}
@@ -51,8 +51,8 @@ func (d *Document) Splice(want *tree.Value) (Spliced, error) {
 		if err != nil {
 			return Spliced{}, err
 		}
-		for _, text := range slices.Compact([]string{strings.TrimSuffix(edited, lent), edited}) {
-			if s.proves(text, want) {
+		for _, text := range slices.Compact([]string{strings.TrimSuffix(edited, addedBreak), edited}) {
+			if s.readsBackAs(text, want) {
 				return Spliced{Text: text, Copied: s.copied}, nil
 			}
 		}
@@ -73,7 +73,7 @@ func (d *Document) DryRun(want *tree.Value) ([]Alias, error) {
 type splicer struct {
 	*Document
 	json bool
-	// cautious gives up niceties that can merge with a block scalar or a comment nearby.
+	// cautious avoids the layouts that can merge with a block scalar or a comment nearby.
 	cautious bool
 	edits    []edit
 	// anchors holds the new value of each anchored node that changed, and nil if its anchor is gone.
@@ -87,8 +87,8 @@ type edit struct {
 	text       string
 }
 
-// surroundings is the layout around a node.
-type surroundings struct {
+// layout is the style of the text around a node.
+type layout struct {
 	block  blockStyle
 	flow   flowStyle
 	inFlow bool
@@ -99,7 +99,7 @@ func (s *splicer) run(want *tree.Value) (string, error) {
 	if s.root == nil || s.root.value.Kind() != want.Kind() || want.Len() == 0 || len(s.root.entries) == 0 {
 		return s.rewrite(want), nil
 	}
-	around := surroundings{block: defaultStyle, flow: flowStyle{space: " "}}
+	around := layout{block: defaultStyle, flow: flowStyle{space: " "}}
 	s.root.walk(func(n *node) {
 		if n.style == block {
 			around.block = around.block.learn(s.text, n)
@@ -127,7 +127,7 @@ func (s *splicer) rewrite(want *tree.Value) string {
 	return s.text[:s.root.start] + strings.TrimRight(text, "\r\n") + s.text[s.root.end:]
 }
 
-func (s *splicer) proves(text string, want *tree.Value) bool {
+func (s *splicer) readsBackAs(text string, want *tree.Value) bool {
 	result, err := parse(text, s.dialect)
 	return err == nil && tree.Equal(result.Value(), want) && (!s.json || IsJSON(text))
 }
@@ -157,7 +157,7 @@ func (s *splicer) apply() string {
 }
 
 // update makes the value of e mean want.
-func (s *splicer) update(e *entry, want *tree.Value, around surroundings) {
+func (s *splicer) update(e *entry, want *tree.Value, around layout) {
 	n := e.value
 	switch {
 	case n.style == alias && tree.Equal(s.current(n), want), s.isIntact(n) && tree.Equal(n.value, want):
@@ -176,7 +176,7 @@ func (s *splicer) update(e *entry, want *tree.Value, around surroundings) {
 	}
 }
 
-func (s *splicer) updateCollection(n *node, want *tree.Value, around surroundings) {
+func (s *splicer) updateCollection(n *node, want *tree.Value, around layout) {
 	var p plan
 	if around.inList = want.Kind() == tree.List; around.inList {
 		p = planList(n, want)

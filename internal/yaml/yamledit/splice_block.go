@@ -7,7 +7,7 @@ import (
 )
 
 // editBlock carries out a plan on a collection in block style.
-func (s *splicer) editBlock(n *node, p plan, around surroundings) {
+func (s *splicer) editBlock(n *node, p plan, around layout) {
 	first := &n.entries[0]
 	indent := column(s.text, first.start)
 	handled := 0
@@ -17,7 +17,7 @@ func (s *splicer) editBlock(n *node, p plan, around surroundings) {
 		s.insertLines(s.aboveFirstEntry(n), s.newLines(n, 0, p.first, around))
 	}
 	for i := handled; i < len(n.entries); i++ {
-		e, f := &n.entries[i], p.fates[i]
+		e, f := &n.entries[i], p.changes[i]
 		if f.removed {
 			s.forget(e.value)
 			s.replace(lineStart(s.text, e.start), s.removalEnd(e, indent), "")
@@ -32,18 +32,18 @@ func (s *splicer) editBlock(n *node, p plan, around surroundings) {
 
 // editDashLine deals with a first entry that shares its line with the parent's dash.
 // It returns how many entries it has removed.
-func (s *splicer) editDashLine(n *node, p plan, around surroundings) (removed int) {
+func (s *splicer) editDashLine(n *node, p plan, around layout) (removed int) {
 	start := n.entries[0].start
 	indent, lineBreak := column(s.text, start), lineBreakAt(s.text, start)
 	added := strings.TrimLeft(strings.Join(s.newLines(n, 0, p.first, around), lineBreak), " ")
-	if !p.fates[0].removed {
+	if !p.changes[0].removed {
 		if added != "" {
 			s.replace(start, start, added+lineBreak+spaces(indent))
 		}
 		return 0
 	}
 	end := start
-	for removed < len(n.entries) && p.fates[removed].removed && (removed == 0 || end+indent == n.entries[removed].start) {
+	for removed < len(n.entries) && p.changes[removed].removed && (removed == 0 || end+indent == n.entries[removed].start) {
 		s.forget(n.entries[removed].value)
 		end = s.removalEnd(&n.entries[removed], indent)
 		removed++
@@ -110,8 +110,8 @@ func (s *splicer) insertLines(offset int, lines []string) {
 	s.replace(offset, offset, strings.Join(lines, lineBreak)+lineBreak)
 }
 
-// newLines spells new entries of n in the manner of entry number neighbour.
-func (s *splicer) newLines(n *node, neighbour int, added []tree.Field, around surroundings) []string {
+// newLines formats new entries of n in the manner of entry number neighbour.
+func (s *splicer) newLines(n *node, neighbour int, added []tree.Field, around layout) []string {
 	e := &n.entries[neighbour]
 	indent, st := column(s.text, n.entries[0].start), around.block
 	var lines []string
@@ -131,9 +131,9 @@ func (s *splicer) newLines(n *node, neighbour int, added []tree.Field, around su
 }
 
 // replaceInBlock gives e a whole new value, and keeps the comment on its first line.
-func (s *splicer) replaceInBlock(e *entry, want *tree.Value, around surroundings) {
+func (s *splicer) replaceInBlock(e *entry, want *tree.Value, around layout) {
 	n := e.value
-	head, body := s.spellInBlock(e, want, around)
+	head, body := s.formatInBlock(e, want, around)
 	isBelow := spansLines(s.text, e.after, n.content)
 	start, end := n.start, n.end
 	switch {
@@ -187,7 +187,7 @@ func (s *splicer) removeBelow(n *node, below int) {
 	s.replace(lineStart(s.text, start), nextLine(s.text, n.end), "")
 }
 
-func (s *splicer) spellInBlock(e *entry, want *tree.Value, around surroundings) (head string, body []string) {
+func (s *splicer) formatInBlock(e *entry, want *tree.Value, around layout) (head string, body []string) {
 	n, st, indent := e.value, around.block, column(s.text, e.start)
 	if n.style == blockScalar && want.Kind() == tree.String {
 		// The old lines keep their indentation, so only those that differ change.

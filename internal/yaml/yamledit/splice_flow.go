@@ -7,14 +7,14 @@ import (
 )
 
 // editFlow carries out a plan on a collection in brackets.
-func (s *splicer) editFlow(n *node, p plan, around surroundings) {
+func (s *splicer) editFlow(n *node, p plan, around layout) {
 	lastKept := p.lastKept()
 	trailingComma := commaAfter(s.text, &n.entries[len(n.entries)-1]) >= 0
 	if len(p.first) > 0 {
 		s.insertFirstInFlow(&n.entries[0], p.first, lastKept >= 0 || trailingComma, around)
 	}
 	for i := range n.entries {
-		e, f := &n.entries[i], p.fates[i]
+		e, f := &n.entries[i], p.changes[i]
 		if f.removed {
 			s.forget(e.value)
 			s.removeInFlow(e, i < lastKept || i == 0)
@@ -43,8 +43,8 @@ func (s *splicer) hasOwnLines(e *entry) bool {
 	return startsLine(s.text, e.start) && endsLine(s.text, end)
 }
 
-// flowLines spells new entries on lines of their own, indented like e.
-func (s *splicer) flowLines(e *entry, added []tree.Field, endWithComma bool, around surroundings) []string {
+// flowLines formats new entries on lines of their own, indented like e.
+func (s *splicer) flowLines(e *entry, added []tree.Field, endWithComma bool, around layout) []string {
 	indent := indentOf(s.text, e.start)
 	lines := make([]string, len(added))
 	for i, field := range added {
@@ -55,8 +55,8 @@ func (s *splicer) flowLines(e *entry, added []tree.Field, endWithComma bool, aro
 	return lines
 }
 
-// flowRun spells new entries one after another, for the line that holds offset.
-func (s *splicer) flowRun(offset int, added []tree.Field, around surroundings) string {
+// flowRun formats new entries one after another, for the line that holds offset.
+func (s *splicer) flowRun(offset int, added []tree.Field, around layout) string {
 	indent := ""
 	if around.flow.unit != "" {
 		indent = indentOf(s.text, offset)
@@ -68,7 +68,7 @@ func (s *splicer) flowRun(offset int, added []tree.Field, around surroundings) s
 	return strings.Join(parts, ","+around.flow.space)
 }
 
-func (s *splicer) insertFirstInFlow(first *entry, added []tree.Field, endWithComma bool, around surroundings) {
+func (s *splicer) insertFirstInFlow(first *entry, added []tree.Field, endWithComma bool, around layout) {
 	if s.hasOwnLines(first) {
 		s.insertLines(lineStart(s.text, first.start), s.flowLines(first, added, endWithComma, around))
 		return
@@ -81,7 +81,7 @@ func (s *splicer) insertFirstInFlow(first *entry, added []tree.Field, endWithCom
 }
 
 // insertAfterInFlow adds entries after e, and settles the comma that ends them all.
-func (s *splicer) insertAfterInFlow(e *entry, added []tree.Field, endWithComma bool, around surroundings) {
+func (s *splicer) insertAfterInFlow(e *entry, added []tree.Field, endWithComma bool, around layout) {
 	end, comma := e.value.end, commaAfter(s.text, e)
 	if len(added) > 0 && s.hasOwnLines(e) {
 		if comma < 0 {
@@ -119,7 +119,7 @@ func (s *splicer) removeInFlow(e *entry, blanksAfter bool) {
 	s.replace(comma, end, "")
 }
 
-func (s *splicer) replaceInFlow(e *entry, want *tree.Value, around surroundings) {
+func (s *splicer) replaceInFlow(e *entry, want *tree.Value, around layout) {
 	n := e.value
 	if n.value.Kind() == tree.String && want.IsScalar() && n.style >= plain && n.style <= doubleQuoted {
 		around.flow.values = n.style

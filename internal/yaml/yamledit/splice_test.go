@@ -76,8 +76,8 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 		"a: " + strings.Repeat("[", 300) + strings.Repeat("]", 300): "nested more than 200 deep",
 	} {
 		_, err := Parse(text)
-		var fault *Error
-		if !errors.As(err, &fault) || !strings.Contains(err.Error(), want) {
+		var syntaxErr *Error
+		if !errors.As(err, &syntaxErr) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q gives %v, want %q", text, err, want)
 		}
 	}

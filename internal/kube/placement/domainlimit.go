@@ -11,9 +11,9 @@ import (
 	"refit/internal/text/textfmt"
 )
 
-// quota limits the replicas in each domain, which is the nodes that share a value of one label.
+// domainLimit limits the replicas in each domain, which is the nodes that share a value of one label.
 // A spread allows skew more than its emptiest domain has; an anti-affinity allows one.
-type quota struct {
+type domainLimit struct {
 	key string
 	*column
 	skew int
@@ -23,22 +23,22 @@ type quota struct {
 	counted []int
 }
 
-// quotas returns the rules that count at least the replicas within least, those with the fewest domains first.
-func (s *survey) quotas(least reach) []*quota {
-	var quotas []*quota
+// domainLimits returns the rules that count at least the replicas within minScope, those with the fewest domains first.
+func (s *simulation) domainLimits(minScope selectorScope) []*domainLimit {
+	var domainLimits []*domainLimit
 	for _, t := range s.podAntiAffinity() {
-		if s.reachOfTerm(t) >= least {
-			quotas = append(quotas, &quota{key: t.TopologyKey, column: s.nodes.column(t.TopologyKey), skew: 1})
+		if s.scopeOfTerm(t) >= minScope {
+			domainLimits = append(domainLimits, &domainLimit{key: t.TopologyKey, column: s.nodes.column(t.TopologyKey), skew: 1})
 		}
 	}
 	for _, c := range s.spreads() {
 		// A DaemonSet's pod gets an affinity for its one node, which leaves nothing to spread over.
-		if s.reachOfSpread(c) >= least && (!s.workload.IsDaemonSet() || !honorsAffinity(c)) {
-			quotas = append(quotas, s.spreadQuota(c))
+		if s.scopeOfSpread(c) >= minScope && (!s.workload.IsDaemonSet() || !honorsAffinity(c)) {
+			domainLimits = append(domainLimits, s.spreadLimit(c))
 		}
 	}
-	slices.SortStableFunc(quotas, func(a, b *quota) int { return cmp.Compare(len(a.values), len(b.values)) })
-	return quotas
+	slices.SortStableFunc(domainLimits, func(a, b *domainLimit) int { return cmp.Compare(len(a.values), len(b.values)) })
+	return domainLimits
 }
 
 func honorsAffinity(c corev1.TopologySpreadConstraint) bool {
@@ -49,14 +49,14 @@ func honorsTaints(c corev1.TopologySpreadConstraint) bool {
 	return ptr.Deref(c.NodeTaintsPolicy, "") == corev1.NodeInclusionPolicyHonor
 }
 
-func (s *survey) spreadQuota(c corev1.TopologySpreadConstraint) *quota {
-	q := &quota{key: c.TopologyKey, column: s.nodes.column(c.TopologyKey), skew: max(int(c.MaxSkew), 1), spread: &c}
+func (s *simulation) spreadLimit(c corev1.TopologySpreadConstraint) *domainLimit {
+	q := &domainLimit{key: c.TopologyKey, column: s.nodes.column(c.TopologyKey), skew: max(int(c.MaxSkew), 1), spread: &c}
 	byAffinity, byTaints := honorsAffinity(c), honorsTaints(c)
 	seen := make([]bool, len(q.values))
 	for _, n := range s.nodes.all {
 		ignored := !s.labels[n.index].hasSpreadKeys ||
 			byAffinity && !s.isSelected(n) ||
-			byTaints && len(s.taints[n.tainting].untolerated) > 0
+			byTaints && len(s.taints[n.taintSet].untolerated) > 0
 		if domain := q.domainOf(n); !ignored && !seen[domain] {
 			seen[domain] = true
 			q.counted = append(q.counted, domain)
@@ -66,26 +66,28 @@ func (s *survey) spreadQuota(c corev1.TopologySpreadConstraint) *quota {
 }
 
 // lacksDomains reports whether minDomains makes the spread take its emptiest domain to have no pod.
-func (q *quota) lacksDomains() bool { return len(q.counted) < int(ptr.Deref(q.spread.MinDomains, 1)) }
+func (q *domainLimit) lacksDomains() bool {
+	return len(q.counted) < int(ptr.Deref(q.spread.MinDomains, 1))
+}
 
-// tally counts the pods placed under a quota.
-type tally struct {
-	*quota
+// domainCounter counts the pods placed under a domain limit.
+type domainCounter struct {
+	*domainLimit
 	pods map[int]int // by domain
 	// floor is the count of a spread's emptiest domain, and above[k] the number of domains with more than k pods.
 	floor int
 	above map[int]int
-	// refused is set if the quota stood in the way of the latest pod.
+	// refused is set if the limit blocked the latest pod.
 	refused bool
 }
 
-func (t *tally) admits(domain int) bool {
+func (t *domainCounter) admits(domain int) bool {
 	admitted := domain == noDomain || t.pods[domain] < t.floor+t.skew
 	t.refused = t.refused || !admitted
 	return admitted
 }
 
-func (t *tally) add(domain int) {
+func (t *domainCounter) add(domain int) {
 	t.above[t.pods[domain]]++
 	t.pods[domain]++
 	if t.spread != nil && !t.lacksDomains() && t.above[t.floor] == len(t.counted) {
@@ -93,8 +95,8 @@ func (t *tally) add(domain int) {
 	}
 }
 
-// explain says why the quota admits no more pods.
-func (t *tally) explain() string {
+// explain says why the limit admits no more pods.
+func (t *domainCounter) explain() string {
 	if t.spread == nil {
 		return "anti-affinity allows one pod per " + t.key
 	}

@@ -17,42 +17,42 @@ const (
 	nextReport  = 3 * time.Second
 )
 
-// meter counts the bytes of a download, and cancels one that stalls or drags on.
-type meter struct {
+// progressMeter counts the bytes of a download, and cancels one that stalls or takes too long.
+type progressMeter struct {
 	received, expected atomic.Int64
 	timeout            time.Duration
 	stall, deadline    *time.Timer
 }
 
-func startMeter(timeout time.Duration, cancel context.CancelCauseFunc) *meter {
+func startProgressMeter(timeout time.Duration, cancel context.CancelCauseFunc) *progressMeter {
 	cancelAfter := func(wait time.Duration, problem string) *time.Timer {
 		return time.AfterFunc(wait, func() { cancel(fmt.Errorf("timed out: %s %v; %s", problem, wait, downloadHint)) })
 	}
-	return &meter{
+	return &progressMeter{
 		timeout:  timeout,
 		stall:    cancelAfter(timeout, "the server sent nothing for"),
-		deadline: cancelAfter(longestDownload, "the download has not ended after"),
+		deadline: cancelAfter(maxDownloadTime, "the download has not ended after"),
 	}
 }
 
-func (m *meter) stop() {
+func (m *progressMeter) stop() {
 	m.stall.Stop()
 	m.deadline.Stop()
 }
 
 // expect notes that the body begins, with its size or a negative number.
-func (m *meter) expect(size int64) {
+func (m *progressMeter) expect(size int64) {
 	m.expected.Store(size)
 	m.stall.Reset(m.timeout)
 }
 
-func (m *meter) Write(data []byte) (int, error) {
+func (m *progressMeter) Write(data []byte) (int, error) {
 	m.received.Add(int64(len(data)))
 	m.stall.Reset(m.timeout)
 	return len(data), nil
 }
 
-func (m *meter) String() string {
+func (m *progressMeter) String() string {
 	text := formatSize(m.received.Load())
 	if expected := m.expected.Load(); expected > 0 {
 		text += " of " + formatSize(expected)
@@ -61,7 +61,7 @@ func (m *meter) String() string {
 }
 
 // report writes progress to w until stop is called.
-func (m *meter) report(w io.Writer, name string) (stop func()) {
+func (m *progressMeter) report(w io.Writer, name string) (stop func()) {
 	done := make(chan struct{})
 	var reporter sync.WaitGroup
 	reporter.Go(func() {

@@ -11,11 +11,11 @@ import (
 	"refit/internal/text/textfmt"
 )
 
-// survey holds what each node of a list has against one pod, other replicas aside.
-type survey struct {
+// simulation holds why each node of a list would reject one pod, ignoring other replicas.
+type simulation struct {
 	*pod
 	nodes *Nodes
-	// labels is indexed by node, taints by tainting, and rooms by size.
+	// labels is indexed by node, taints by taint set, and rooms by size.
 	labels   []*labelCheck
 	taints   []taintCheck
 	rooms    []room
@@ -36,10 +36,10 @@ type taintCheck struct {
 	reasons     []string
 }
 
-func newSurvey(w kube.Workload, nodes *Nodes) *survey {
+func newSimulation(w kube.Workload, nodes *Nodes) *simulation {
 	p := podOf(w)
-	s := &survey{pod: p, nodes: nodes, rooms: roomsFor(p.requests(), nodes.sizes), port: p.hostPort()}
-	for _, t := range nodes.taintings {
+	s := &simulation{pod: p, nodes: nodes, rooms: roomsFor(p.requests(), nodes.sizes), port: p.hostPort()}
+	for _, t := range nodes.taintSets {
 		s.taints = append(s.taints, p.checkTaints(t))
 	}
 	s.checkLabels()
@@ -47,10 +47,10 @@ func newSurvey(w kube.Workload, nodes *Nodes) *survey {
 	return s
 }
 
-func (p *pod) checkTaints(t tainting) taintCheck {
-	check := taintCheck{untolerated: filter(t.taints, p.isRepelledBy)}
+func (p *pod) checkTaints(t taintSet) taintCheck {
+	check := taintCheck{untolerated: filter(t.taints, p.isBlockedBy)}
 	cordon := corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule}
-	cordoned := t.cordoned && p.isRepelledBy(cordon)
+	cordoned := t.cordoned && p.isBlockedBy(cordon)
 	if cordoned {
 		check.reasons = append(check.reasons, "cordoned")
 	}
@@ -62,11 +62,11 @@ func (p *pod) checkTaints(t tainting) taintCheck {
 	return check
 }
 
-func (s *survey) checkLabels() {
+func (s *simulation) checkLabels() {
 	selection := s.selection()
 	spreadKeys, affinityKeys := s.spreadKeys(), s.affinityKeys()
 	s.labels = make([]*labelCheck, s.nodes.Len())
-	for _, group := range s.indistinguishable(selection.requirements(), slices.Concat(spreadKeys, affinityKeys)) {
+	for _, group := range s.equivalentNodes(selection.requirements(), slices.Concat(spreadKeys, affinityKeys)) {
 		sample := group[0]
 		reasons := selection.mismatches(sample, s.nodes)
 		if !s.isScheduled() && sample.name != s.NodeName {
@@ -84,8 +84,8 @@ func (s *survey) checkLabels() {
 	}
 }
 
-// indistinguishable groups the nodes for which the requirements, nodeName and topology keys give the same reasons.
-func (s *survey) indistinguishable(requirements term, topologyKeys []string) [][]*node {
+// equivalentNodes groups the nodes for which the requirements, nodeName and topology keys give the same reasons.
+func (s *simulation) equivalentNodes(requirements term, topologyKeys []string) [][]*node {
 	var classifiers []classifier
 	byPresence := func(key string) classifier {
 		c := s.nodes.column(key)
@@ -117,42 +117,42 @@ func missingLabels(rule string, keys []string, n *node) []string {
 	return reasons
 }
 
-func (s *survey) isSelected(n *node) bool { return s.labels[n.index].selected }
+func (s *simulation) isSelected(n *node) bool { return s.labels[n.index].selected }
 
-// isTargeted reports whether a DaemonSet makes a pod for n, be there room for it or not.
-func (s *survey) isTargeted(n *node) bool {
-	return s.isSelected(n) && len(s.taints[n.tainting].reasons) == 0
+// isTargeted reports whether a DaemonSet makes a pod for n, whether or not it fits.
+func (s *simulation) isTargeted(n *node) bool {
+	return s.isSelected(n) && len(s.taints[n.taintSet].reasons) == 0
 }
 
-// suitsButForTaints reports whether tolerations are all that the pod could lack for n.
-func (s *survey) suitsButForTaints(n *node) bool {
+// fitsIgnoringTaints reports whether tolerations are all that the pod could lack for n.
+func (s *simulation) fitsIgnoringTaints(n *node) bool {
 	return len(s.labels[n.index].reasons) == 0 && s.rooms[n.size].pods > 0
 }
 
-func (s *survey) isEligible(n *node) bool { return s.isTargeted(n) && s.suitsButForTaints(n) }
+func (s *simulation) isEligible(n *node) bool { return s.isTargeted(n) && s.fitsIgnoringTaints(n) }
 
 // exclusions groups the other nodes by their reasons, with the nearest misses first.
-func (s *survey) exclusions() []Exclusion {
+func (s *simulation) exclusions() []Exclusion {
 	type kind struct {
 		labels         *labelCheck
-		tainting, size int
+		taintSet, size int
 	}
 	const anySize = -1 // the nodes with room are all alike
 	var groups []Exclusion
 	byKind, byReasons := map[kind]int{}, map[string]int{}
-	// The nodes on which a DaemonSet's pod is stranded matter most.
+	// The nodes on which a DaemonSet's pod stays Pending matter most.
 	stranded := map[string]bool{}
 	for _, n := range s.nodes.all {
 		if s.isEligible(n) {
 			continue
 		}
-		k := kind{s.labels[n.index], n.tainting, n.size}
+		k := kind{s.labels[n.index], n.taintSet, n.size}
 		if s.rooms[n.size].pods > 0 {
 			k.size = anySize
 		}
 		position, known := byKind[k]
 		if !known {
-			reasons := slices.Concat(k.labels.reasons, s.taints[k.tainting].reasons, s.rooms[n.size].shortages)
+			reasons := slices.Concat(k.labels.reasons, s.taints[k.taintSet].reasons, s.rooms[n.size].shortages)
 			position = intern(&groups, byReasons, strings.Join(reasons, "\n"), Exclusion{Reasons: reasons})
 			byKind[k] = position
 			stranded[n.name] = s.workload.IsDaemonSet() && s.isTargeted(n)
