@@ -50,8 +50,11 @@ func (s Selector) MatchesKindAndNamespace(id kube.ID) bool {
 
 // MatchesKind is [Selector.Matches] for any name and namespace.
 func (s Selector) MatchesKind(id kube.ID) bool {
-	return len(s.Kinds) == 0 || slices.ContainsFunc(s.Kinds, id.HasKind)
+	return len(s.Kinds) == 0 || s.TakesAnyKind() || slices.ContainsFunc(s.Kinds, id.HasKind)
 }
+
+// TakesAnyKind reports whether the selector has kind: "*", which reaches custom resources too.
+func (s Selector) TakesAnyKind() bool { return slices.Contains(s.Kinds, "*") }
 
 // MatchesLabels reports whether labels has all of MatchLabels.
 func (s Selector) MatchesLabels(labels *tree.Value) bool {
