@@ -25,7 +25,7 @@ func paneKeys() keymap {
 		{inSettings, "esc left h", "", "Clear the filter, or go back one level", (*model).leaveSettings, nil},
 
 		{inFindings, "enter", "go to field", "Go to the field that the finding is about", (*model).jumpToFinding, noFinding},
-		{inFindings, "a", "allow", "Allow the warning for its workload", (*model).allowFinding, cannotAllow},
+		{inFindings, "a", "allow", "Allow the finding, for its workload if it has one", (*model).allowFinding, cannotAllow},
 
 		{inDetail, "right l", "next tab", "Show the next tab", turnTab(1), nil},
 		{inDetail, "left h", "", "Show the tab before", turnTab(-1), nil},

@@ -83,6 +83,8 @@ func TestKeysMakeTheOverlay(t *testing.T) {
 			`workloads: [{name: "*", priorityClassName: low}]`, "enter / priorityClassName enter r",
 			`workloads: [{name: "*", priorityClassName: low}, {name: pebble-controller, priorityClassName: system-cluster-critical}]`,
 		},
+		"allow pods that do not fit":        {"", "3 / unschedulable enter a", controller("allow: [unschedulable]")},
+		"allow a finding about no workload": {"namespaces: {gone: here}", "3 / no-effect enter a", "namespaces: {gone: here}\nallow: [no-effect]"},
 		"allow a warning": {
 			driverContainer("resources: {requests: {memory: 1m}}"), "3 / suspect enter a",
 			controller("allow: [suspect], containers: [{name: driver, resources: {requests: {memory: 1m}}}]"),

@@ -78,7 +78,7 @@ func cannotAllow(m *model) string {
 	if reason := noFinding(m); reason != "" {
 		return reason
 	}
-	return textIf(!m.shown().CanAllow(m.detail.currentFinding(m)), "only a warning about a workload can be allowed")
+	return textIf(!m.detail.currentFinding(m).CanBeAllowed(), "this error cannot be allowed")
 }
 
 // fixSubject is the workload of the finding under the cursor, or else the subject.

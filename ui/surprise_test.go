@@ -129,7 +129,7 @@ func TestARemovedInheritedEntryKeepsItsName(t *testing.T) {
 func TestTheScreenNamesWhatAppliesNow(t *testing.T) {
 	onSample(t, "").keys("a zzz").sees("nothing fits")
 	onSample(t, "").keys("f space j space").sees("shown is pebble-node")
-	onSample(t, "").keys("3").sees("unschedulable").lacks("a allow")
+	onSample(t, "workloads: [{name: pebble-controller, replicas: -1}]").keys("3 / invalid enter").sees("invalid").lacks("a allow")
 }
 
 func TestTheRenamedWorkloadIsTheFirstTarget(t *testing.T) {

@@ -49,7 +49,9 @@ func merge(base *Result, profiles []*Result, baseHasCluster bool) assess.Assessm
 			if f.Code == finding.NeedsNodes && baseHasCluster {
 				f.Severity, f.Problem, f.Hint = finding.Note, "per-node is not counted for this profile", "check it with --profile and its node list"
 			}
-			all.Findings = append(all.Findings, f)
+			if !profile.Matches.Allows(f) {
+				all.Findings = append(all.Findings, f)
+			}
 		}
 		all.Placements, all.Followers = append(all.Placements, profile.Placements...), append(all.Followers, profile.Followers...)
 	}

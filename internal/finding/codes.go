@@ -45,7 +45,7 @@ var Catalog = []Entry{
 	{NeedsNodes, Error, "`replicas: per-node` has no node list to count. The exit status is 2."},
 	{NotLocked, Error, "Under `--locked`, the release is not the one in the lock."},
 	{PlatformWidened, Error, "The overlay lets a pod onto an OS or architecture that the vendor rules out. `allow` accepts it."},
-	{Unschedulable, Error, "Fewer pods fit on the node list than the workload wants. A vendor's DaemonSet that selects no node is only a note."},
+	{Unschedulable, Error, "Fewer pods fit on the node list than the workload wants. A vendor's DaemonSet that selects no node is only a note. `allow` accepts it, for what a node list cannot show."},
 	{Suspect, Warning, "Kubernetes accepts it, but it is surely not meant, or no pod can come of it, or a rollout would stall."},
 	{NoEffect, Warning, "A `remove` found nothing to remove, or a setting or `namespaces` entry reaches nothing."},
 	{DaemonSetNarrowed, Warning, "A glob rule takes a DaemonSet off nodes. For a storage or network plugin that is an outage."},
@@ -70,15 +70,4 @@ func (c Code) Severity() Severity {
 		}
 	}
 	return Error
-}
-
-// Allowable lists the codes that a rule's `allow` may name.
-func Allowable() []string {
-	codes := []string{string(PlatformWidened), string(Invalid)}
-	for _, entry := range Catalog {
-		if entry.Severity == Warning {
-			codes = append(codes, string(entry.Code))
-		}
-	}
-	return codes
 }

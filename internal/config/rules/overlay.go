@@ -49,6 +49,8 @@ type Section struct {
 	Namespaces *tree.Value
 	// Nodes is the path of a node list, from the overlay's folder.
 	Nodes string
+	// Allow holds the codes that are accepted for the whole release.
+	Allow []finding.Code
 }
 
 // Edits is what a workload rule or a container rule does.

@@ -11,7 +11,6 @@ import (
 	"refit/internal/config/setting"
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/text/suggest"
 	"refit/internal/yaml/tree"
 )
 
@@ -26,12 +25,7 @@ var (
 
 func (p *parser) rule(path tree.Path) *Rule {
 	r := &Rule{Edits: p.edits(path, false, workloadRuleKeys), Selector: p.selector(path)}
-	for i, code := range p.texts(path.Key("allow")) {
-		if !slices.Contains(finding.Allowable(), code) {
-			p.fail(path.Key("allow").Index(i), fmt.Sprintf("%q is not a warning that can be allowed", code), suggest.Hint(code, finding.Allowable()))
-		}
-		r.Allow = append(r.Allow, finding.Code(code))
-	}
+	r.Allow = p.allowed(path.Key("allow"))
 	for i := range p.collection(path.Key("containers"), tree.List).Len() {
 		at := path.Key("containers").Index(i)
 		r.Containers = append(r.Containers, &ContainerRule{Edits: p.edits(at, true, containerRuleKeys), Selector: p.selector(at)})

@@ -5,7 +5,6 @@ import (
 	"reflect"
 
 	"refit/internal/config/setting"
-	"refit/internal/finding"
 	"refit/internal/kube/apitypes"
 	"refit/internal/yaml/tree"
 )
@@ -75,6 +74,7 @@ func sectionSchema() map[string]*Schema {
 		"workloads":  described(listOf(ref("workload")), "Rules that pick workloads and edit them, in order."),
 		"objects":    described(listOf(ref("object")), "Rules that drop or patch any object, after the workload rules."),
 		"namespaces": described(mapOf(anyScalar()), "Old namespaces, each with the new one. Applied last."),
+		"allow":      allowSchema("Findings that you accept for the whole release."),
 		"nodes":      described(anyScalar(), "A node list for placement, as a path from this file's folder."),
 	}
 }
@@ -110,7 +110,7 @@ func withKindAndNamespace(rule *Schema) *Schema {
 func workloadSchema() *Schema {
 	rule := withKindAndNamespace(ruleSchema(false))
 	rule.Properties["matchLabels"] = described(mapOf(anyScalar()), "Only workloads that have these labels, themselves or on their pods.")
-	rule.Properties["allow"] = described(oneOrList(&Schema{Enum: finding.Allowable()}), "Findings that you accept for these workloads.")
+	rule.Properties["allow"] = allowSchema("Findings that you accept for these workloads.")
 	rule.Properties["containers"] = described(listOf(ref("container")), "Rules for containers, init containers included.")
 	return rule
 }

@@ -9,7 +9,6 @@ import (
 	"maps"
 	"slices"
 
-	"refit/internal/config/rules"
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/rename"
@@ -48,7 +47,7 @@ func Conclude(c *Context, summaries []*Summary) Assessment {
 	}
 	for _, check := range releaseChecks {
 		for _, f := range check(c, r) {
-			if isAllowed(c, f) {
+			if c.Matches.Allows(f) {
 				continue
 			}
 			if f.Profile = c.Profile; !f.Origin.IsZero() {
@@ -86,18 +85,6 @@ func checkEmptyResult(c *Context, r *Release) []finding.Finding {
 	}
 	f := finding.New(finding.Refused, kube.ID{}, "the overlay drops every object, and an empty manifest would prune a whole install")
 	return one(f.WithHint("narrow the drop rules"))
-}
-
-func isAllowed(c *Context, f finding.Finding) bool {
-	if f.Severity == finding.Error && f.Code != finding.PlatformWidened {
-		return false
-	}
-	applied := c.Matches.RulesOf(c.Release.FindWorkload(f.Target))
-	if f.Code == finding.NamespaceLeft && applied == nil {
-		// No workload rule can name a ConfigMap, so one for all workloads stands in.
-		applied = slices.DeleteFunc(slices.Clone(c.Matches.Globs()), func(rule *rules.Rule) bool { return rule.Name != "*" })
-	}
-	return slices.ContainsFunc(applied, func(rule *rules.Rule) bool { return slices.Contains(rule.Allow, f.Code) })
 }
 
 func one(f finding.Finding) []finding.Finding { return []finding.Finding{f} }

@@ -213,14 +213,16 @@ func (s Subject) PlaceOn(pool placement.Pool) (Edit, error) {
 	return s.place("select the pool "+pool.Key+"="+pool.Value, fragment)
 }
 
-// CanAllow reports whether a finding is one that the user may accept for its workload.
-func (v *View) CanAllow(f finding.Finding) bool {
-	return v.Workload(f.Target) != nil && slices.Contains(finding.Allowable(), string(f.Code)) && (f.Severity != finding.Error || f.Code == finding.PlatformWidened)
-}
-
-// Allow returns the edit that accepts a finding for which [View.CanAllow] holds.
+// Allow returns the edit that accepts a finding for its workload or, if it is about none, for the whole release.
 func (v *View) Allow(f finding.Finding) (Edit, error) {
 	object := v.Workload(f.Target)
+	if object == nil {
+		overlay, err := v.Overlay.WithAllowed(v.Profile, f.Code)
+		if err != nil {
+			return Edit{}, err
+		}
+		return v.withOverlay(overlay, fmt.Sprintf("allow %s in the whole release", f.Code)), nil
+	}
 	fragment := tree.NewMap(tree.Field{Key: "allow", Value: tree.NewStrings(string(f.Code))})
 	overlay, err := v.Overlay.Merge(Subject{View: v}.addressOf(object), fragment)
 	if err != nil {
