@@ -14,6 +14,7 @@ import (
 	"refit/internal/engine/match"
 	"refit/internal/kube/placement"
 	"refit/internal/kube/release"
+	"refit/internal/kube/rename"
 	"refit/internal/parallel"
 	"refit/internal/yaml/tree"
 )
@@ -29,6 +30,8 @@ type Input struct {
 	ValidateAll bool
 	// Locked makes any release but the lock's an error.
 	Locked bool
+	// Decided holds the renames that the user has settled by hand, which the overlay and the lock already follow.
+	Decided []rename.Rename
 	// Previous, if set, spares the work on all that is as it was in that result. It never changes the outcome.
 	Previous *Result
 }
@@ -113,5 +116,6 @@ func contextFor(baseline *Baseline, in Input) (*assess.Context, error) {
 	}
 	plan := edit.NewPlan(match.Rules(baseline.History, sections), nodes)
 	options := assess.Options{Overlay: in.Overlay, Profile: in.Profile, Cluster: in.Cluster, ValidateAll: in.ValidateAll, Locked: in.Locked}
+	options.Decided = in.Decided
 	return assess.NewContext(baseline.vendor, plan, options), nil
 }

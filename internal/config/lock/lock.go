@@ -2,8 +2,6 @@
 package lock
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -84,7 +82,7 @@ func (l *Workload) ContainerNames() []setting.ContainerName {
 	return targets
 }
 
-// ImmutableFields returns what an update of w cannot change. Claim templates, which are long, are hashed.
+// ImmutableFields returns what an update of w cannot change.
 func ImmutableFields(w kube.Workload) *tree.Value {
 	var fields *tree.Value
 	spec := w.Value.Get("spec")
@@ -98,11 +96,7 @@ func ImmutableFields(w kube.Workload) *tree.Value {
 	if policy := spec.Get("podManagementPolicy"); policy.Text() != "OrderedReady" {
 		fields = fields.With("podManagementPolicy", policy.OrNil())
 	}
-	if claims := spec.Get("volumeClaimTemplates"); claims.Len() > 0 {
-		sum := sha256.Sum256([]byte(claims.Canonical()))
-		fields = fields.With("volumeClaimTemplates", tree.NewString(fmt.Sprintf("sha256:%x", sum[:8])))
-	}
-	return fields
+	return fields.With(ClaimTemplates, claimValues(spec.Get(ClaimTemplates)))
 }
 
 // Track also records the part of w that p names. It is for a Workload that is still being built.

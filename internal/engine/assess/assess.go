@@ -35,6 +35,8 @@ type Release struct {
 	misses []finding.Finding
 	// followers maps a renamed workload or container to the names in the overlay that follow it.
 	followers map[kube.ID][]finding.Origin
+	// byName is filled in by [Release.identities].
+	byName map[string][]kube.ID
 }
 
 // Conclude runs the release checks, and gathers all findings.

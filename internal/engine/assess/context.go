@@ -11,6 +11,7 @@ import (
 	"refit/internal/kube"
 	"refit/internal/kube/placement"
 	"refit/internal/kube/release"
+	"refit/internal/kube/rename"
 	"refit/internal/kube/validate"
 	"refit/internal/parallel"
 	"refit/internal/yaml/tree"
@@ -26,6 +27,8 @@ type Options struct {
 	ValidateAll bool
 	// Locked makes any release but the lock's an error.
 	Locked bool
+	// Decided holds the renames that the user has settled by hand, which the lock already follows.
+	Decided []rename.Rename
 }
 
 // Cluster is what is known of where the release will run.

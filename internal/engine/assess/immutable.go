@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"fmt"
 	"slices"
 
 	"refit/internal/config/lock"
@@ -17,16 +18,21 @@ func checkVendorImmutable(c *Context, w *Workload) (found []finding.Finding) {
 	}
 	now := lock.ImmutableFields(w.Vendor)
 	for _, field := range differingKeys(locked.Immutable, now) {
+		old := locked.Immutable.Get(field)
 		// Old API versions had no selector, and took the pod's labels for one.
-		if old := locked.Immutable.Get(field); old != nil || field != "selector" {
-			f := finding.New(finding.Immutable, w.ID, "the vendor changed it from %s to %s, which a cluster refuses", setting.Show(old), setting.Show(now.Get(field)))
-			f = withDelete(f, "delete the old one first", c.Plan.Moves.Apply(w.ID)).WithActions(finding.TakeNote)
-			found = append(found, f.In("spec."+field, w.Locate(tree.Keys("spec", field))))
+		if old == nil && field == "selector" || lock.IsHashOf(old, w.Vendor.Value.Get("spec", field)) {
+			continue
 		}
+		change := fmt.Sprintf("changed it from %s to %s", setting.Show(old), setting.Show(now.Get(field)))
+		if field == lock.ClaimTemplates {
+			change = describeClaimChange(old, now.Get(field))
+		}
+		f := finding.New(finding.Immutable, w.ID, "the vendor %s, which a cluster refuses", change).WithActions(finding.TakeNote)
+		found = append(found, withRecreate(f, w.Result.ID, field).In("spec."+field, w.Locate(tree.Keys("spec", field))))
 	}
 	if w.Vendor.Builtin == "Job" && len(c.History.Changes(w.Vendor)) > 0 {
 		f := finding.New(finding.Immutable, w.ID, "the vendor changed its template, which a cluster refuses while the old Job exists").As(finding.Note)
-		found = append(found, withDelete(f, "delete that first", c.Plan.Moves.Apply(w.ID)).In("", w.Locate(w.Vendor.Template)))
+		found = append(found, withDelete(f, "delete that first", w.Result.ID).In("", w.Locate(w.Vendor.Template)))
 	}
 	return found
 }
@@ -36,15 +42,12 @@ func checkImmutableEdit(c *Context, w *Workload) (found []finding.Finding) {
 	if !w.IsChecked || w.Vendor.Value == w.Unmoved.Value {
 		return nil
 	}
-	refusal := func() finding.Finding {
-		f := finding.New(finding.Immutable, w.ID, "a cluster refuses this edit to a %s that already exists", w.ID.Kind)
-		return withDelete(f, "delete that first", w.Result.ID)
-	}
+	refusal := finding.New(finding.Immutable, w.ID, "a cluster refuses this edit to a %s that already exists", w.ID.Kind)
 	if template := w.Vendor.Template; w.Vendor.Builtin == "Job" && !tree.Equal(w.Vendor.Value.At(template), w.Unmoved.Value.At(template)) {
-		found = append(found, w.blame(c, refusal().As(finding.Note), template))
+		found = append(found, w.blame(c, withDelete(refusal, "delete that first", w.Result.ID).As(finding.Note), template))
 	}
 	if fields := differingKeys(lock.ImmutableFields(w.Vendor), lock.ImmutableFields(w.Unmoved)); len(fields) > 0 {
-		found = append(found, w.blame(c, refusal(), tree.Keys("spec", fields[0])))
+		found = append(found, w.blame(c, withRecreate(refusal, w.Result.ID, fields[0]), tree.Keys("spec", fields[0])))
 	}
 	return found
 }

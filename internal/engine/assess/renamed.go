@@ -64,7 +64,7 @@ func checkRenamed(c *Context, r *Release) (found []finding.Finding) {
 	for _, renamed := range c.History.Renames {
 		f := finding.New(finding.Renamed, renamed.To, "it was %s (%s)", formerName(renamed), strings.Join(renamed.Evidence, ", "))
 		f.Former = renamed.From
-		f = WithOrphan(f, renamed, c.Plan.Moves).WithActions(finding.FollowRename, finding.Retarget)
+		f = r.withOrphan(c, f, renamed).WithActions(finding.FollowRename, finding.Retarget)
 		if followers := r.followers[renamed.To]; len(followers) > 0 {
 			f = f.WithDetail("its rules follow it").WithActions(finding.DropRule).At("", followers[0])
 		} else if f = f.In("", locations[renamed.To]); f.Hint == "" || renamed.From.Kind == "Job" {
@@ -75,7 +75,20 @@ func checkRenamed(c *Context, r *Release) (found []finding.Finding) {
 		}
 		found = append(found, f)
 	}
+	for _, decided := range c.Decided {
+		f := finding.New(finding.Renamed, decided.To, "it was %s, as you said", decided.From.Short()).As(finding.Note)
+		f.Former = decided.From
+		found = append(found, r.withOrphan(c, f, decided))
+	}
 	return found
+}
+
+// withOrphan gives f the advice to delete what a rename leaves behind, if it leaves anything.
+func (r *Release) withOrphan(c *Context, f finding.Finding, renamed rename.Rename) finding.Finding {
+	if renamed.From.Kind != "" && renamed.From.Container == "" {
+		f, _ = r.withLeftoverWorkload(c, f, "the old one stays in the cluster, so delete it", renamed.From)
+	}
+	return f
 }
 
 // formerName is as much of the old identity as has changed.
@@ -149,8 +162,11 @@ func checkRemoved(c *Context, r *Release) (found []finding.Finding) {
 		}
 		f := finding.New(finding.Removed, doubt.From, "this container is gone").WithActions(finding.TakeNote)
 		if f.Former = doubt.From; doubt.From.Container == "" {
-			f.Problem = "this workload is gone, but stays in the cluster"
-			f = withDelete(f, "delete it", c.Plan.Moves.Apply(doubt.From))
+			f.Problem = "this workload is gone"
+			if advised, isLeft := r.withLeftoverWorkload(c, f, "delete it", doubt.From); isLeft {
+				f = advised
+				f.Problem += ", but stays in the cluster"
+			}
 		}
 		found = append(found, f)
 	}

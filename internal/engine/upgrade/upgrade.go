@@ -9,11 +9,9 @@ import (
 	"refit/internal/engine"
 	"refit/internal/engine/assess"
 	"refit/internal/engine/drift"
-	"refit/internal/engine/edit"
 	"refit/internal/engine/match"
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/kube/rename"
 )
 
 // Upgrade is a move of overlay and lock to a release, and what that means for the user.
@@ -58,17 +56,14 @@ func Plan(in engine.Input, decisions []Decision, clusterFor engine.ClusterFor) (
 	if u.Overlay, err = follow(s, s.history.Renames); err != nil {
 		return nil, err
 	}
+	s.Decided = decided
 	recorder := newRecorder(s.history, u.Overlay)
 	if u.Assessment, err = engine.CheckAllProfiles(s.baseline, s.Input, clusterFor, engine.Options{DryRun: true, Visit: recorder.visit}); err != nil {
 		return nil, err
 	}
 	u.Lock, u.Changes = recorder.lock(), recorder.changes()
 	u.Findings = asAccepted(u.Findings)
-	for _, d := range decided {
-		u.Renames = append(slices.Clip(u.Renames), d)
-		u.Findings = append(u.Findings, renamedByHand(d, edit.MovesOf(s.Overlay.Sections()[:1])))
-	}
-	finding.Sort(u.Findings)
+	u.Renames = slices.Concat(u.Renames, decided)
 	u.Rules = ruleStatuses(s, u.Assessment, decided)
 	for _, doubt := range s.history.Doubts {
 		u.Removed = append(u.Removed, doubt.From)
@@ -86,10 +81,4 @@ func asAccepted(findings []finding.Finding) []finding.Finding {
 		}
 	}
 	return findings
-}
-
-func renamedByHand(d rename.Rename, moves edit.Moves) finding.Finding {
-	f := finding.New(finding.Renamed, d.To, "it was %s, as you said", d.From.Short()).As(finding.Note)
-	f.Former = d.From
-	return assess.WithOrphan(f, d, moves)
 }
