@@ -122,6 +122,12 @@ func forScenarios(t *testing.T, test func(d *desk, rendered string)) {
 			test(d, d.run("refit", "render", "release.yaml"))
 		})
 	}
+	for _, scenario := range []string{"operator", "chart"} {
+		t.Run(scenario, func(t *testing.T) {
+			d := deskWith(t, testenv.Root("testdata", "scenarios", scenario, "v1.yaml"), testenv.Root("testdata", "scenarios", scenario, "refit.yaml"))
+			test(d, d.run("refit", "render", "release.yaml"))
+		})
+	}
 	t.Run("awkward", func(t *testing.T) {
 		d := awkwardDesk(t)
 		test(d, d.run("refit", "render", "release.yaml"))
