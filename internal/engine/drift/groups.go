@@ -10,6 +10,10 @@ import (
 
 // withGroups returns the lock with the API groups of custom kinds, which locks once left out, taken from the release.
 func withGroups(locked *lock.Lock, current *release.Release) *lock.Lock {
+	// A lock that names one custom group names them all.
+	if slices.ContainsFunc(locked.Workloads, func(w *lock.Workload) bool { return !kube.IsBuiltinGroup(w.ID.Group) }) {
+		return locked
+	}
 	customGroups := map[string][]string{}
 	for _, object := range current.Objects() {
 		if id := object.ID; !kube.IsBuiltinGroup(id.Group) && !slices.Contains(customGroups[id.Kind], id.Group) {
