@@ -10,11 +10,14 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+
+	"refit/internal/test/testenv"
 )
 
 func main() {
 	log.SetFlags(0)
-	corpus := flag.String("corpus", "../shared/releases", "the folder of real releases")
+	folder, _ := testenv.Corpus()
+	corpus := flag.String("corpus", filepath.Join(folder, "releases"), "the folder of real releases")
 	flag.Parse()
 	scratch, err := os.MkdirTemp("", "refit-bench-")
 	if err != nil {
