@@ -28,15 +28,18 @@ func (i Image) String() string {
 	return reference
 }
 
-// HasRegistry reports whether the first part of a repository names a host.
+// HasRegistry reports whether the first part of a repository names a host. As a path has no capitals, Registry/app does.
 func HasRegistry(repository string) bool {
 	host, _, hasPath := strings.Cut(repository, "/")
-	return hasPath && (strings.ContainsAny(host, ".:") || host == "localhost")
+	return hasPath && (strings.ContainsAny(host, ".:") || host == "localhost" || host != strings.ToLower(host))
 }
 
 // FullRepository spells out what a short name implies: redis is docker.io/library/redis.
 func (i Image) FullRepository() string {
-	repository := strings.TrimPrefix(strings.TrimPrefix(i.Repository, "index.docker.io/"), "docker.io/")
+	repository := i.Repository
+	if host, path, hasPath := strings.Cut(repository, "/"); hasPath && IsDockerHub(host) {
+		repository = path
+	}
 	switch {
 	case repository == i.Repository && HasRegistry(repository):
 		return repository
@@ -44,4 +47,9 @@ func (i Image) FullRepository() string {
 		return "docker.io/" + repository
 	}
 	return "docker.io/library/" + repository
+}
+
+// IsDockerHub reports whether a host is one of Docker Hub's names.
+func IsDockerHub(host string) bool {
+	return host == "docker.io" || host == "index.docker.io" || host == "registry-1.docker.io" || host == "registry.hub.docker.com"
 }

@@ -1,0 +1,163 @@
+// Package images finds the container images that an object names, and rewrites them where they stand.
+//
+// It looks in containers, variables and flags, in ConfigMaps and custom resources, and in the lists, key=image
+// pairs, JSON and YAML inside their values. Text of the same form that is an address is left alone.
+package images
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"refit/internal/kube"
+	"refit/internal/yaml/tree"
+)
+
+// Found is one image at one place.
+type Found struct {
+	// Reference is as written. The parts of an image that is split over fields are joined.
+	Reference string
+	// Path leads from the object to the value that is the image, or holds it. For a split image that is its first part.
+	Path tree.Path
+	// Place is unique in the object, and outlasts reordering and new tags, since list items go by their names:
+	// containers[main].env[ENGINES][7.1]. In a workload's pod it starts at the pod's spec.
+	Place string
+	// Container is the name of the container whose image, variable or flag this is, or "".
+	Container string
+	// InPod is set for what a pod's spec holds: in a container, or as a volume.
+	InPod     bool
+	Certainty Certainty
+}
+
+// Certainty says how far a find can be acted on.
+type Certainty uint8
+
+// The zero Certainty is text that is no image.
+const (
+	// Possible has the form of an image and of a label key or address too, as example.com/tools has.
+	// Only a user who names its host as a registry can tell.
+	Possible Certainty = iota + 1
+	// Mentioned is an image that is not safe to rewrite: a word in a script, or a bare name that the program may complete.
+	Mentioned
+	// Sure is an image that something will pull.
+	Sure
+)
+
+// In returns the images that an object names, in the order that it has them. It takes a whole object of any kind, or a
+// component in the form of a workload. What is only [Possible] is left out.
+func In(object *tree.Value) []Found {
+	return slices.DeleteFunc(All(object), func(f Found) bool { return f.Certainty == Possible })
+}
+
+// All is [In] with what is only [Possible].
+func All(object *tree.Value) (found []Found) {
+	Rewrite(object, func(f Found) string {
+		found = append(found, f)
+		return f.Reference
+	})
+	return found
+}
+
+// Rewrite passes each of [All] through change, which returns the reference to put there. All other text stays, and
+// so do the tag and digest of a split image. It returns object itself if nothing changes.
+func Rewrite(object *tree.Value, change func(Found) string) *tree.Value {
+	id := kube.IDOf(object)
+	w := walker{change: change, places: map[string]int{}}
+	if workload, ok := kube.AsWorkload(object); ok {
+		w.podPlace = workload.PodPath().String() + "."
+	} else if id.Kind != "" && !MayBeIn(id) {
+		return object
+	}
+	result := object
+	for _, field := range object.Fields() {
+		isOwnMetadata := field.Key == "metadata" && id.Kind != "Pod"
+		if !isOwnMetadata && !slices.Contains([]string{"apiVersion", "kind", "status", "binaryData"}, field.Key) {
+			result = result.With(field.Key, w.value(field.Value, new(spot).key(field.Key)))
+		}
+	}
+	return result
+}
+
+// MayBeIn reports whether an object that is no workload could name images, as an operator's ConfigMap or custom resource does.
+func MayBeIn(id kube.ID) bool {
+	return id.HasKind("ConfigMap.") || id.HasKind("PodTemplate.") || !kube.IsBuiltinGroup(id.Group)
+}
+
+// walker takes one object's images through change.
+type walker struct {
+	change   func(Found) string
+	podPlace string
+	places   map[string]int
+}
+
+// spot is where the walk is. It is linked to its parent, so that only a find costs a path.
+type spot struct {
+	parent *spot
+	step   tree.Step
+	// label stands for a list item in a place. A spot that is aside adds just its label, and nothing to the path.
+	label string
+	aside bool
+	// name is what the value is called: its key, variable or flag.
+	name      string
+	container string
+	inPod     bool
+	// depth counts the strings that the value lies inside.
+	depth int
+}
+
+func (s *spot) child() *spot {
+	return &spot{parent: s, name: s.name, container: s.container, inPod: s.inPod, depth: s.depth}
+}
+
+func (s *spot) key(key string) *spot {
+	next := s.child()
+	next.step, next.name = tree.Step{Key: key}, nameUnder(s.name, key)
+	return next
+}
+
+func (s *spot) item(i int, label string) *spot {
+	next := s.child()
+	next.step, next.label = tree.Step{Index: i, IsIndex: true}, label
+	return next
+}
+
+// within returns the spot of a part of the string at s.
+func (s *spot) within(label string) *spot {
+	next := s.child()
+	next.aside, next.label = true, label
+	return next
+}
+
+func (s *spot) locate() (path tree.Path, place string) {
+	if s.parent == nil {
+		return nil, ""
+	}
+	path, place = s.parent.locate()
+	if !s.aside && s.depth == 0 {
+		path = append(path, s.step)
+	}
+	switch {
+	case s.label != "":
+		place += "[" + s.label + "]"
+	case s.step.Key != "" && (s.step.Key != "value" || s.parent.label == ""):
+		place += "." + s.step.Key
+	}
+	return path, strings.TrimPrefix(place, ".")
+}
+
+// visit reports a find, and returns the reference that is wanted in its stead.
+func (w *walker) visit(reference string, at *spot, certainty Certainty) string {
+	if certainty == 0 {
+		return reference
+	}
+	path, place := at.locate()
+	place = strings.TrimPrefix(place, w.podPlace)
+	if w.places[place]++; w.places[place] > 1 {
+		place += "#" + strconv.Itoa(w.places[place])
+	}
+	return w.change(Found{Reference: reference, Path: path, Place: place, Container: at.container, InPod: at.inPod, Certainty: certainty})
+}
+
+// shortName tells an image from its neighbours in a list, whatever its registry and tag.
+func shortName(reference string) string { return path.Base(kube.ParseImage(reference).Repository) }

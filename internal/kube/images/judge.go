@@ -1,0 +1,156 @@
+package images
+
+import (
+	"net/netip"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"refit/internal/kube"
+)
+
+// injected stands where Istio's webhook is to put an image.
+const injected = "auto"
+
+var (
+	// After a colon, these make a taint, a named port or a mount of what looks like an image.
+	notTags = setOf("NoSchedule NoExecute PreferNoSchedule http https grpc tcp udp web metrics ro rw true false")
+	// notNames are what a setting called image holds when it holds none.
+	notNames       = setOf(injected + " true false yes no on off none null default all always never latest enabled disabled")
+	fileExtensions = setOf(".png .jpg .jpeg .gif .svg .webp .ico .iso .img .qcow2 .raw .tar .gz .json .yaml .yml .txt .html .go .py .sh .conf .sock")
+	mediaTypes     = setOf("image application text video audio")
+	movingTags     = []string{"latest", "stable", "unstable", "main", "master", "edge", "nightly", "dev", "canary", "alpine", "slim", "debug", "nonroot"}
+
+	// Label keys, API groups and Go modules live under these domains, and no image does but in a registry.
+	notRegistries = []string{"kubernetes.io", "k8s.io", "x-k8s.io", "github.com", "gitlab.com", "golang.org", "gopkg.in", "bitbucket.org"}
+	registries    = []string{"docker.io", "quay.io", "gcr.io", "ghcr.io", "nvcr.io", "icr.io", "ocir.io", "azurecr.io", "pkg.dev", "ecr.aws", "cgr.dev"}
+	registryWords = setOf("registry docker cr mcr ecr oci harbor mirror")
+)
+
+// judge says whether a word is an image, by its form and by what it is called.
+// isWhole is set if it is all of a container's variable or flag, where a stray word is less likely than in a file.
+func judge(word, name string, isWhole bool) Certainty {
+	image := kube.ParseImage(word)
+	if image.String() != word || !isWellFormed(image) || notTags[image.Tag] || isDigest(word) {
+		return 0
+	}
+	switch host := hostOf(image.Repository); {
+	case image.Digest != "":
+		return Sure
+	case host != "":
+		return judgeWithHost(image, host, name)
+	case image.Tag != "":
+		return judgeShort(image, name, isWhole)
+	}
+	first, _, hasFolder := strings.Cut(word, "/")
+	switch {
+	case meaningOf(name) != isImage, notNames[word], fileExtensions[path.Ext(word)], mediaTypes[first], !strings.ContainsFunc(first, isLetter):
+		return 0
+	case hasFolder:
+		return Sure
+	}
+	return Mentioned
+}
+
+func judgeWithHost(image kube.Image, host, name string) Certainty {
+	said, known := meaningOf(name), isRegistry(host)
+	_, isNetwork := netip.ParsePrefix(image.Repository)
+	switch {
+	case isNetwork == nil, !known && isUnder(host, notRegistries):
+		return 0
+	case said == isImage, known && image.Tag != "":
+		return Sure
+	case said == isLabel, !strings.ContainsAny(host, ".:") && host != "localhost":
+		return 0
+	case image.Tag == "" && known && said == mentionsImage:
+		return Sure
+	case image.Tag == "" && namesAddress(name):
+		return 0
+	case image.Tag == "":
+		return Possible
+	}
+	// example.com/gpu:1 and example.com/zone:a are as likely a resource and a label.
+	isPlain := strings.Count(image.Repository, "/") == 1 && isNumber(image.Tag)
+	if said == mentionsImage || isVersion(image.Tag) && !isPlain {
+		return Sure
+	}
+	return Possible
+}
+
+// judgeShort tells redis:7 from redis:6379, and team/app:1 from namespace/service:8080.
+func judgeShort(image kube.Image, name string, isWhole bool) Certainty {
+	said, hasFolder := meaningOf(name), strings.Contains(image.Repository, "/")
+	port, err := strconv.Atoi(image.Tag)
+	isPort := err == nil && (port == 53 || port >= 80 && port <= 65535)
+	isHost := !hasFolder && (strings.Contains(image.Repository, ".") || image.Repository == "localhost")
+	switch {
+	case said == isLabel, isHost && isNumber(image.Tag), !strings.ContainsFunc(image.Repository, isLetter), fileExtensions[path.Ext(image.Repository)]:
+		return 0
+	case said == isImage:
+		return Sure
+	case isPort, namesAddress(name) && !isVersion(image.Tag):
+		return 0
+	case said == mentionsImage, hasFolder && (isVersion(image.Tag) || isWhole && image.Tag == strings.ToLower(image.Tag)):
+		return Sure
+	}
+	return 0
+}
+
+func sureIfWellFormed(reference string) Certainty {
+	if image := kube.ParseImage(reference); reference != injected && image.String() == reference && isWellFormed(image) {
+		return Sure
+	}
+	return 0
+}
+
+var (
+	repositoryForm = lazyRegexp(`^([a-zA-Z0-9]([a-zA-Z0-9.-]*[a-zA-Z0-9])?(:[0-9]+)?/)?[a-z0-9]+(([._/]|__|-+)[a-z0-9]+)*$`)
+	// A tag may be left for the kubelet or the program to fill in, as in app:$(VERSION).
+	tagForm    = lazyRegexp(`^(\w[\w.-]*|[\w.-]*[$%{].*)?$`)
+	digestForm = lazyRegexp(`^sha(256|384|512):[0-9a-f]+$`)
+)
+
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+func isWellFormed(image kube.Image) bool {
+	const longest = 255
+	return len(image.Repository) <= longest && repositoryForm().MatchString(image.Repository) && tagForm().MatchString(image.Tag) &&
+		(image.Digest == "" || isDigest(image.Digest))
+}
+
+func isDigest(text string) bool {
+	return strings.HasPrefix(text, "sha") && digestForm().MatchString(text)
+}
+
+func isVersion(tag string) bool {
+	return strings.ContainsFunc(tag, isDigit) || strings.ContainsAny(tag, "$%{") ||
+		slices.ContainsFunc(movingTags, func(word string) bool { return tag == word || strings.HasPrefix(tag, word+"-") })
+}
+
+// hostOf returns the registry that a repository states, or "".
+func hostOf(repository string) string {
+	if !kube.HasRegistry(repository) {
+		return ""
+	}
+	host, _, _ := strings.Cut(repository, "/")
+	return host
+}
+
+// isRegistry reports whether a host's name alone shows it to be a registry.
+func isRegistry(host string) bool {
+	labels := strings.FieldsFunc(host, func(r rune) bool { return r == '.' || r == '-' || r == ':' })
+	return isUnder(host, registries) || len(labels) > 1 && slices.ContainsFunc(labels, func(label string) bool { return registryWords[label] })
+}
+
+func isUnder(host string, domains []string) bool {
+	return slices.ContainsFunc(domains, func(domain string) bool { return host == domain || strings.HasSuffix(host, "."+domain) })
+}
+
+func isNumber(text string) bool { return text != "" && strings.TrimFunc(text, isDigit) == "" }
+func isDigit(r rune) bool       { return r >= '0' && r <= '9' }
+func isLetter(r rune) bool      { return r >= 'a' && r <= 'z' }
