@@ -18,6 +18,7 @@ var ErrFindings = errors.New("the overlay does not apply; see the findings")
 
 // Options is what else a result may depend on. The zero value is fine.
 type Options struct {
+	// Profile may name several, joined by commas, which apply in order.
 	Profile string
 	// Lock is the content of a lock file. With it, renames are followed and drift is reported.
 	Lock []byte

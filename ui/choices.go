@@ -71,7 +71,7 @@ func (m *model) pickProfile() {
 	v := m.shown()
 	var choices []choice
 	for _, section := range v.Overlay.Sections() {
-		name, note := section.Profile, textfmt.Count(len(section.Workloads)+len(section.Objects), "rule")+textIf(section.Profile == v.Profile, ", being edited")
+		name, note := section.Profile, textfmt.Count(len(section.Workloads)+len(section.Objects), "rule")+textIf(section.Profile == v.EditedProfile(), ", being edited")
 		choices = append(choices, choice{cmp.Or(name, "base"), note, func(m *model) {
 			if err := m.session.SwitchProfile(name); err != nil {
 				m.fail(err)

@@ -12,7 +12,7 @@ func (m *model) header() line {
 	v := m.shown()
 	state := join(faint.of("  profile "), plain.of("base"))
 	if v.Profile != "" {
-		state = join(faint.of("  profile "), yours.of(v.Profile).shortened(16))
+		state = join(faint.of("  profile "), yours.of(v.Profile).shortened(16*len(v.Overlay.SplitProfiles(v.Profile))))
 	}
 	if v.Cluster != nil {
 		state = join(state, faint.of("  nodes "), plain.of(filepath.Base(v.Cluster.Name)).shortened(m.width/6))

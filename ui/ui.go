@@ -27,6 +27,7 @@ type Config struct {
 	Release []string
 	// Overlay is the overlay's path, and refit.yaml if empty. The file need not exist yet.
 	Overlay string
+	// Profile may name several, joined by commas. They apply in order, and edits go to the last.
 	Profile string
 	// Output is the path that export offers. "-" prints the manifest on stdout on leaving.
 	Output string

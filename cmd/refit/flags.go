@@ -22,9 +22,10 @@ type overlayFlags struct {
 
 func (f *overlayFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVarP(&f.Overlay, "overlay", "f", workspace.DefaultOverlay, "the overlay's `FILE`")
-	flags.StringVarP(&f.Profile, "profile", "p", "", "also apply the profile `NAME`; auto picks single, ha or external from the node list")
-	flags.StringVar(&f.Nodes, "nodes", "", "judge placement on the node list in `FILE`, from kubectl get nodes -o yaml; - is stdin")
+	f.Overlay = workspace.DefaultOverlay
+	flags.VarP(&onceFlag{value: &f.Overlay, hint: "to combine overlays, list the earlier under extends in the later"}, "overlay", "f", "the overlay's `FILE`")
+	flags.VarP((*profileFlag)(&f.Profile), "profile", "p", profileUsage+"; auto picks single, ha or external from the node list")
+	flags.Var(nodesFlag(&f.Nodes), "nodes", "judge placement on the node list in `FILE`, from kubectl get nodes -o yaml; - is stdin")
 	flags.BoolVar(&f.Cluster, "cluster", false, "read the node list from a live cluster")
 	flags.StringVar(&f.Kubeconfig, "kubeconfig", "", "the kubeconfig `FILE` for --cluster")
 	flags.StringVar(&f.Context, "context", "", "the kubeconfig context `NAME` for --cluster")

@@ -28,8 +28,8 @@ it skips the function, and still succeeds.`,
       config.kubernetes.io/function: "exec: {path: refit, args: [fn, --strict]}"`,
 		Args: cobra.NoArgs,
 	}
-	cmd.Flags().StringVarP(&flags.Profile, "profile", "p", "", "also apply the profile `NAME`")
-	cmd.Flags().StringVar(&flags.Nodes, "nodes", "", "judge placement on the node list in `FILE`")
+	cmd.Flags().VarP((*profileFlag)(&flags.Profile), "profile", "p", profileUsage)
+	cmd.Flags().Var(nodesFlag(&flags.Nodes), "nodes", "judge placement on the node list in `FILE`")
 	cmd.Flags().BoolVar(&flags.strict, "strict", false, "fail on a warning too")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		flags.Release, flags.Reader = []string{"-"}, readerOf(cmd)

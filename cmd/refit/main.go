@@ -11,6 +11,7 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"refit/internal/external/safefile"
 	"refit/internal/text/textfmt"
 )
 
@@ -19,6 +20,8 @@ const (
 	exitDone     = 0
 	exitFindings = 1
 	exitBadInput = 2
+	// exitBySignal plus its number is what a shell reports for a signal.
+	exitBySignal = 128
 )
 
 // exitError ends a run whose findings have already been printed.
@@ -49,6 +52,9 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return int(status)
 	}
 	fmt.Fprint(stderr, errorLine(err))
+	if stopped, ok := errors.AsType[safefile.Interrupted](err); ok {
+		return exitBySignal + int(stopped.Signal)
+	}
 	return exitBadInput
 }
 

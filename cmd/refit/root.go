@@ -51,6 +51,10 @@ func checkNotAMisspeltCommand(cmd *cobra.Command, args []string) error {
 }
 
 func explainFlagError(cmd *cobra.Command, err error) error {
+	// The flag may well be right for the command that was meant.
+	if misspelt := checkNotAMisspeltCommand(cmd, cmd.Flags().Args()); misspelt != nil {
+		return misspelt
+	}
 	var names []string
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
 	var unknown string

@@ -1,11 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
 	"refit/internal/app"
+	"refit/internal/app/report"
 	"refit/internal/engine/upgrade"
 
 	"github.com/spf13/cobra"
@@ -48,14 +48,17 @@ OLD and NEW are identities (Kind/namespace/name, with #container for a container
 		if !isStdout(*output) {
 			options.ReportPath = *output
 		}
-		r, err := app.Upgrade(w, in, options)
-		if err == nil && isStdout(*output) {
-			err = write(cmd, "", nil, r.Write(*format))
+		options.Publish = func(r report.Report) error {
+			if isStdout(*output) {
+				return writeReport(cmd, "", nil, r, *format)
+			}
+			return addToJobSummary(r, *format)
 		}
+		r, err := app.Upgrade(w, in, options)
 		if err != nil {
 			return err
 		}
-		return cmp.Or(addToJobSummary(r, *format), flags.verdict(r.Findings))
+		return flags.verdict(r.Findings)
 	}
 	return cmd
 }

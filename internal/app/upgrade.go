@@ -1,6 +1,8 @@
 package app
 
 import (
+	"fmt"
+
 	"refit/internal/app/report"
 	"refit/internal/app/workspace"
 	"refit/internal/config/lock"
@@ -21,6 +23,8 @@ type UpgradeOptions struct {
 	// the lock: a second run would have nothing to report.
 	ReportPath   string
 	ReportFormat report.Format
+	// Publish, unless nil, sends the report elsewhere, in that step too. If it fails, no file changes.
+	Publish func(report.Report) error
 }
 
 // Upgrade moves the workspace's overlay and lock to its release, unless a finding stands in the way.
@@ -39,6 +43,15 @@ func Upgrade(w *workspace.Workspace, in engine.Input, options UpgradeOptions) (r
 		}
 		return []safefile.File{{Path: options.ReportPath, Data: []byte(r.Write(options.ReportFormat))}}
 	}
+	publish := func() error {
+		if options.Publish == nil {
+			return nil
+		}
+		if err := options.Publish(r); err != nil {
+			return fmt.Errorf("%w; the overlay and the lock are as they were", err)
+		}
+		return nil
+	}
 	switch {
 	case finding.Fails(planned.Findings, options.Strict):
 		r.Outcome = "Nothing is written until that is settled."
@@ -49,16 +62,19 @@ func Upgrade(w *workspace.Workspace, in engine.Input, options UpgradeOptions) (r
 		if overlay, r.Outcome, err = withNewSource(w, planned.Overlay); err != nil {
 			return r, err
 		}
-		return r, w.Save(overlay, planned.Lock, reportFile()...)
+		return r, w.SaveWith(overlay, planned.Lock, workspace.SaveOptions{Others: reportFile(), Announce: publish, UnlessChanged: true})
 	}
-	return r, safefile.WriteAll(reportFile()...)
+	if err := safefile.WriteAll(reportFile()...); err != nil {
+		return r, err
+	}
+	return r, publish()
 }
 
 // withNewSource points an overlay that has a source at the workspace's release, and says what saving it writes.
 func withNewSource(w *workspace.Workspace, overlay *rules.Overlay) (_ *rules.Overlay, outcome string, err error) {
 	remark := ""
 	if overlay.Source != "" && w.Source() == "" {
-		remark = " Its source is as it was, since this release has no one location."
+		remark = " This release has no one location, so source is as it was: point it at this release, or go on naming the release."
 	} else if overlay.Source != "" {
 		if overlay, err = overlay.WithSource(w.Source()); err != nil {
 			return nil, "", err

@@ -11,12 +11,12 @@ import (
 // ClusterFor returns the cluster of a profile, or for "" of the base. It may return nil.
 type ClusterFor func(profile string) (*assess.Cluster, error)
 
-// CheckAllProfiles assesses the base and every profile, whatever the profile and cluster of in.
+// CheckAllProfiles assesses the base, every profile and, if in combines several, those together.
 // What a profile merely inherits from the base is said once. clusterFor may be nil.
 func CheckAllProfiles(baseline *Baseline, in Input, clusterFor ClusterFor, options Options) (assess.Assessment, error) {
 	var inputs []Input
-	for _, section := range in.Overlay.Sections() {
-		in.Profile, in.Cluster = section.Profile, nil
+	for _, profile := range in.AllProfiles() {
+		in.Profile, in.Cluster = profile, nil
 		if clusterFor != nil {
 			var err error
 			if in.Cluster, err = clusterFor(in.Profile); err != nil {
@@ -30,6 +30,15 @@ func CheckAllProfiles(baseline *Baseline, in Input, clusterFor ClusterFor, optio
 		return assess.Assessment{}, err
 	}
 	return merge(results[0], results[1:], inputs[0].Cluster != nil), nil
+}
+
+// AllProfiles returns "" for the base, each of the overlay's profiles, and the input's own choice if that combines several.
+func (in Input) AllProfiles() []string {
+	profiles := append([]string{""}, in.Overlay.ProfileNames()...)
+	if len(in.Overlay.SplitProfiles(in.Profile)) > 1 {
+		profiles = append(profiles, in.Profile)
+	}
+	return profiles
 }
 
 func merge(base *Result, profiles []*Result, baseHasCluster bool) assess.Assessment {

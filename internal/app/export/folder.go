@@ -64,6 +64,20 @@ func (f folder) replace(files []safefile.File) ([]string, error) {
 	if info, err := os.Stat(f.path); err == nil && !info.IsDir() {
 		return nil, fmt.Errorf("%s is a file, and this export needs a folder; choose another path", f.path)
 	}
+	removeNewFolders, err := f.create()
+	var notes []string
+	if err == nil {
+		update := safefile.Begin(f.at(recordName))
+		notes, err = f.replaceIn(update, files)
+		update.End()
+	}
+	if err != nil {
+		removeNewFolders()
+	}
+	return notes, err
+}
+
+func (f folder) replaceIn(update *safefile.Update, files []safefile.File) ([]string, error) {
 	text, err := os.ReadFile(f.at(recordName))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -72,7 +86,13 @@ func (f folder) replace(files []safefile.File) ([]string, error) {
 	for _, file := range files {
 		after[file.Path] = digest(file.Data)
 	}
+	// New names are recorded before their files exist, so that a later export knows them even after a kill.
+	meanwhile := maps.Clone(after)
+	maps.Copy(meanwhile, before)
 	var writes []safefile.File
+	if len(meanwhile) > len(before) {
+		writes = append(writes, file(f.at(recordName), meanwhile.text()))
+	}
 	var edited []string
 	for _, file := range append(files, file(recordName, after.text())) {
 		isOurs := before[file.Path] != "" || file.Path == recordName
@@ -85,7 +105,7 @@ func (f folder) replace(files []safefile.File) ([]string, error) {
 		}
 		writes = append(writes, file)
 	}
-	if err := f.createAndWrite(writes); err != nil {
+	if err := update.Write(writes, nil); err != nil {
 		return nil, err
 	}
 	maps.DeleteFunc(before, func(name, _ string) bool { return after[name] != "" })
@@ -113,8 +133,8 @@ func hasDigest(path, want string) bool {
 	return err == nil && digest(data) == want
 }
 
-// createAndWrite leaves no new folder behind if it fails.
-func (f folder) createAndWrite(files []safefile.File) error {
+// create makes the folder, and returns a function that removes the folders that were made.
+func (f folder) create() (undo func(), err error) {
 	var created []string
 	for path := filepath.Clean(f.path); ; path = filepath.Dir(path) {
 		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) || path == filepath.Dir(path) {
@@ -122,16 +142,11 @@ func (f folder) createAndWrite(files []safefile.File) error {
 		}
 		created = append(created, path)
 	}
-	err := os.MkdirAll(f.path, 0o777)
-	if err == nil {
-		err = safefile.WriteAll(files...)
-	}
-	if err != nil {
+	return func() {
 		for _, path := range created {
 			_ = os.Remove(path)
 		}
-	}
-	return err
+	}, os.MkdirAll(f.path, 0o777)
 }
 
 // removeStale spares a file that has become the user's, by an edit or by being an input.

@@ -11,6 +11,7 @@ import (
 	"refit/internal/config/rules"
 	"refit/internal/engine"
 	"refit/internal/finding"
+	"refit/internal/kube"
 	"refit/internal/kube/release"
 	"refit/internal/yaml/tree"
 	"refit/internal/yaml/yamledit"
@@ -64,6 +65,10 @@ type Response struct {
 // has changed is put back for the while, unless the rules fit only the new names.
 func (r *Request) Apply(in engine.Input) (*Response, error) {
 	list := r.document.Value()
+	if items := list.Get("items"); items.IsUnset() || items.Kind() == tree.List && items.Len() == 0 {
+		note := finding.New(finding.PassedOver, kube.ID{}, "there are no items, so no rule was tried")
+		return &Response{Findings: []finding.Finding{note}, request: r, edited: list}, nil
+	}
 	restored := list.With("items", list.Get("items").MapItems(withVendorName))
 	response, err := r.applyTo(restored, in)
 	if err != nil || restored == list || !slices.ContainsFunc(response.Findings, isMiss) {

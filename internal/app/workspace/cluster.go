@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
+	"refit/internal/config/rules"
 	"refit/internal/engine/assess"
 	"refit/internal/external/cluster"
 	"refit/internal/external/source"
@@ -51,23 +53,28 @@ func (w *Workspace) parseNodes(file source.File) (*assess.Cluster, error) {
 	return &assess.Cluster{Name: file.Name, Nodes: nodes}, nil
 }
 
-func (w *Workspace) chooseProfile(profile string) error {
-	if profile != "auto" {
-		w.Profile = profile
-		_, err := w.Overlay.Active(profile)
+func (w *Workspace) chooseProfile(choice string) error {
+	names := w.Overlay.SplitProfiles(choice)
+	auto := slices.Index(names, "auto")
+	if auto >= 0 {
+		names[auto] = ""
+	}
+	w.Profile = rules.JoinProfiles(names...)
+	if _, err := w.Overlay.Active(w.Profile); err != nil || auto < 0 {
 		return err
 	}
-	known, err := w.ClusterFor("")
+	known, err := w.ClusterFor(w.Profile)
 	if err != nil {
 		return err
 	}
 	if known == nil {
 		return errors.New("--profile auto needs a node list; add --nodes FILE or --cluster")
 	}
-	w.Profile = known.Nodes.Topology()
+	names[auto] = known.Nodes.Topology()
+	w.Profile = rules.JoinProfiles(names...)
 	if _, err := w.Overlay.Active(w.Profile); err != nil {
 		return fmt.Errorf("%s: --profile auto picks %q for %s, and there is no such profile; add it, even if it is empty: %[2]s: {}",
-			w.OverlayPath, w.Profile, known.Name)
+			w.OverlayPath, names[auto], known.Name)
 	}
 	return nil
 }

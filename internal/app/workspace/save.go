@@ -2,9 +2,11 @@ package workspace
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"refit/internal/config/lock"
 	"refit/internal/config/rules"
@@ -46,12 +48,15 @@ func (w *Workspace) PublicURL() string {
 
 // ChangedOnDisk reports whether someone else has written, made or deleted the overlay
 // since it was read or saved.
-func (w *Workspace) ChangedOnDisk() bool {
-	file, err := source.ReadFile(w.OverlayPath)
-	if w.onDisk == nil {
-		return !errors.Is(err, fs.ErrNotExist)
+func (w *Workspace) ChangedOnDisk() bool { return !holds(w.OverlayPath, w.onDisk) }
+
+// holds reports whether a file has the given text or, for nil, does not exist.
+func holds(path string, text *string) bool {
+	file, err := source.ReadFile(path)
+	if text == nil {
+		return errors.Is(err, fs.ErrNotExist)
 	}
-	return err != nil || file.Text != *w.onDisk
+	return err == nil && file.Text == *text
 }
 
 // Reread takes the overlay as it is on disk now. If that fails, nothing changes.
@@ -67,24 +72,49 @@ func (w *Workspace) Reread() (*rules.Overlay, error) {
 	return overlay, err
 }
 
-// Save writes the overlay, the lock and any other files, or on failure none of them.
-func (w *Workspace) Save(overlay *rules.Overlay, locked *lock.Lock, others ...safefile.File) error {
-	text := overlay.Text()
+// Save writes the overlay and the lock, or on failure neither.
+func (w *Workspace) Save(overlay *rules.Overlay, locked *lock.Lock) error {
+	return w.SaveWith(overlay, locked, SaveOptions{})
+}
+
+// SaveOptions is what goes with a save. If any of it fails, the overlay and the lock stay as they are.
+type SaveOptions struct {
+	// Others are more files to write.
+	Others []safefile.File
+	// Announce, unless nil, runs when all that is left is to put the files in place.
+	Announce func() error
+	// UnlessChanged refuses to overwrite what someone else has written since the files were read.
+	UnlessChanged bool
+}
+
+// SaveWith is [Workspace.Save] with options. Of two at once, one waits for the other.
+func (w *Workspace) SaveWith(overlay *rules.Overlay, locked *lock.Lock, options SaveOptions) error {
+	locked = w.withLeftBehind(locked)
+	text, lockText := overlay.Text(), locked.Text()
 	// The overlay goes first. After a crash between the two, its new names match the
 	// release directly; a new lock beside the old overlay would have lost the renames.
-	files := []safefile.File{{Path: w.OverlayPath, Data: []byte(text)}, {Path: w.LockPath(), Data: []byte(locked.Text())}}
+	files := []safefile.File{{Path: w.OverlayPath, Data: []byte(text)}, {Path: w.LockPath(), Data: []byte(lockText)}}
 	for _, file := range files {
 		if err := CheckOutput(file.Path, w.releaseFiles()); err != nil {
 			return err
 		}
 	}
+	update := safefile.Begin(safefile.Paths(slices.Concat(files, options.Others))...)
+	defer update.End()
+	if options.UnlessChanged {
+		for i, read := range []*string{w.onDisk, w.lockOnDisk} {
+			if path := files[i].Path; !holds(path, read) && !holds(path, new(string(files[i].Data))) {
+				return fmt.Errorf("%s has changed since refit read it, perhaps by another run, so nothing is written; run this again", path)
+			}
+		}
+	}
 	if w.onDisk != nil && text == *w.onDisk && !w.ChangedOnDisk() {
 		files = files[1:]
 	}
-	if err := safefile.WriteAll(append(files, others...)...); err != nil {
+	if err := update.Write(slices.Concat(options.Others, files), options.Announce); err != nil {
 		return err
 	}
-	w.Overlay, w.Lock, w.onDisk = overlay, locked, &text
+	w.Overlay, w.Lock, w.onDisk, w.lockOnDisk = overlay, locked, &text, &lockText
 	return nil
 }
 

@@ -33,7 +33,7 @@ type Options struct {
 	IgnoreOverlay bool
 	// GivenOverlay, unless nil, is used with no lock, whatever is on disk.
 	GivenOverlay *rules.Overlay
-	// Profile may be "auto".
+	// Profile may name several, as [rules.JoinProfiles] does, and one may be "auto".
 	Profile string
 	// Nodes is a node list's location. Cluster reads a live cluster instead.
 	Nodes               string
@@ -55,8 +55,8 @@ type Workspace struct {
 	// Locations is where the release was read from.
 	Locations []string
 
-	// onDisk is the overlay's text as it was last read or saved, or nil if there is no file.
-	onDisk *string
+	// onDisk is the overlay's text as it was last read or saved, or nil if there is no file. lockOnDisk is the lock's.
+	onDisk, lockOnDisk *string
 	// inputs holds the paths of the release's files and of the node lists.
 	inputs []string
 	// given is the cluster from Nodes or Cluster, and named holds those from the overlay, by path.
@@ -80,6 +80,9 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 	var paths []string
 	w.Release, paths, err = ReadRelease(ctx, options.Reader, w.Locations)
 	w.inputs = append(w.inputs, paths...)
+	if err == nil && len(options.Release) == 0 {
+		err = w.checkNotLeftBehind()
+	}
 	return w, err
 }
 
@@ -121,6 +124,8 @@ func ReadRelease(ctx context.Context, reader source.Reader, locations []string) 
 }
 
 func (w *Workspace) readOverlay(mayBeMissing bool) error {
+	// A save replaces the lock last. Read first, it is never newer than the overlay, which would lose renames.
+	lockFile, lockErr := source.ReadFile(w.LockPath())
 	file, err := source.ReadFile(w.OverlayPath)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && mayBeMissing:
@@ -135,12 +140,13 @@ func (w *Workspace) readOverlay(mayBeMissing bool) error {
 			return err
 		}
 	}
-	lockFile, err := source.ReadFile(w.LockPath())
-	if err == nil {
-		w.Lock, err = lock.Parse(w.LockPath(), lockFile.Text)
-	} else if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(lockErr, fs.ErrNotExist) {
 		return nil
+	} else if lockErr != nil {
+		return lockErr
 	}
+	w.lockOnDisk = &lockFile.Text
+	w.Lock, err = lock.Parse(w.LockPath(), lockFile.Text)
 	return err
 }
 

@@ -15,7 +15,7 @@ import (
 
 // amend passes a copy of the workload with the given identity through change.
 func (l *Lock) amend(id kube.ID, change func(w *Workload)) *Lock {
-	next := &Lock{Digest: l.Digest, Workloads: slices.Clone(l.Workloads), Objects: l.Objects}
+	next := &Lock{Digest: l.Digest, LeftBehind: l.LeftBehind, Workloads: slices.Clone(l.Workloads), Objects: l.Objects}
 	for i, old := range next.Workloads {
 		if old.ID == id.In("") {
 			w := *old
@@ -109,7 +109,7 @@ func (l *Lock) WithImmutable(id kube.ID, fields *tree.Value) *Lock {
 
 // WithObject returns the lock with the vendor's new values for a patched object.
 func (l *Lock) WithObject(id kube.ID, values Values) *Lock {
-	next := &Lock{Digest: l.Digest, Workloads: l.Workloads, Objects: map[kube.ID]Values{}}
+	next := &Lock{Digest: l.Digest, LeftBehind: l.LeftBehind, Workloads: l.Workloads, Objects: map[kube.ID]Values{}}
 	maps.Copy(next.Objects, l.Objects)
 	next.Objects[id] = values
 	return next
@@ -117,7 +117,7 @@ func (l *Lock) WithObject(id kube.ID, values Values) *Lock {
 
 // WithIDs returns the lock with each identity passed through change. It returns l itself if none changes.
 func (l *Lock) WithIDs(change func(id kube.ID, isWorkload bool) kube.ID) *Lock {
-	next, changed := &Lock{Digest: l.Digest, Workloads: slices.Clone(l.Workloads), Objects: map[kube.ID]Values{}}, false
+	next, changed := &Lock{Digest: l.Digest, LeftBehind: l.LeftBehind, Workloads: slices.Clone(l.Workloads), Objects: map[kube.ID]Values{}}, false
 	for i, old := range l.Workloads {
 		if id := change(old.ID, true); id != old.ID {
 			w := *old

@@ -15,8 +15,10 @@ import (
 // Lock is immutable: each change returns a new one.
 type Lock struct {
 	// Digest is the release's.
-	Digest    string
-	Workloads []*Workload
+	Digest string
+	// LeftBehind identifies the overlay's source if that stayed at another release when this one was locked.
+	LeftBehind string
+	Workloads  []*Workload
 	// Objects holds, for each patched object, the vendor's values of what the patches touch.
 	Objects map[kube.ID]Values
 }

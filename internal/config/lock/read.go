@@ -123,10 +123,11 @@ func (r *reader) lock() *Lock {
 		r.fail(tree.Keys("apiVersion"), fmt.Sprintf("the lock is %s, from a newer refit; this one reads %s", version, apiVersion), "install a newer refit")
 	}
 	r.require(version == apiVersion && root.Get("kind").Text() == kind, nil, "it does not start with refit's header")
-	for _, key := range without(root, "apiVersion", "kind", "workloads", "objects", "digest").Keys() {
+	for _, key := range without(root, "apiVersion", "kind", "workloads", "objects", "sourceLeftBehind", "digest").Keys() {
 		r.require(false, tree.Keys(key), fmt.Sprintf("unknown key %q", key))
 	}
 	l := &Lock{Digest: root.Get("digest").Text(), Objects: map[kube.ID]Values{}}
+	l.LeftBehind = root.Get("sourceLeftBehind").Text()
 	r.require(len(l.Digest) == len("sha256:")+64, tree.Keys("digest"), "it is cut off before the end of its digest")
 	for i := range r.list(tree.Keys("workloads")) {
 		l.Workloads = append(l.Workloads, r.workload(tree.Keys("workloads").Index(i)))

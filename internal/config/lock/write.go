@@ -34,6 +34,9 @@ func (l *Lock) Text() string {
 		objects = append(objects, entryText(l.Objects[id].addTo(tree.NewStringMap("id", id.Full()))))
 	}
 	digest := "digest: " + yamledit.Inline(tree.NewString(l.Digest)) + "\n"
+	if l.LeftBehind != "" {
+		digest = "sourceLeftBehind: " + yamledit.Inline(tree.NewString(l.LeftBehind)) + "\n" + digest
+	}
 	return strings.Join(slices.Concat([]string{header}, section("workloads", workloads), section("objects", objects), []string{digest}), "")
 }
 

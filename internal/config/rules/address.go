@@ -104,8 +104,8 @@ func (o *Overlay) withNewRule(a Address) (root *tree.Value, path tree.Path) {
 	}
 	if existing := o.rulesAt(a); len(existing) > 0 {
 		path = existing[len(existing)-1].Origin.Path
-	} else if a.Profile == "" {
-		add(tree.Keys("workloads"), a.Workloads)
+	} else if section := o.Section(a.Profile); section != nil {
+		add(section.Origin.Path.Key("workloads"), a.Workloads)
 	} else {
 		add(tree.Keys("profiles", a.Profile, "workloads"), a.Workloads)
 	}

@@ -13,7 +13,6 @@ import (
 	"refit/internal/config/setting"
 	"refit/internal/finding"
 	"refit/internal/kube/apitypes"
-	"refit/internal/text/suggest"
 	"refit/internal/yaml/tree"
 	"refit/internal/yaml/yamledit"
 )
@@ -155,40 +154,29 @@ func (o *Overlay) ProfileNames() []string {
 	return names
 }
 
-// Section returns a profile, or for "" the top level. It returns nil for an unknown name.
+// Section returns a profile, or for "" the top level. Of several it returns the last, to which edits go.
+// It returns nil for an unknown name.
 func (o *Overlay) Section(profile string) *Section {
-	if profile == "" {
-		return o.Base
+	sections, err := o.chosen(profile)
+	if err != nil {
+		return nil
 	}
-	if i := slices.Index(o.ProfileNames(), profile); i >= 0 {
-		return o.Profiles[i]
-	}
-	return nil
+	return sections[len(sections)-1]
 }
 
 // Sections returns the top level and then every profile.
 func (o *Overlay) Sections() []*Section { return append([]*Section{o.Base}, o.Profiles...) }
 
-// Active returns the sections that apply with a profile, in order.
-func (o *Overlay) Active(profile string) ([]*Section, error) {
-	section := o.Section(profile)
-	switch {
-	case profile == "":
-		return []*Section{o.Base}, nil
-	case section != nil:
-		return []*Section{o.Base, section}, nil
-	}
-	hint := "it has no profiles, so leave --profile out"
-	if len(o.Profiles) > 0 {
-		hint = suggest.Hint(profile, o.ProfileNames())
-	}
-	return nil, &finding.InputError{Location: finding.Location{File: o.Name}, Problem: fmt.Sprintf("no profile %q", profile), Hint: hint}
-}
+// Active returns the sections that apply with a profile, or with several, in order.
+func (o *Overlay) Active(profile string) ([]*Section, error) { return o.chosen(profile) }
 
-// NodesFile returns the node list that the overlay names for a profile, or "".
+// NodesFile returns the node list that the overlay names for a profile, or "". Of several profiles, the last that names one counts.
 func (o *Overlay) NodesFile(profile string) string {
-	if section := o.Section(profile); section != nil && section.Nodes != "" {
-		return section.Nodes
+	sections, _ := o.chosen(profile)
+	for _, section := range slices.Backward(sections) {
+		if section.Nodes != "" {
+			return section.Nodes
+		}
 	}
 	return o.Base.Nodes
 }

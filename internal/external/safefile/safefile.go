@@ -25,27 +25,20 @@ func Write(path string, data []byte) error { return WriteAll(File{Path: path, Da
 //
 // A file keeps its mode, and its owner where the system allows. A symlink stays one, and its target
 // is written. A file that already has the content is left alone; any other read-only file is refused.
-// Devices and pipes are written directly, in their turn.
+// Devices and pipes are written directly, before any file is replaced.
 func WriteAll(files ...File) error {
-	var writes []write
-	defer func() {
-		for _, w := range writes {
-			w.discard()
-		}
-	}()
-	for _, file := range files {
-		w, err := prepare(file)
-		if err != nil {
-			return explain(file.Path, err)
-		}
-		writes = append(writes, w)
+	update := Begin(Paths(files)...)
+	defer update.End()
+	return update.Write(files, nil)
+}
+
+// Paths returns the path of each file.
+func Paths(files []File) []string {
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = file.Path
 	}
-	for i, w := range writes {
-		if err := w.commit(); err != nil {
-			return explain(files[i].Path, err)
-		}
-	}
-	return nil
+	return paths
 }
 
 // Same reports whether writing to one path would overwrite the other: they lead to one file or folder,
@@ -63,6 +56,9 @@ func Same(a, b string) bool {
 
 // explain describes an error from the system in terms of the user's path, with a fix.
 func explain(path string, err error) error {
+	if err == nil {
+		return nil
+	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {

@@ -12,11 +12,7 @@ import (
 )
 
 // write is a change that is ready to be made.
-type write interface {
-	commit() error
-	// discard removes whatever an uncommitted write has left on disk.
-	discard()
-}
+type write interface{ commit() error }
 
 func prepare(file File) (write, error) {
 	old, err := os.Stat(file.Path)
@@ -65,7 +61,6 @@ func checkWritable(path string, info fs.FileInfo) error {
 type unchanged struct{}
 
 func (unchanged) commit() error { return nil }
-func (unchanged) discard()      {}
 
 // direct writes to a device, a pipe or an open descriptor, none of which can be replaced.
 type direct struct {
@@ -73,8 +68,6 @@ type direct struct {
 	data []byte
 	info fs.FileInfo
 }
-
-func (direct) discard() {}
 
 func (d direct) commit() error {
 	// Opened afresh, these would have their own offset in a file, and would fail on a socket.
@@ -95,6 +88,8 @@ func (d direct) commit() error {
 // staged is a complete temporary file in its target's folder.
 type staged struct {
 	temporary, target string
+	// path is the target as the user gave it.
+	path string
 }
 
 // stage writes data beside target. old describes the file that is there, if any.
@@ -103,8 +98,7 @@ func stage(target string, data []byte, old fs.FileInfo) (write, error) {
 	if old != nil {
 		mode = old.Mode().Perm()
 	}
-	// The name is hidden, so that what a kill leaves behind is never read as part of a release.
-	s := staged{temporary: filepath.Join(filepath.Dir(target), fmt.Sprintf(".refit-%016x.tmp", rand.Uint64())), target: target}
+	s := staged{temporary: filepath.Join(filepath.Dir(target), fmt.Sprintf(temporaryFormat, rand.Uint64())), target: target}
 	f, err := os.OpenFile(s.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return nil, err

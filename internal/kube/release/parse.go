@@ -35,13 +35,13 @@ func Parse(files ...File) (*Release, error) {
 	}
 	r := &Release{}
 	for i, documents := range perFile {
-		if err := r.add(&files[i], documents, readings[:len(documents)]); err != nil {
+		if err := r.add(&files[i], documents, readings[:len(documents)], files); err != nil {
 			return nil, err
 		}
 		readings = readings[len(documents):]
 	}
 	if len(r.objects) == 0 {
-		return nil, r.noObjectError(files)
+		return nil, r.noObjectError(files, perFile)
 	}
 	if kept.workloadBytes.Load() > mostKeptWorkloadBytes {
 		r.forgetWorkloadParses()
@@ -50,7 +50,7 @@ func Parse(files ...File) (*Release, error) {
 	return r, nil
 }
 
-func (r *Release) add(file *File, documents []*Document, readings []reading) error {
+func (r *Release) add(file *File, documents []*Document, readings []reading, all []File) error {
 	var objects []*Object
 	var notices []finding.Finding
 	for i, document := range documents {
@@ -60,11 +60,13 @@ func (r *Release) add(file *File, documents []*Document, readings []reading) err
 		objects, notices = append(objects, document.Objects...), append(notices, readings[i].notices...)
 	}
 	if file.InFolder && !slices.ContainsFunc(objects, isForCluster) {
-		notice := finding.New(finding.Unread, kube.ID{}, "left out, since it holds nothing to apply to a cluster").As(finding.Note)
-		notice.Location.File = file.Name
-		r.notices = append(r.notices, notice)
+		r.notices = append(r.notices, leftOut(file, documents, objects, all))
 		return nil
 	}
+	if fault := mistakenError(file, objects); fault != nil {
+		return fault
+	}
+	notices = append(notices, kubectlNotices(documents, len(all) == 1)...)
 	r.files, r.documents = append(r.files, file), append(r.documents, documents...)
 	r.objects, r.notices = append(r.objects, objects...), append(r.notices, notices...)
 	for _, object := range objects {
@@ -99,12 +101,21 @@ func namesakesAmong(objects []*Object) kube.Namesakes {
 	return namesakes
 }
 
-func isForCluster(object *Object) bool {
-	isKustomization := object.ID.Group == "kustomize.config.k8s.io" || object.ID.Kind == "Kustomization" && object.ID.Group == ""
-	return object.ID.Group != "refit" && !isKustomization
-}
-
-func (r *Release) noObjectError(files []File) error {
+func (r *Release) noObjectError(files []File, perFile [][]*Document) error {
+	var mistaken *finding.InputError
+	for i, documents := range perFile {
+		var objects []*Object
+		for _, document := range documents {
+			objects = append(objects, document.Objects...)
+		}
+		// An overlay beside a kustomization is likely to be its transformer.
+		if fault := mistakenError(&files[i], objects); fault != nil && (mistaken == nil || isKustomizationFile(&files[i], objects)) {
+			mistaken = fault
+		}
+	}
+	if mistaken != nil {
+		return mistaken
+	}
 	fault := &finding.InputError{Problem: "no Kubernetes object in here", Hint: "name the vendor's release manifest"}
 	if len(files) > 0 {
 		fault.Location.File = files[0].Name

@@ -106,6 +106,9 @@ func (d *Document) collect(value *tree.Value, path tree.Path, result *reading) {
 		if id.Name == "" && isForCluster(object) {
 			result.warn(d, path, "this "+id.Kind+" has no metadata.name, so kubectl will refuse it", "check that the file is not cut off")
 		}
+		if !isForCluster(object) && len(path) == 0 {
+			result.warn(d, path, "this "+id.Kind+" is not for a cluster, so kubectl will refuse it", "keep it out of the release")
+		}
 		if at := templateAction(object, value); at != nil {
 			result.err = d.inputError(yamledit.TemplateError(d.Parse().Locate(path.Join(at)).Line))
 		}

@@ -137,6 +137,8 @@ func (s Subject) origin(l layer, row *setting.Setting) (Source, string) {
 		own = s.addressOf(s.Chosen[0])
 	}
 	switch {
+	case !s.isInProfile(l.rule) && profileOf(l.Origin) != "":
+		return Inherited, "profile " + profileOf(l.Origin)
 	case !s.isInProfile(l.rule):
 		return Inherited, fromBase
 	case isForAll(l.rule) && !s.IsAll():

@@ -129,7 +129,18 @@ func (v *View) SourceOf(object *release.Workload) Source {
 
 // isInProfile reports whether a rule that applies is in the section being edited.
 func (v *View) isInProfile(r *rules.Rule) bool {
-	return v.Profile == "" || r.Origin.Path[0].Key == "profiles"
+	return profileOf(r.Origin) == v.EditedProfile()
+}
+
+// EditedProfile returns the profile that edits go to, which of several is the last.
+func (v *View) EditedProfile() string { return v.Overlay.Section(v.Profile).Profile }
+
+// profileOf returns the profile that a part of an overlay is in, or "" for the top level.
+func profileOf(origin finding.Origin) string {
+	if len(origin.Path) > 1 && origin.Path[0].Key == "profiles" {
+		return origin.Path[1].Key
+	}
+	return ""
 }
 
 // withOverlay returns the edit that leads to another overlay, which may have lost the profile.
