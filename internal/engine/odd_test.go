@@ -1,13 +1,10 @@
 package engine_test
 
 import (
-	"maps"
-	"slices"
 	"strings"
 	"testing"
 
 	"refit/internal/config/lock"
-	"refit/internal/config/setting"
 	"refit/internal/engine"
 	"refit/internal/engine/upgrade"
 	"refit/internal/finding"
@@ -161,13 +158,5 @@ func TestAPatchOfTheKindIsJudgedAsTheNewKind(t *testing.T) {
 		if strings.Contains(describe(found), "error invalid") != fails {
 			t.Errorf("%s gives:\n%s", kind, describe(found))
 		}
-	}
-}
-
-func TestEachUseOfARepeatedFlagNamesAnImage(t *testing.T) {
-	pod := "containers: [{name: main, image: app:1, args: [--image=example.com/a:1, --image=example.com/b:1]}]"
-	images := setting.ImagesIn(parseRelease(t, workload("Deployment", "web", "", pod)).Workloads()[0].Parse().Pod())
-	if got := slices.Sorted(maps.Values(images)); !slices.Equal(got, []string{"app:1", "example.com/a:1", "example.com/b:1"}) {
-		t.Errorf("got %q", got)
 	}
 }

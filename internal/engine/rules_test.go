@@ -174,5 +174,6 @@ func TestAPreviousResultChangesNoResult(t *testing.T) {
 func TestMirrorsNoteTheImagesThatTheyCannotReach(t *testing.T) {
 	config := "---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: images}\ndata:\n  a: quay.io/org/a:1\n  b: other.example.com/b:1\n  pod: |\n    # image: quay.io/old:1\n    image: busybox\n"
 	result := render(t, parseRelease(t, fleet+config), parseOverlay(t, "workloads: [{name: web, imageMirrors: {quay.io: m.example.com, docker.io: m.example.com}}]"))
-	requireFindings(t, result.Findings, "note passed-over Job//other…c:1", "note passed-over ConfigMap//images…names quay.io/org/a:1 and busybox,")
+	requireFindings(t, result.Findings, "note passed-over Job//other…c:1", "note passed-over ConfigMap//images…names quay.io/org/a:1,",
+		"note passed-over ConfigMap//images…leave busybox in", "note no-effect…quay.io")
 }

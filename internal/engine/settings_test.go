@@ -183,7 +183,8 @@ var settingCases = []settingCase{
 	{name: "mirrors", main: "image: redis:7, args: [--helper-image, 'org/helper:1', --addr=redis:6379, --x=quay.io/org/x:1], env: [{name: A, value: quay.io/organ/a:1}, {name: B, value: m.example.com/hub/b:1}]",
 		rule: "imageMirrors: {docker.io: m.example.com/hub, quay.io/org/: m.example.com/quay}",
 		wantMain: "image: m.example.com/hub/library/redis:7, args: [--helper-image, 'm.example.com/hub/org/helper:1', --addr=redis:6379, --x=m.example.com/quay/x:1], " +
-			"env: [{name: A, value: quay.io/organ/a:1}, {name: B, value: m.example.com/hub/b:1}]"},
+			"env: [{name: A, value: quay.io/organ/a:1}, {name: B, value: m.example.com/hub/b:1}]",
+		findings: []string{"note unmirrored…quay.io/organ/a:1"}},
 	{name: "a mirror under its own prefix", main: "image: quay.io/a/b:1", rule: "imageMirrors: {quay.io: quay.io/mirror}", wantMain: "image: quay.io/mirror/a/b:1"},
 	{name: "mirrors come after the image", inMain: "image: quay.io/b:1", rule: "imageMirrors: {quay.io: m.example.com}", wantMain: "image: m.example.com/b:1"},
 }

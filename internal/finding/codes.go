@@ -26,6 +26,7 @@ const (
 	Removed           Code = "removed"
 	PassedOver        Code = "passed-over"
 	SideEffect        Code = "side-effect"
+	Unmirrored        Code = "unmirrored"
 	EmbeddedPod       Code = "embedded-pod"
 )
 
@@ -47,7 +48,7 @@ var Catalog = []Entry{
 	{PlatformWidened, Error, "The overlay lets a pod onto an OS or architecture that the vendor rules out. `allow` accepts it."},
 	{Unschedulable, Error, "Fewer pods fit on the node list than the workload wants. A vendor's DaemonSet that selects no node is only a note. `allow` accepts it, for what a node list cannot show."},
 	{Suspect, Warning, "Kubernetes accepts it, but it is surely not meant, or no pod can come of it, or a rollout would stall."},
-	{NoEffect, Warning, "A `remove` found nothing to remove, or a setting or `namespaces` entry reaches nothing."},
+	{NoEffect, Warning, "A `remove` found nothing to remove, or a setting or `namespaces` entry reaches nothing. A spare prefix in `imageMirrors`, beside one that works, is a note."},
 	{DaemonSetNarrowed, Warning, "A glob rule takes a DaemonSet off nodes. For a storage or network plugin that is an outage."},
 	{Renamed, Warning, "A workload or container has a new name, namespace or kind since the lock, and its rules followed it. It is a note if no rule is affected and nothing is left running."},
 	{VendorChanged, Warning, "Since the lock, the vendor changed a value that you override, or the placement of a workload whose placement you edit."},
@@ -59,6 +60,7 @@ var Catalog = []Entry{
 	{Removed, Note, "A locked workload or container is gone, and no rule names it. `kubectl apply` leaves a workload running."},
 	{PassedOver, Note, "An intent left something alone, or a check could not be made. The message says why."},
 	{SideEffect, Note, "An edit needed a second change: an alias became a copy, or a digest went with its tag."},
+	{Unmirrored, Note, "No prefix of `imageMirrors` takes an image. It is a warning if one took that container's image in the locked release."},
 	{EmbeddedPod, Note, "A custom resource holds a pod template that only an `objects` patch can reach."},
 }
 

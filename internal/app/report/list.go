@@ -109,29 +109,3 @@ func amounts(side string, resources *tree.Value) string {
 	}
 	return side + " " + strings.Join(each(resources.Get(side).Fields(), func(f tree.Field) string { return f.Key + "=" + f.Value.Text() }), ",")
 }
-
-// Images lists every image that the release names, once and sorted. With pairs, it
-// lists those of pods that the overlay changes, each with the reference that it becomes.
-func Images(result *engine.Result, pairs bool) string {
-	var lines []string
-	add := func(vendor, mine *tree.Value) {
-		now := setting.ImagesIn(mine)
-		for place, image := range setting.ImagesIn(vendor) {
-			if line := textfmt.Printable(image); !pairs {
-				lines = append(lines, line+"\n")
-			} else if now[place] != "" && now[place] != image {
-				lines = append(lines, line+" "+textfmt.Printable(now[place])+"\n")
-			}
-		}
-	}
-	for _, w := range slices.Concat(result.Release.Workloads(), result.Release.Components()) {
-		add(w.Parse().Pod(), w.In(result.Parse(w.Object)).Pod())
-	}
-	for _, object := range result.Release.Objects() {
-		if object.MayNameImages() && !pairs {
-			lines = append(lines, each(setting.LooseImages(object.Parse()), func(image string) string { return textfmt.Printable(image) + "\n" })...)
-		}
-	}
-	slices.Sort(lines)
-	return strings.Join(slices.Compact(lines), "")
-}

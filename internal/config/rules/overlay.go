@@ -72,7 +72,10 @@ type Rule struct {
 }
 
 // HasMirrors reports whether the rule has imageMirrors, which also bears on objects that it does not reach.
-func (r *Rule) HasMirrors() bool { return r.Values.Get("imageMirrors") != nil }
+func (r *Rule) HasMirrors() bool { return r.Mirrors() != nil }
+
+// Mirrors returns the rule's imageMirrors, or nil.
+func (r *Rule) Mirrors() *tree.Value { return r.Values.Get("imageMirrors") }
 
 // ContainerRule picks containers of a rule's workloads and edits them.
 type ContainerRule struct {

@@ -21,6 +21,9 @@ type Editor struct {
 	// Workload is the result so far.
 	Workload kube.Workload
 	Findings []finding.Finding
+	// Mirrors is given the imageMirrors of every rule for the workload. MirrorsUsed gathers the prefixes that reach an image.
+	Mirrors     []*tree.Value
+	MirrorsUsed []finding.Origin
 
 	vendor kube.Workload
 	// exact is set while the rule at work names this workload, and is no glob.

@@ -66,7 +66,7 @@ func init() {
 		{Key: "imagePullSecrets", Scope: Pod, Shape: KeyedList, Group: Images, Type: reflect.TypeFor[[]corev1.LocalObjectReference](), NameKey: "name",
 			Help: "Secrets with registry credentials. Added by name."},
 		{Key: "imageMirrors", Scope: Pod, Shape: Intent, Group: Images, Type: stringMap, applyIntent: applyMirrors,
-			Help: "Image prefixes, each with the prefix to use instead. Rewrites images, and variables and flags that hold one, on path boundaries; `redis` counts as `docker.io/library/redis`."},
+			Help: "Image prefixes, each with the prefix to use instead. Rewrites images, and variables and flags that hold them, on path boundaries; `redis` counts as `docker.io/library/redis`. The prefix `\"*\"` takes all other images."},
 
 		{Key: "env", Scope: Container, Shape: KeyedList, Group: Runtime, Type: reflect.TypeFor[[]corev1.EnvVar](), NameKey: "name", merge: mergeEnv,
 			Help: "Environment variables. Merged by name; an entry replaces the vendor's whole."},

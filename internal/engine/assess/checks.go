@@ -8,7 +8,6 @@ import "refit/internal/finding"
 var objectChecks = []func(*Context, *Object) []finding.Finding{
 	checkValidObject,
 	checkPatchedFields,
-	checkUnmirroredImages,
 	checkNamespaceMentions,
 }
 
@@ -24,6 +23,7 @@ var workloadChecks = []func(*Context, *Workload) []finding.Finding{
 	checkVendorChanges,
 	checkVendorImmutable,
 	checkVendorLabels,
+	checkLostMirror,
 	checkUnreachedComponent,
 }
 
@@ -39,6 +39,7 @@ var releaseChecks = []func(*Context, *Release) []finding.Finding{
 	checkBudgets,
 	checkNoEffect,
 	checkEmptySettings,
+	checkMirrors,
 	checkCollisions,
 	checkEmptyResult,
 }

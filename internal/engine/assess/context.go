@@ -85,16 +85,13 @@ type Context struct {
 	// neighbours is the vendor's context as the overlay leaves it, and changed maps those of its objects that differ to their edits.
 	neighbours *validate.Context
 	changed    map[*tree.Value]*edit.Object
-	// mirrors holds the rules with imageMirrors.
-	mirrors  []*rules.Rule
-	services func() map[label][]service
+	services   func() map[label][]service
 }
 
 // NewContext finishes the objects that bear on workloads, so that each workload is checked against their final values.
 func NewContext(vendor *Vendor, plan *edit.Plan, options Options) *Context {
 	m := plan.Matches
 	c := &Context{Options: options, Release: m.Release, History: m.History, Matches: m, Plan: plan, vendor: vendor, neighbours: vendor.context}
-	c.mirrors = slices.DeleteFunc(m.WorkloadRules(), func(rule *rules.Rule) bool { return !rule.HasMirrors() })
 	c.services = sync.OnceValue(func() map[label][]service { return indexServices(vendor.services(), plan) })
 
 	c.changed = map[*tree.Value]*edit.Object{}
@@ -117,7 +114,7 @@ func NewContext(vendor *Vendor, plan *edit.Plan, options Options) *Context {
 // Needs reports whether an object has to be parsed, edited and summarized.
 func (c *Context) Needs(object *release.Object) bool {
 	switch {
-	case c.Plan.Touches(object), len(c.mirrors) > 0 && object.MayNameImages():
+	case c.Plan.Touches(object), len(c.Matches.MirrorRules()) > 0 && object.MayNameImages():
 		return true
 	case len(object.Workloads) == 0:
 		return false

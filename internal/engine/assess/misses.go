@@ -18,7 +18,7 @@ func missesOf(c *Context, summaries []*Summary) []finding.Finding {
 			isFound[m.Origin.String()] = true
 		}
 	}
-	misses := slices.Clone(c.Matches.Misses)
+	misses := withoutMirroredMisses(c, slices.Clone(c.Matches.Misses), summaries)
 	for _, rule := range c.Matches.WorkloadRules() {
 		require := func(name rules.Pattern, origin finding.Origin) {
 			if !isFound[origin.String()] {

@@ -60,6 +60,7 @@ type Summary struct {
 
 	attempts   []edit.Attempt
 	containers []match.ContainerMatch
+	mirroring  mirroring
 	// moved is set if the object comes out under another identity.
 	moved *move
 	// pods is kept only if the release has a PodDisruptionBudget.
@@ -82,6 +83,7 @@ func Summarize(c *Context, original *Original, edited *edit.Object) *Summary {
 		for _, check := range objectChecks {
 			s.Findings = append(s.Findings, check(c, o)...)
 		}
+		s.addMirroring(c, o)
 	}
 	s.attempts = withAdoptedAsWorked(edited.Attempts, s.Findings)
 	return s

@@ -39,6 +39,8 @@ type Object struct {
 	Findings   []finding.Finding
 	Attempts   []Attempt
 	Containers []match.ContainerMatch
+	// MirrorsUsed holds the prefixes of imageMirrors that reach one of its images.
+	MirrorsUsed []finding.Origin
 }
 
 // Workload is one pod slot before and after the overlay.
@@ -77,14 +79,14 @@ const (
 
 // Touches reports whether the plan could change an object, which spares parsing the others.
 func (p *Plan) Touches(object *release.Object) bool {
-	return p.Matches.Reaches(object) || p.Moves.mayTouch(object)
+	return p.Matches.Reaches(object) || len(p.Matches.MirrorsOfWhole(object)) > 0 || p.Moves.mayTouch(object)
 }
 
 // Object takes one object through the overlay: workload rules, objects rules, the settings
 // that wait for all others, and then the namespaces.
 func (p *Plan) Object(source *release.Object, vendor *tree.Value) *Object {
 	o := &Object{Source: source, Vendor: vendor}
-	value := vendor
+	value := o.mirrorWhole(p.Matches, vendor)
 	editors := make([]*setting.Editor, len(source.Workloads))
 	for i, slot := range source.Workloads {
 		steps, containers := match.Steps(p.Matches.History, slot.In(vendor), p.Matches.RulesOf(slot))
@@ -92,6 +94,7 @@ func (p *Plan) Object(source *release.Object, vendor *tree.Value) *Object {
 		editors[i], value = applied.editor, slot.Slot.Write(value, applied.editor.Workload)
 		o.Workloads = append(o.Workloads, &Workload{Source: slot, Vendor: slot.In(vendor), Steps: steps, NarrowedBy: applied.narrowedBy})
 		o.Attempts, o.Containers = append(o.Attempts, applied.attempts...), append(o.Containers, containers...)
+		o.MirrorsUsed = append(o.MirrorsUsed, applied.editor.MirrorsUsed...)
 	}
 	if value = o.applyPatches(p.Matches, value); value == nil {
 		return o

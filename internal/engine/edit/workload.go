@@ -37,6 +37,7 @@ func applySteps(w kube.Workload, steps []match.Step, nodes *placement.Nodes) *pa
 
 func applyOnce(w kube.Workload, steps []match.Step, nodes *placement.Nodes) *pass {
 	p := &pass{editor: setting.Edit(w)}
+	p.editor.Mirrors = mirrorsOfSteps(steps)
 	for _, step := range steps {
 		before := p.editor.Workload
 		p.applyRemovals(step)

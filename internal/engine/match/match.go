@@ -28,6 +28,7 @@ type Matches struct {
 	patchesOf map[*release.Object][]*rules.ObjectRule
 	targets   map[*rules.Rule][]*release.Workload
 	globs     []*rules.Rule
+	mirrors   []*rules.Rule
 }
 
 // Rules matches the rules of some sections of an overlay.
@@ -43,6 +44,9 @@ func Rules(history *drift.History, sections []*rules.Section) *Matches {
 	for _, section := range sections {
 		for _, rule := range section.Workloads {
 			m.addWorkloadRule(rule)
+			if rule.HasMirrors() {
+				m.mirrors = append(m.mirrors, rule)
+			}
 		}
 		for _, rule := range section.Objects {
 			for _, object := range m.pick(query{Selector: rule.Selector, origin: rule.Origin.Key("name")}) {

@@ -26,7 +26,8 @@ var (
 
 	// Label keys, API groups and Go modules live under these domains, and no image does but in a registry.
 	notRegistries = []string{"kubernetes.io", "k8s.io", "x-k8s.io", "github.com", "gitlab.com", "golang.org", "gopkg.in", "bitbucket.org"}
-	registries    = []string{"docker.io", "quay.io", "gcr.io", "ghcr.io", "nvcr.io", "icr.io", "ocir.io", "azurecr.io", "pkg.dev", "ecr.aws", "cgr.dev"}
+	registries    = []string{"docker.io", "quay.io", "gcr.io", "ghcr.io", "nvcr.io", "icr.io", "ocir.io", "azurecr.io", "pkg.dev", "ecr.aws", "cgr.dev",
+		"registry.k8s.io", "mcr.microsoft.com"}
 	registryWords = setOf("registry docker cr mcr ecr oci harbor mirror")
 )
 

@@ -27,7 +27,7 @@ var (
 	// These are passed over: IMAGE_NAME is an image.
 	fillerWords = setOf("name names ref reference list override default value id")
 	labelWords  = setOf("label labels selector selectors annotation annotations taint taints toleration tolerations affinity " +
-		"tag tags version digest sha checksum policy format type types size secret secrets password")
+		"tag tags version digest sha checksum policy format type types size secret secrets password auth credentials creds login user token")
 	otherWords = setOf("addr addrs address addresses host hosts hostname port url urls uri endpoint endpoints server servers service " +
 		"upstream backend cache listen bind dir directory path file class group module package key resource resources finalizer")
 )

@@ -2,10 +2,10 @@ package release
 
 import (
 	"slices"
-	"strings"
 
 	"refit/internal/finding"
 	"refit/internal/kube"
+	"refit/internal/kube/images"
 	"refit/internal/yaml/tree"
 	"refit/internal/yaml/yamledit"
 )
@@ -81,8 +81,7 @@ func (o *Object) AsWorkload() *Workload {
 // MayNameImages reports whether an object that is no workload could hold image references,
 // as an operator's ConfigMap or custom resource does.
 func (o *Object) MayNameImages() bool {
-	isCustom := strings.Contains(o.ID.Group, ".") && !strings.HasSuffix(o.ID.Group, ".k8s.io")
-	return o.AsWorkload() == nil && (o.ID.Kind == "ConfigMap" || isCustom)
+	return o.AsWorkload() == nil && images.MayBeIn(o.ID)
 }
 
 // Workload is one pod slot of an object: the object itself, or one of its components.

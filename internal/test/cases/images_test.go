@@ -1,0 +1,128 @@
+package cases_test
+
+import (
+	"strings"
+	"testing"
+
+	"refit/internal/test/cases"
+	"refit/internal/yaml/tree"
+)
+
+func TestSharedImageCases(t *testing.T) {
+	list := cases.Shared(t, "mirror-misses-image-list")
+	list.Run("diff").WantStdout("+                7.1=mirror.example.com/acme/engine:7.1", "+                7.2=mirror.example.com/acme/engine:7.2")
+	list.Run("list", "--images").WantStdout("acme/engine:7.1\n", "acme/engine:7.2\n")
+
+	cases.Shared(t, "mirror-misses-untagged-image").Findings("check").Want(cases.Finding{Code: "passed-over"}, "toolbox", "--scrub-image")
+	cases.Shared(t, "mirror-rewrites-address").Run("render").WantStdout("mirror.example.com/library/app:1", `"imageservice:8080"`, "=localhost:5000")
+	cases.Shared(t, "mirror-stops-reaching").Lock().Findings("check", "next.yaml").
+		Want(cases.Finding{Code: "unmirrored", Severity: "warning"}, "no longer mirrored")
+}
+
+// podWith returns a Pod with a container for each image.
+func podWith(references ...string) string {
+	text := "apiVersion: v1\nkind: Pod\nmetadata: {name: tools}\nspec:\n  containers:\n"
+	for i, reference := range references {
+		text += "    - {name: c" + strings.Repeat("x", i) + ", image: '" + reference + "'}\n"
+	}
+	return text
+}
+
+func TestWhereMirrorsSendAnImage(t *testing.T) {
+	const hub, all = "{docker.io: m.example.com/hub}", `{"*": m.example.com}`
+	for _, c := range []struct {
+		image, want string
+		mirrors     []string
+	}{
+		{"registry-1.docker.io/library/redis:7", "m.example.com/hub/library/redis:7", []string{hub}},
+		{"redis:7", "m.example.com/library/redis:7", []string{"{registry-1.docker.io: m.example.com}"}},
+		{"Registry/app:1", "Registry/app:1", []string{hub}},
+		{"Registry/app:1", "m.example.com/registry/app:1", []string{all}},
+		{"redis", "m.example.com/docker.io/library/redis", []string{all}},
+		{"example.com:5000/app:1", "m.example.com/example.com-5000/app:1", []string{all}},
+		{"quay.io/a/b:1", "m.example.com/quay.io/a/b:1", []string{all, all}},
+		{"quay.io/a/b:1", "m.example.com/quay.io/a/b:1", []string{all, `{"*": other.example.com}`}},
+		{"redis:7", "hub.example.com/library/redis:7", []string{all, "{docker.io: hub.example.com}"}},
+		{"redis:7", "hub.example.com/library/redis:7", []string{"{docker.io: hub.example.com}", all}},
+		{"auto", "auto", []string{all}},
+		{"${IMAGE}", "${IMAGE}", []string{all}},
+	} {
+		rules := "workloads:\n"
+		for _, mirrors := range c.mirrors {
+			rules += "  - {name: '*', kind: '*', imageMirrors: " + mirrors + "}\n"
+		}
+		folder := cases.With(t, podWith(c.image), rules)
+		first := folder.Run("render").WantStatus(0)
+		if got := first.Object("Pod", "tools").Get("spec", "containers").Item(0).Get("image").Text(); got != c.want {
+			t.Errorf("%s under %s is %s, want %s", c.image, c.mirrors, got, c.want)
+		}
+		if folder.Write("release.yaml", first.Stdout); folder.Run("render").Stdout != first.Stdout {
+			t.Errorf("%s under %s is mirrored twice", c.image, c.mirrors)
+		}
+	}
+}
+
+const operatorImages = `apiVersion: v1
+kind: ConfigMap
+metadata: {name: defaults}
+data:
+  peer: db.example.com:5432
+  helper.yaml: |
+    # the helper
+    containers:
+      - {name: helper,  image: "quay.io/acme/helper:2"}
+---
+apiVersion: gpu.example.com/v1
+kind: Policy
+metadata: {name: gpus}
+spec:
+  driver:
+    repository: quay.io/acme
+    image: driver
+    version: "5.1"
+`
+
+func TestMirrorsReachConfigMapsAndCustomResourcesOnlyUnderAnyKind(t *testing.T) {
+	release := cases.Release(podWith("quay.io/acme/operator:1"), operatorImages)
+	named := cases.With(t, release, `workloads: [{name: "*", imageMirrors: {quay.io: m.example.com}}]`)
+	named.Run("render").WantStdout(operatorImages).WantStderr("quay.io/acme/helper:2", "quay.io/acme/driver:5.1", `kind: "*"`)
+
+	all := cases.With(t, release, `workloads: [{name: "*", kind: "*", imageMirrors: {quay.io: m.example.com}}]`)
+	if got := all.Run("render").Stdout; got != strings.ReplaceAll(release, "quay.io", "m.example.com") {
+		t.Errorf("got\n%s", got)
+	}
+	all.Findings("check").WantCount(0, cases.Finding{})
+	all.Run("list", "--images", "-f", "refit.yaml").WantStdout(
+		"quay.io/acme/driver:5.1 m.example.com/acme/driver:5.1\n", "quay.io/acme/helper:2 m.example.com/acme/helper:2\n")
+
+	one := cases.With(t, release, `workloads: [{name: gpus, kind: "*", imageMirrors: {quay.io: m.example.com}}]`)
+	one.Run("diff").WantChanges("-repository: quay.io/acme", "+repository: m.example.com/acme")
+}
+
+func TestAPatchedImageStaysAsItIsSet(t *testing.T) {
+	c := cases.With(t, cases.Release(podWith("quay.io/a:1"), operatorImages), `workloads: [{name: "*", kind: "*", imageMirrors: {"*": m.example.com}}]
+objects: [{kind: Policy, name: gpus, patch: {spec: {driver: {repository: own.example.com}}}}]`)
+	cases.WantValue(t, c.Run("render").Object("Policy", "gpus").At(tree.Keys("spec", "driver", "repository")), "own.example.com")
+}
+
+func TestMirrorsThatReachNothingAndImagesUnderNone(t *testing.T) {
+	check := func(mirrors string) cases.Findings {
+		return cases.With(t, podWith("quay.io/a:1", "ghcr.io/b:1"), `workloads: [{name: "*", imageMirrors: `+mirrors+`}]`).Findings("check")
+	}
+	check("{docker.io: m.example.com}").Want(cases.Finding{Code: "no-effect", Severity: "warning"}, "docker.io")
+	check("{ghcr.io: m.example.com, qauy.io: m.example.com}").Want(cases.Finding{Code: "no-effect", Severity: "warning"}, "did you mean quay.io?")
+	check(`{quay.io: m.example.com, ghcr.io: m.example.com, "*": m.example.com}`).WantCount(0, cases.Finding{})
+
+	spare := check("{quay.io: m.example.com, gcr.io: m.example.com}")
+	spare.WantQuiet()
+	spare.Want(cases.Finding{Code: "no-effect"}, "gcr.io")
+	spare.Want(cases.Finding{Code: "unmirrored"}, "no mirror takes ghcr.io/b:1")
+}
+
+func TestAnImageThatLeavesItsMirrorIsAWarningOnce(t *testing.T) {
+	c := cases.With(t, podWith("quay.io/a:1", "quay.io/b:1"), `workloads: [{name: "*", imageMirrors: {quay.io: m.example.com}}]`).Lock()
+	c.Write("next.yaml", podWith("quay.io/a:2", "ghcr.io/b:2"))
+	c.Findings("check", "next.yaml").Want(cases.Finding{Code: "unmirrored", Severity: "warning", Target: "Pod//tools#cx"}, "ghcr.io/b:2")
+	c.Run("upgrade", "next.yaml").WantStatus(0)
+	c.Findings("check", "next.yaml").WantQuiet()
+}
