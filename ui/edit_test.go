@@ -159,3 +159,17 @@ func TestUndoSaysWhatItUndid(t *testing.T) {
 		d.keys(pair[1:]).sees("redid: set controlPlane: portable").holds(controller("controlPlane: portable"))
 	}
 }
+
+func TestAnEditKeepsDefaults(t *testing.T) {
+	d := onSample(t, `
+workloads:
+  - {name: pebble-controller, defaults: {schedulerName: shared}, podSecurity: baseline, hostPaths: {/a: /b}, containers: [{name: "*", defaults: {imagePullPolicy: Always}}]}
+`).resize(160, 60).keys("enter")
+	d.sees("~ schedulerName shared", "podSecurity baseline", "+ /a=/b")
+	d.keys("a runtimeClassName enter kata enter")
+	for _, part := range []string{"defaults: {schedulerName: shared}", "defaults: {imagePullPolicy: Always}", "runtimeClassName: kata"} {
+		if !strings.Contains(d.session.Now().Overlay.Text(), part) {
+			t.Errorf("the overlay lacks %s:\n%s", part, d.session.Now().Overlay.Text())
+		}
+	}
+}

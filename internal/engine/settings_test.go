@@ -157,6 +157,19 @@ var settingCases = []settingCase{
 	{name: "flags under a shell are refused", main: "command: [/bin/sh, -ec, run]", inMain: "args: [--v=4]", findings: []string{"error refused…shell script"}},
 	{name: "flags that replace CMD", inMain: "args: [--v=4]", wantMain: "args: [--v=4]", findings: []string{"warning suspect…CMD"}},
 
+	{name: "a host folder moves", pod: "volumes: [{name: v, hostPath: {path: /a/b}}]", main: "args: [--dir=/a/c, --other=/ab]", rule: "hostPaths: {/a/: /a/new}",
+		wantPod: "volumes: [{name: v, hostPath: {path: /a/new/b}}]", wantMain: "args: [--dir=/a/new/c, --other=/ab]"},
+
+	{name: "restricted fills in", pod: "securityContext: {runAsUser: 7}", main: "securityContext: {capabilities: {add: [NET_BIND_SERVICE], drop: [KILL]}}", rule: "podSecurity: restricted",
+		wantPod:  "securityContext: {runAsUser: 7, runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}",
+		wantMain: "securityContext: {capabilities: {add: [NET_BIND_SERVICE], drop: [KILL, ALL]}, allowPrivilegeEscalation: false}"},
+	{name: "restricted keeps what is enough", rule: "podSecurity: restricted",
+		main: "securityContext: {runAsNonRoot: true, seccompProfile: {type: Localhost, localhostProfile: p}, capabilities: {drop: [ALL]}, allowPrivilegeEscalation: false}"},
+	{name: "restricted on Windows", pod: "os: {name: windows}", rule: "podSecurity: restricted", wantPod: "os: {name: windows}, securityContext: {runAsNonRoot: true}", findings: []string{"note side-effect…runAsUser"}},
+	{name: "restricted takes nothing away", main: "securityContext: {runAsUser: 0, allowPrivilegeEscalation: true}", rule: "podSecurity: restricted",
+		findings: []string{"note passed-over…allowPrivilegeEscalation != false and runAsUser=0"}},
+	{name: "baseline only looks", pod: "hostPID: true", rule: "podSecurity: baseline", findings: []string{"note passed-over…host namespaces"}},
+
 	{name: "portable from a selector", pod: "nodeSelector: {" + role + `master: ""}`, rule: "controlPlane: portable", wantPod: anyRole + ", tolerations: [" + roleTols + "]"},
 	{name: "portable from an affinity", pod: nodeTerms(has("a", role+"master")) + ", tolerations: [{operator: Exists}]", rule: "controlPlane: portable",
 		wantPod: nodeTerms(has("a", role+"control-plane"), has("a", role+"controlplane"), has("a", role+"master")) + ", tolerations: [{operator: Exists}]"},

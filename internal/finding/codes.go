@@ -14,6 +14,9 @@ const (
 	PlatformWidened   Code = "platform-widened"
 	Unschedulable     Code = "unschedulable"
 	Suspect           Code = "suspect"
+	LeftBehind        Code = "left-behind"
+	Lowered           Code = "lowered"
+	TooBig            Code = "too-big"
 	NoEffect          Code = "no-effect"
 	DaemonSetNarrowed Code = "daemonset-narrowed"
 	Renamed           Code = "renamed"
@@ -48,17 +51,20 @@ var Catalog = []Entry{
 	{PlatformWidened, Error, "The overlay lets a pod onto an OS or architecture that the vendor rules out. `allow` accepts it."},
 	{Unschedulable, Error, "Fewer pods fit on the node list than the workload wants. A vendor's DaemonSet that selects no node is only a note. `allow` accepts it, for what a node list cannot show."},
 	{Suspect, Warning, "Kubernetes accepts it, but it is surely not meant, or no pod can come of it, or a rollout would stall."},
+	{LeftBehind, Warning, "An edit needs [a second change](left-behind.md) that the overlay does not make. It is a note where that may well be meant."},
 	{NoEffect, Warning, "A `remove` found nothing to remove, or a setting or `namespaces` entry reaches nothing. A spare prefix in `imageMirrors`, beside one that works, is a note."},
 	{DaemonSetNarrowed, Warning, "A glob rule takes a DaemonSet off nodes. For a storage or network plugin that is an outage."},
 	{Renamed, Warning, "A workload or container has a new name, namespace or kind since the lock, and its rules followed it. It is a note if no rule is affected and nothing is left running."},
-	{VendorChanged, Warning, "Since the lock, the vendor changed a value that you override, or the placement of a workload whose placement you edit."},
+	{VendorChanged, Warning, "Since the lock, the vendor changed a value that you override, or the placement of a workload whose placement you edit. It is a note where that switches one of your `defaults` off or on."},
 	{Added, Warning, "A workload or container is new since the lock. It is only a note if a glob rule reaches it."},
-	{Immutable, Warning, "A cluster that runs the locked release will refuse the update, as it does a changed selector. For a Job's template it is a note."},
+	{Immutable, Warning, "A cluster that runs the locked release will refuse the update, as it does a changed selector. For a Job's template, and for a switch to `Recreate` under server-side apply, it is a note."},
 	{NamespaceLeft, Warning, "After `namespaces` moved everything it knows of, some text still mentions the old namespace."},
 	{Unread, Warning, "A document is not a Kubernetes object, or kubectl would skip it. A file left out of a folder is a note."},
 	{Adopted, Note, "Since the lock, the vendor made your edit itself, and the result is what you had."},
 	{Removed, Note, "A locked workload or container is gone, and no rule names it. `kubectl apply` leaves a workload running."},
 	{PassedOver, Note, "An intent left something alone, or a check could not be made. The message says why."},
+	{Lowered, Note, "A glob rule lowers a request, limit or priority that the vendor chose. `defaults` would keep the vendor's."},
+	{TooBig, Note, "An object needs `kubectl apply --server-side`, since its JSON does not fit in the 256 KiB of annotations. `check` and the UI say so; other commands only if the overlay is the cause."},
 	{SideEffect, Note, "An edit needed a second change: an alias became a copy, or a digest went with its tag."},
 	{Unmirrored, Note, "No prefix of `imageMirrors` takes an image. It is a warning if one took that container's image in the locked release."},
 	{EmbeddedPod, Note, "A custom resource holds a pod template that only an `objects` patch can reach."},

@@ -59,6 +59,8 @@ type Edits struct {
 	Remove []setting.Path
 	// Values maps each setting's key to its value.
 	Values *tree.Value
+	// Defaults has the same form, for the settings that only fill gaps.
+	Defaults *tree.Value
 }
 
 // Rule picks workloads and edits them.

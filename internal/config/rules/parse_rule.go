@@ -18,8 +18,8 @@ import (
 var (
 	workloadSelectorKeys  = []string{"name", "kind", "namespace", "matchLabels", "except", "optional"}
 	containerSelectorKeys = []string{"name", "except", "optional"}
-	workloadRuleKeys      = append([]string{"remove", "allow", "containers"}, workloadSelectorKeys...)
-	containerRuleKeys     = append([]string{"remove"}, containerSelectorKeys...)
+	workloadRuleKeys      = append([]string{"remove", "defaults", "allow", "containers"}, workloadSelectorKeys...)
+	containerRuleKeys     = append([]string{"remove", "defaults"}, containerSelectorKeys...)
 	objectRuleKeys        = []string{"kind", "name", "namespace", "optional", "drop", "patch"}
 )
 
@@ -78,9 +78,10 @@ func (p *parser) edits(path tree.Path, ofContainer bool, otherKeys []string) Edi
 		case s == nil || (s.Scope == setting.Container) != ofContainer:
 			p.fail(at, fmt.Sprintf("unknown key %q", field.Key), setting.KeyHint(field.Key, ofContainer, otherKeys))
 		default:
-			e.Values = e.Values.With(field.Key, p.value(at, s.TypeFor(field.Value)))
+			e.Values = e.Values.With(field.Key, p.settingValue(at, s))
 		}
 	}
+	e.Defaults = p.defaults(path.Key("defaults"), ofContainer)
 	for i, text := range p.texts(path.Key("remove")) {
 		removal, err := setting.ParsePath(text, ofContainer)
 		if err == nil {

@@ -14,6 +14,15 @@ import (
 
 var commaList = reflect.TypeFor[setting.CommaList]()
 
+// settingValue reads what is at path as a value of s.
+func (p *parser) settingValue(path tree.Path, s *setting.Setting) *tree.Value {
+	value := p.value(path, s.TypeFor(p.at(path)))
+	if fault := s.Check(value); fault != nil {
+		p.fail(path.Join(fault.Path), fault.Problem, fault.Hint)
+	}
+	return value
+}
+
 // value reads what is at path as type t, which may be absent.
 func (p *parser) value(path tree.Path, t reflect.Type) *tree.Value {
 	if p.at(path) == nil {

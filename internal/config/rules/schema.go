@@ -98,6 +98,7 @@ func ruleSchema(ofContainer bool) *Schema {
 		}
 		properties[s.Key] = described(schema, s.Help)
 	}
+	properties["defaults"] = defaultsSchema(properties)
 	return object(properties, "name")
 }
 

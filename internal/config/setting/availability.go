@@ -60,6 +60,7 @@ func (e *Editor) makeHighlyAvailable() {
 }
 
 func (e *Editor) makeSingle() {
+	e.isSingle = true
 	if e.Workload.Replicas() > 1 {
 		e.write(Named("replicas"), "", tree.NewInt(1))
 	}

@@ -5,6 +5,7 @@ import (
 
 	"refit/internal/finding"
 	"refit/internal/kube"
+	"refit/internal/kube/validate"
 	"refit/internal/yaml/tree"
 )
 
@@ -14,6 +15,8 @@ type Context struct {
 	Eligible func(w kube.Workload) int
 	// Config returns a ConfigMap or Secret of the release, or nil.
 	Config func(id kube.ID) *tree.Value
+	// Validate returns the problems of an edit and of its result.
+	Validate func(before, after kube.Workload) []validate.Problem
 }
 
 // Editor applies settings to one workload, and collects what the user should be told.
@@ -33,6 +36,11 @@ type Editor struct {
 	origin  finding.Origin
 	// What must see the final workload waits here for Finish, as its origin.
 	perNode, configHash, removedArgs finding.Origin
+	// podSecurity waits there too, with its level.
+	podSecurity   finding.Origin
+	securityLevel string
+	// isSingle is set if availability has settled on one replica, which may be left unstated.
+	isSingle bool
 	// digested holds the containers whose digest a rule has set.
 	digested []ContainerName
 }
@@ -127,6 +135,10 @@ func (e *Editor) read(key string) *tree.Value {
 
 // Finish carries out what had to wait for all other settings.
 func (e *Editor) Finish(context Context) {
+	if !e.podSecurity.IsZero() {
+		e.begin("podSecurity", Source{Origin: e.podSecurity})
+		e.finishPodSecurity(context)
+	}
 	if !e.perNode.IsZero() {
 		e.begin("replicas", Source{Origin: e.perNode})
 		e.finishPerNode(context)

@@ -63,6 +63,8 @@ type Setting struct {
 	identity func(entry *tree.Value) string
 	// merge overrides the shape's way to combine the vendor's value with the user's.
 	merge func(e *Editor, at ContainerName, vendor, mine *tree.Value) *tree.Value
+	// check says what is wrong with a value beyond its type.
+	check func(value *tree.Value) *Fault
 	// applyIntent carries out an intent.
 	applyIntent func(e *Editor, mine *tree.Value)
 }

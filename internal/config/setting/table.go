@@ -76,11 +76,15 @@ func init() {
 			Help: "Sets both spellings of the proxy variables in every container, from `http`, `https` and `noProxy`. The vendor's `noProxy` entries stay."},
 		{Key: "caBundle", Scope: Pod, Shape: Intent, Group: Runtime, Type: reflect.TypeFor[caBundle](), applyIntent: applyCABundle,
 			Help: "Mounts `key` of `configMap` read-only at `mountPath` in every container: as that file if the path has an extension, and else inside that folder."},
+		{Key: "hostPaths", Scope: Pod, Shape: Intent, Group: Runtime, Type: stringMap, check: checkHostPaths, applyIntent: applyHostPaths,
+			Help: "Folders of the host, such as the kubelet's, each with its new place. Moves hostPath volumes, and the mounts, flags and variables that mean the host's path."},
 		{Key: "configHash", Scope: Pod, Shape: Intent, Group: Runtime, Type: reflect.TypeFor[bool](), applyIntent: applyConfigHash,
 			Help: "Annotates the pods with a hash of the release's ConfigMaps and Secrets that they use, so that a change to one rolls them."},
 
 		{Key: "podSecurityContext", Scope: Pod, Shape: Tree, Group: Security, Type: reflect.TypeFor[corev1.PodSecurityContext](), field: []string{"spec", "securityContext"},
 			Help: "The pod's security context. Merged key by key; lists are joined."},
+		{Key: "podSecurity", Scope: Pod, Shape: Intent, Group: Security, Type: reflect.TypeFor[securityLevel](), applyIntent: applyPodSecurity,
+			Help: "`baseline` or `restricted`: fills in what that Pod Security level needs, in every container. A pod that asks for something which the level forbids is left as it is, with the reason."},
 		{Key: "securityContext", Scope: Container, Shape: Tree, Group: Security, Type: reflect.TypeFor[corev1.SecurityContext](),
 			Help: "The container's security context. Merged key by key; lists are joined."},
 

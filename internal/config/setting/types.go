@@ -12,10 +12,11 @@ import (
 
 // The types below describe the values that Kubernetes has no type for.
 type (
-	controlPlane string
-	availability string
-	perNode      string
-	strategyType string
+	controlPlane  string
+	availability  string
+	perNode       string
+	securityLevel string
+	strategyType  string
 
 	// CommaList is a list of strings that may also be written as one, with commas.
 	CommaList []string
@@ -93,6 +94,8 @@ func OwnChoices(t reflect.Type) []string {
 		return []string{"portable", "pin", "unpin"}
 	case reflect.TypeFor[availability]():
 		return []string{"high", "single"}
+	case reflect.TypeFor[securityLevel]():
+		return []string{"baseline", "restricted"}
 	case reflect.TypeFor[perNode]():
 		return []string{"per-node"}
 	}

@@ -16,7 +16,7 @@ func (w *Workload) blame(c *Context, f finding.Finding, path tree.Path) finding.
 	owner, container := setting.Owner(w.Result, path)
 	f.Target, f.Setting = f.Target.In(string(container)), cmp.Or(owner.String(), path.String())
 	best := unrelated
-	for _, t := range match.Touches(w.Steps) {
+	for _, t := range w.Touches() {
 		if score := relevance(t, owner, container); score >= best {
 			best, f.Origin = score, t.Origin
 		}
@@ -63,7 +63,7 @@ func relevance(t match.Touch, owner setting.Path, container setting.ContainerNam
 
 // placementOrigin is the last part of the overlay that bears on where the pods run, if any does.
 func (w *Workload) placementOrigin(c *Context) finding.Origin {
-	for _, t := range slices.Backward(match.Touches(w.Steps)) {
+	for _, t := range slices.Backward(w.Touches()) {
 		if t.Setting.IsPlacement() || t.Setting.Key == "availability" {
 			return t.Origin
 		}

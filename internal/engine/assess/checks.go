@@ -9,6 +9,7 @@ var objectChecks = []func(*Context, *Object) []finding.Finding{
 	checkValidObject,
 	checkPatchedFields,
 	checkNamespaceMentions,
+	checkClientSideApply,
 }
 
 // workloadChecks run on each pod slot of those objects.
@@ -17,10 +18,14 @@ var workloadChecks = []func(*Context, *Workload) []finding.Finding{
 	checkPlatforms,
 	checkDaemonSetReach,
 	checkImmutableEdit,
+	checkRecreate,
 	checkServices,
+	checkLeftBehind,
+	checkLowered,
 	checkPlacement,
 	checkClasses,
 	checkVendorChanges,
+	checkVendorDefaults,
 	checkVendorImmutable,
 	checkVendorLabels,
 	checkLostMirror,
@@ -37,6 +42,8 @@ var releaseChecks = []func(*Context, *Release) []finding.Finding{
 	checkRemoved,
 	objectFindings,
 	checkBudgets,
+	checkWebhookBackends,
+	checkHostPathMentions,
 	checkNoEffect,
 	checkEmptySettings,
 	checkMirrors,

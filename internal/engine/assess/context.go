@@ -9,6 +9,7 @@ import (
 	"refit/internal/engine/edit"
 	"refit/internal/engine/match"
 	"refit/internal/kube"
+	"refit/internal/kube/leftbehind"
 	"refit/internal/kube/placement"
 	"refit/internal/kube/release"
 	"refit/internal/kube/rename"
@@ -86,6 +87,7 @@ type Context struct {
 	neighbours *validate.Context
 	changed    map[*tree.Value]*edit.Object
 	services   func() map[label][]service
+	others     *leftbehind.Release
 }
 
 // NewContext finishes the objects that bear on workloads, so that each workload is checked against their final values.
@@ -93,6 +95,7 @@ func NewContext(vendor *Vendor, plan *edit.Plan, options Options) *Context {
 	m := plan.Matches
 	c := &Context{Options: options, Release: m.Release, History: m.History, Matches: m, Plan: plan, vendor: vendor, neighbours: vendor.context}
 	c.services = sync.OnceValue(func() map[label][]service { return indexServices(vendor.services(), plan) })
+	c.others = leftbehind.NewRelease(editedObjects(plan))
 
 	c.changed = map[*tree.Value]*edit.Object{}
 	var finished []*tree.Value
@@ -108,6 +111,7 @@ func NewContext(vendor *Vendor, plan *edit.Plan, options Options) *Context {
 	if len(c.changed) > 0 {
 		c.neighbours = validate.NewContext(finished)
 	}
+	plan.Neighbours = c.neighbours
 	return c
 }
 
@@ -117,7 +121,7 @@ func (c *Context) Needs(object *release.Object) bool {
 	case c.Plan.Touches(object), len(c.Matches.MirrorRules()) > 0 && object.MayNameImages():
 		return true
 	case len(object.Workloads) == 0:
-		return false
+		return c.ValidateAll && mayBeTooBig(object)
 	}
 	return c.ValidateAll || c.History.Differs() || len(c.changed) > 0 || c.neighbours.HasBudgets()
 }

@@ -24,12 +24,15 @@ type Placement struct {
 }
 
 func simulate(c *Context, w *Workload) *Placement {
-	nodes := c.Cluster.Nodes
-	p := &Placement{Target: w.ID, Profile: c.Profile, Verdict: placement.Simulate(w.Result, nodes)}
-	p.isUnused = w.Result.IsDaemonSet() && p.Wanted == 0 && placement.Simulate(w.Vendor, nodes).Wanted == 0
+	nodes, admitted := c.Cluster.Nodes, c.Plan.AsAdmitted(w.Result)
+	p := &Placement{Target: w.ID, Profile: c.Profile, Verdict: placement.Simulate(admitted, nodes)}
+	p.isUnused = w.Result.IsDaemonSet() && p.Wanted == 0 && placement.Simulate(c.Plan.AsAdmitted(w.Vendor), nodes).Wanted == 0
 	if !p.isUnused && (p.isUnschedulable(w) || p.Deadlock != "" || len(p.Windows) > 0) {
-		try := func(rule *tree.Value) (kube.Workload, bool) { return edit.TryFragment(w.Result, rule) }
-		if fix, found := placement.Suggest(w.Result, nodes, try); found {
+		try := func(rule *tree.Value) (kube.Workload, bool) {
+			tried, ok := edit.TryFragment(w.Result, rule)
+			return c.Plan.AsAdmitted(tried), ok
+		}
+		if fix, found := placement.Suggest(admitted, nodes, try); found {
 			p.Fix = &fix
 		}
 	}

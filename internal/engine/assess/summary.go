@@ -64,7 +64,8 @@ type Summary struct {
 	// moved is set if the object comes out under another identity.
 	moved *move
 	// pods is kept only if the release has a PodDisruptionBudget.
-	pods []podSet
+	pods      []podSet
+	podLosses []*podLoss
 	// newAt says where each workload and container is that is new or renamed since the lock.
 	newAt []located
 }
@@ -94,6 +95,9 @@ func (s *Summary) addWorkload(c *Context, w *Workload) {
 	w.IsChecked = !s.Dropped && !w.Source.Slot.IsComponent() && (c.ValidateAll || len(w.Steps) > 0 || w.IsEdited())
 	if c.neighbours.HasBudgets() && w.Vendor.HasReplicas {
 		s.pods = append(s.pods, podSetOf(c, w))
+	}
+	if loss := podLossOf(c, w); loss != nil {
+		s.podLosses = append(s.podLosses, loss)
 	}
 	if s.Dropped {
 		return

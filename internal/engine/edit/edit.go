@@ -12,6 +12,7 @@ import (
 	"refit/internal/kube"
 	"refit/internal/kube/placement"
 	"refit/internal/kube/release"
+	"refit/internal/kube/validate"
 	"refit/internal/yaml/tree"
 )
 
@@ -21,6 +22,8 @@ type Plan struct {
 	Moves   Moves
 	// Nodes is nil without a node list.
 	Nodes *placement.Nodes
+	// Neighbours holds the finished objects that bear on workloads. It is set before any workload is edited.
+	Neighbours *validate.Context
 }
 
 // NewPlan returns the plan for some matched rules. nodes may be nil.
@@ -49,6 +52,8 @@ type Workload struct {
 	// Result has the name and namespace that it comes out with; the other two have the vendor's.
 	Vendor, Unmoved, Result kube.Workload
 	Steps                   []match.Step
+	// Defaults holds those that filled a gap.
+	Defaults []match.Touch
 	// NarrowedBy is the first glob rule that takes a DaemonSet off nodes, or nil.
 	NarrowedBy *rules.Rule
 }
@@ -75,6 +80,7 @@ const (
 	Remove AttemptKind = iota
 	Set
 	MoveNamespace
+	MoveHostPath
 )
 
 // Touches reports whether the plan could change an object, which spares parsing the others.
@@ -82,7 +88,7 @@ func (p *Plan) Touches(object *release.Object) bool {
 	return p.Matches.Reaches(object) || len(p.Matches.MirrorsOfWhole(object)) > 0 || p.Moves.mayTouch(object)
 }
 
-// Object takes one object through the overlay: workload rules, objects rules, the settings
+// Object takes one object through the overlay: workload rules, objects rules, defaults, the settings
 // that wait for all others, and then the namespaces.
 func (p *Plan) Object(source *release.Object, vendor *tree.Value) *Object {
 	o := &Object{Source: source, Vendor: vendor}
@@ -101,6 +107,7 @@ func (p *Plan) Object(source *release.Object, vendor *tree.Value) *Object {
 	}
 	for i, slot := range source.Workloads {
 		editors[i].Workload = slot.In(value)
+		p.applyDefaults(o.Workloads[i], editors[i])
 		editors[i].Finish(p.settingContext())
 		value = slot.Slot.Write(value, editors[i].Workload)
 		o.Findings = append(o.Findings, editors[i].Findings...)
@@ -126,14 +133,14 @@ func (o *Object) IsChanged() bool { return !tree.Equal(o.Vendor, o.Result) }
 func (w *Workload) IsEdited() bool { return !tree.Equal(w.Vendor.Value, w.Unmoved.Value) }
 
 func (p *Plan) settingContext() setting.Context {
-	context := setting.Context{Config: p.config}
+	context := setting.Context{Config: p.config, Validate: p.problemsOf}
 	if p.Nodes != nil {
-		context.Eligible = func(w kube.Workload) int { return len(placement.Simulate(w, p.Nodes).Eligible) }
+		context.Eligible = func(w kube.Workload) int { return len(placement.Simulate(p.AsAdmitted(w), p.Nodes).Eligible) }
 	}
 	return context
 }
 
-// config returns a ConfigMap or Secret after the rules, or nil. A manifest that states no namespace fits any.
+// config returns a ConfigMap, Secret or class after the rules, or nil. A manifest that states no namespace fits any.
 func (p *Plan) config(id kube.ID) *tree.Value {
 	object := cmp.Or(p.Matches.Release.Find(id), p.Matches.Release.Find(kube.ID{Kind: id.Kind, Name: id.Name}))
 	if object == nil {

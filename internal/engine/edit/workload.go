@@ -106,6 +106,9 @@ func (p *pass) set(row *setting.Setting, at setting.ContainerName, value *tree.V
 	case from.Exact:
 		p.editor.Findings = append(p.editor.Findings, lacksSetting(w, row).At(row.Key, from.Origin))
 	}
+	if row.Key == "hostPaths" {
+		p.attempts = append(p.attempts, hostPathAttempts(w, value, from.Origin)...)
+	}
 	if !from.Exact && row.DependsOnKind() {
 		p.attempts = append(p.attempts, Attempt{Kind: Set, Origin: from.Origin, Name: row.Key, Target: w.ID, Worked: applies})
 	}

@@ -68,6 +68,11 @@ func (r *recorder) lockWorkload(w *release.Workload, vendor kube.Workload) *lock
 	for _, t := range match.Touches(steps) {
 		entry.Track(vendor, t.Container, t.Setting)
 	}
+	for _, d := range match.Defaults(steps) {
+		for _, source := range d.Sources() {
+			entry.Track(vendor, source.Container, source.Path)
+		}
+	}
 	for _, rule := range applied {
 		for _, label := range match.LabelPaths(rule) {
 			entry.Track(vendor, "", label)

@@ -41,3 +41,10 @@ func quantityHint(text string) string {
 	}
 	return "write a number with an optional unit, such as 500m or 2 for cpu, 256Mi or 1Gi for memory"
 }
+
+// IsLess reports whether a and b are both quantities, and a is the smaller.
+func IsLess(a, b *tree.Value) bool {
+	x, isQuantity := ParseQuantity(a)
+	y, alsoQuantity := ParseQuantity(b)
+	return isQuantity && alsoQuantity && x.Cmp(y) < 0
+}

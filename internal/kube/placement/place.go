@@ -15,7 +15,7 @@ import (
 
 // Caveat says what every verdict leaves out.
 const Caveat = "each workload is judged alone on empty nodes: a node list does not show other pods " +
-	"(their requests, host ports and affinities), volume topology, what a RuntimeClass or an admission " +
+	"(their requests, host ports and affinities), volume topology, what the cluster's own RuntimeClass or admission " +
 	"controller adds, or the nodes that an autoscaler would start"
 
 // How many of each a message names before it only counts the rest.

@@ -11,6 +11,7 @@ import (
 	"k8s.io/pod-security-admission/api"
 	"k8s.io/pod-security-admission/policy"
 
+	"refit/internal/kube"
 	"refit/internal/kube/apitypes"
 	"refit/internal/yaml/tree"
 )
@@ -109,4 +110,19 @@ func (p *pod) securityParts() []podPart {
 		add(c.field, "containers", tree.NewList(c.Value))
 	}
 	return parts
+}
+
+// PodSecurityViolations returns the admission plugin's reasons to refuse w's pods at a level, such as "restricted".
+func PodSecurityViolations(w kube.Workload, level string) (reasons []string) {
+	var template corev1.PodTemplateSpec
+	apitypes.Decode(w.Value.At(w.Template).Get("metadata", "annotations"), &template.Annotations)
+	for _, part := range newPod(w, newRoot(w.Value)).securityParts() {
+		for _, result := range podSecurity().EvaluatePod(api.LevelVersion{Level: api.Level(level), Version: api.LatestVersion()}, &template.ObjectMeta, &part.spec) {
+			if !result.Allowed {
+				reasons = append(reasons, result.ForbiddenReason)
+			}
+		}
+	}
+	slices.Sort(reasons)
+	return slices.Compact(reasons)
 }

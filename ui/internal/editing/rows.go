@@ -119,6 +119,8 @@ func (s Subject) causeOfChange(row *setting.Setting, intents []*setting.Setting)
 	switch {
 	case s.IsAll() || row.Shape == setting.Intent:
 		return ""
+	case slices.ContainsFunc(s.layers(), func(l layer) bool { return l.Defaults.Get(row.Key) != nil }):
+		return "defaults"
 	case len(intents) > 1 && related < 0:
 		return "intent"
 	case len(intents) > 0:
@@ -168,6 +170,9 @@ func (s Subject) describeChanges() string {
 			if !slices.Contains(keys, t.Setting.Key) {
 				keys = append(keys, t.Setting.Key)
 			}
+		}
+		if l.Defaults != nil && !slices.Contains(keys, "defaults") {
+			keys = append(keys, "defaults")
 		}
 	}
 	if i := slices.Index(keys, resources().Key); i >= 0 {

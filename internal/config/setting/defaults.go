@@ -1,0 +1,139 @@
+package setting
+
+import (
+	"slices"
+	"strings"
+
+	"refit/internal/finding"
+	"refit/internal/kube"
+	"refit/internal/kube/apitypes"
+	"refit/internal/yaml/tree"
+)
+
+// Field is a part of a setting in one container, or for "" in the workload itself.
+type Field struct {
+	Path      Path
+	Container ContainerName
+}
+
+// Default is a value for a field that has none.
+type Default struct {
+	Field
+	// Value is in the form that [Path.In] gives.
+	Value  *tree.Value
+	Origin finding.Origin
+}
+
+// TakesDefault reports whether the setting may stand under defaults. An intent has no value, and an image always has one.
+func (s *Setting) TakesDefault() bool { return s.Shape != Intent && s.Shape != Image }
+
+// DefaultPaths returns the parts of a value that are each filled in whole, or not at all.
+func (s *Setting) DefaultPaths(value *tree.Value) (paths []Path) {
+	for _, p := range s.Leaves(value) {
+		// In a security context, a list or a profile is one choice.
+		if s.Group == Security && p.Fields[0] == "capabilities" {
+			p = Path{Setting: s, Fields: p.Fields}
+		} else if s.Group == Security {
+			p = Path{Setting: s, Fields: p.Fields[:1]}
+		}
+		if !slices.ContainsFunc(paths, p.Covers) {
+			paths = append(paths, p)
+		}
+	}
+	return paths
+}
+
+// Sources returns the fields whose value counts as f's: its own, a request's limit, and the pod's security context.
+func (f Field) Sources() []Field {
+	sources := []Field{f}
+	if f.isResource("requests") {
+		sources = append(sources, f.onSide("limits"))
+	}
+	if f.Path.Key == "securityContext" {
+		if inPod := (Path{Setting: Named("podSecurityContext"), Fields: f.Path.Fields}); inPod.FieldType() != nil {
+			sources = append(sources, Field{Path: inPod})
+		}
+	}
+	return sources
+}
+
+// Read returns the field's value in w, or nil.
+func (f Field) Read(w kube.Workload) *tree.Value { return f.Path.Stated(f.Path.Read(w, f.Container)) }
+
+// Stated returns a value of p, or nil for a blank name, which charts write for no name.
+func (p Path) Stated(value *tree.Value) *tree.Value {
+	if p.Shape == Scalar && value.Text() == "" {
+		return nil
+	}
+	return value
+}
+
+func (f Field) isResource(side string) bool {
+	return f.Path.Key == "resources" && f.Path.Fields[0] == side
+}
+
+func (f Field) onSide(side string) Field {
+	f.Path.Fields = []string{side}
+	return f
+}
+
+// Is reports whether f and other are one field.
+func (f Field) Is(other Field) bool {
+	return f.Container == other.Container && f.Path.Covers(other.Path)
+}
+
+// SetDefaults fills in the fields that have no value, and returns the defaults that it used.
+func (e *Editor) SetDefaults(defaults []Default, context Context) []Default {
+	open := slices.DeleteFunc(slices.Clone(defaults), func(d Default) bool {
+		return d.Path.Locate(e.Workload, d.Container) == nil || e.hasValue(d.Field, context)
+	})
+	for i, d := range open {
+		if d.isResource("limits") {
+			open[i].Value = atLeast(d.Value, e.requestBeside(d.Field, open))
+		}
+	}
+	f := filler{Editor: e, context: context, all: defaults}
+	f.fill(open)
+	return f.used
+}
+
+func (e *Editor) hasValue(f Field, context Context) bool {
+	switch {
+	case f.Path.Key == "replicas" && (e.isSingle || !e.perNode.IsZero()):
+		return true
+	case f.Path.Key == "env" && e.inheritsVariable(f.Container, f.Path.Name, context):
+		return true
+	}
+	return slices.ContainsFunc(f.Sources(), func(source Field) bool { return source.Read(e.Workload) != nil })
+}
+
+// inheritsVariable reports whether a container takes a variable from a ConfigMap or Secret of the release, by envFrom.
+func (e *Editor) inheritsVariable(at ContainerName, name string, context Context) bool {
+	c, _ := e.Workload.Container(string(at))
+	for _, source := range c.Value.Get("envFrom").Items() {
+		id := kube.ID{Kind: "ConfigMap", Namespace: e.Workload.ID.Namespace, Name: source.Get("configMapRef", "name").Text()}
+		if secret := source.Get("secretRef", "name"); secret != nil {
+			id.Kind, id.Name = "Secret", secret.Text()
+		}
+		key, hasPrefix := strings.CutPrefix(name, source.Get("prefix").Text())
+		if config := context.Config(id); hasPrefix && (config.Get("data", key) != nil || config.Get("stringData", key) != nil) {
+			return true
+		}
+	}
+	return false
+}
+
+func (e *Editor) requestBeside(limit Field, open []Default) *tree.Value {
+	request := limit.onSide("requests")
+	if i := slices.IndexFunc(open, func(d Default) bool { return d.Is(request) }); i >= 0 {
+		return open[i].Value
+	}
+	return request.Read(e.Workload)
+}
+
+func atLeast(amount, floor *tree.Value) *tree.Value {
+	if apitypes.IsLess(amount, floor) {
+		return floor
+	}
+	return amount
+}

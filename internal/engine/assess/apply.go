@@ -1,0 +1,52 @@
+package assess
+
+import (
+	"strings"
+
+	"refit/internal/finding"
+	"refit/internal/kube/release"
+	"refit/internal/kube/validate"
+	"refit/internal/text/textfmt"
+	"refit/internal/yaml/tree"
+)
+
+// The checks here are about objects that are valid, but that one way of applying them refuses.
+
+// mayBeTooBig goes by the text. JSON spends at most six bytes on a byte of YAML, unless an alias repeats it.
+func mayBeTooBig(object *release.Object) bool {
+	text := object.Document.Body
+	return 6*len(text) > validate.AnnotationsLimit || strings.Contains(text, "&") && strings.Contains(text, "*")
+}
+
+// checkClientSideApply reports an object that kubectl apply cannot record. A render says so only if the overlay is the cause.
+func checkClientSideApply(c *Context, o *Object) []finding.Finding {
+	isPatched := len(c.Matches.PatchesOf(o.Source)) > 0
+	if !c.ValidateAll && o.Result == o.Vendor || !isPatched && !mayBeTooBig(o.Source) || validate.FitsClientSideApply(o.Result) {
+		return nil
+	}
+	f := finding.New(finding.TooBig, o.ID, "it is too big for the annotation in which a client-side apply keeps its copy").WithHint("use kubectl apply --server-side")
+	switch {
+	case o.Result != o.Vendor && validate.FitsClientSideApply(o.Vendor):
+		return one(o.blamePatch(c, f, nil))
+	case c.ValidateAll:
+		return one(f.In("", o.Locate(nil)))
+	}
+	return nil
+}
+
+// checkRecreate reports a switch to Recreate. Unless the vendor states rollingUpdate, the server has filled
+// it in, so no server-side apply owns it or takes it away, and the server refuses it beside Recreate.
+func checkRecreate(c *Context, w *Workload) []finding.Finding {
+	path := tree.Keys("spec", "strategy", "type")
+	isOwned := !w.Vendor.Value.Get("spec", "strategy", "rollingUpdate").IsUnset()
+	if w.Result.Builtin != "Deployment" || w.Result.Value.At(path).Text() != "Recreate" || w.Vendor.Value.At(path).Text() == "Recreate" || isOwned {
+		return nil
+	}
+	f := finding.New(finding.Immutable, w.ID, "server-side apply refuses Recreate over a Deployment that is running with a rolling update").As(finding.Note)
+	f.Hint, f.Command = "switch the running one first", "kubectl patch "+textfmt.ShellWord("deployment/"+w.Result.ID.Name)
+	if namespace := w.Result.ID.Namespace; namespace != "" {
+		f.Command += " -n " + textfmt.ShellWord(namespace)
+	}
+	f.Command += ` -p '{"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}'`
+	return one(w.blame(c, f, path))
+}
