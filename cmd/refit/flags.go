@@ -9,6 +9,7 @@ import (
 	"refit/internal/app/report"
 	"refit/internal/app/workspace"
 	"refit/internal/config/rules"
+	"refit/internal/external/cluster"
 	"refit/internal/external/source"
 	"refit/internal/text/suggest"
 	"refit/internal/text/textfmt"
@@ -26,11 +27,18 @@ func (f *overlayFlags) register(cmd *cobra.Command) {
 	flags.VarP(&onceFlag{value: &f.Overlay, hint: "to combine overlays, list the earlier under extends in the later"}, "overlay", "f", "the overlay's `FILE`")
 	flags.VarP((*profileFlag)(&f.Profile), "profile", "p", profileUsage+"; auto picks single, ha or external from the node list")
 	flags.Var(nodesFlag(&f.Nodes), "nodes", "judge placement on the node list in `FILE`, from kubectl get nodes -o yaml; - is stdin")
-	flags.BoolVar(&f.Cluster, "cluster", false, "read the node list from a live cluster")
-	flags.StringVar(&f.Kubeconfig, "kubeconfig", "", "the kubeconfig `FILE` for --cluster")
-	flags.StringVar(&f.Context, "context", "", "the kubeconfig context `NAME` for --cluster")
+	addClusterFlags(cmd, &f.Options, "judge by a live cluster, which is only read")
 	_ = cmd.MarkFlagFilename("overlay", "yaml", "yml", "json")
 	_ = cmd.RegisterFlagCompletionFunc("profile", f.completeProfile)
+}
+
+// addClusterFlags adds --cluster, and the flags that say how to reach it.
+func addClusterFlags(cmd *cobra.Command, options *workspace.Options, usage string) {
+	flags := cmd.Flags()
+	flags.BoolVar(&options.Cluster, "cluster", false, usage)
+	flags.StringVar(&options.Kubeconfig, "kubeconfig", "", "the kubeconfig `FILE` for --cluster")
+	flags.StringVar(&options.Context, "context", "", "the kubeconfig context `NAME` for --cluster")
+	flags.DurationVar(&options.RequestTimeout, "request-timeout", cluster.DefaultTimeout, "the `TIME` that each request of --cluster may take, not counting a login")
 }
 
 // registerGates adds the flags that make a run fail sooner.

@@ -13,6 +13,11 @@ import (
 	"refit/internal/kube/placement"
 )
 
+// ClusterConfig returns the cluster that the options choose.
+func (o Options) ClusterConfig() cluster.Config {
+	return cluster.Config{Kubeconfig: o.Kubeconfig, Context: o.Context, Timeout: o.RequestTimeout}
+}
+
 func (w *Workspace) readCluster(ctx context.Context, options Options) error {
 	switch {
 	case options.Cluster && options.Nodes != "":
@@ -20,7 +25,7 @@ func (w *Workspace) readCluster(ctx context.Context, options Options) error {
 	case !options.Cluster && options.Kubeconfig+options.Context != "":
 		return errors.New("--kubeconfig and --context only choose the cluster for --cluster; add that")
 	case options.Cluster:
-		live, err := cluster.Read(ctx, cluster.Config{Kubeconfig: options.Kubeconfig, Context: options.Context})
+		live, err := cluster.Read(ctx, options.ClusterConfig())
 		if err != nil {
 			return err
 		}

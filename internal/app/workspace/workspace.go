@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"refit/internal/config/lock"
 	"refit/internal/config/rules"
@@ -39,6 +40,7 @@ type Options struct {
 	Nodes               string
 	Cluster             bool
 	Kubeconfig, Context string
+	RequestTimeout      time.Duration
 
 	Reader source.Reader
 }

@@ -19,6 +19,8 @@ import (
 	"testing"
 	"time"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"refit/internal/test/testenv"
 	"refit/internal/test/testenv/controlplane"
 )
@@ -60,8 +62,9 @@ func threePages(w http.ResponseWriter, r *http.Request) {
 func refuse(code int, message string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Retry-After", "0")
+		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(code)
-		fmt.Fprintf(w, `{"kind": "Status", "message": %q}`, message)
+		fmt.Fprintf(w, `{"apiVersion": "v1", "kind": "Status", "status": "Failure", "code": %d, "message": %q}`, code, message)
 	}
 }
 
@@ -117,7 +120,7 @@ func TestForbiddenClassesAreUnknown(t *testing.T) {
 		threePages(w, r)
 	}))
 	classes := cluster.PriorityClasses
-	if classes.Unknown != "listing priorityclasses got 403 Forbidden (not for you)" || classes.Lacks("any") || len(cluster.RuntimeClasses.Names) != 3 {
+	if !strings.Contains(classes.Unknown, "list priorityclasses got 403 Forbidden (not for you)") || classes.Lacks("any") || len(cluster.RuntimeClasses.Names) != 3 {
 		t.Errorf("got %+v", cluster)
 	}
 }
@@ -129,7 +132,7 @@ func TestServerFailures(t *testing.T) {
 		"410 Gone; try again":                                     refuse(http.StatusGone, ""),
 		"429 Too Many Requests; try again":                        refuse(http.StatusTooManyRequests, ""),
 		"302 Found; check that":                                   http.RedirectHandler("/login", http.StatusFound).ServeHTTP,
-		"not a whole list of nodes":                               say("<html>"),
+		"is not what the API defines":                             say("<html>"),
 		"the cluster has no nodes":                                say(`{"kind": "NodeList"}`),
 		"the same page of nodes again":                            say(`{"kind": "NodeList", "metadata": {"continue": "a"}}`),
 	} {
@@ -192,9 +195,9 @@ func TestCredentialPlugin(t *testing.T) {
 	checkFails(t, plugin("Never", "exit 3"), "the credential plugin failed")
 	checkFails(t, plugin("Always", "read password"), "interactive")
 
-	slow := plugin("Never", "exec sleep 1 2>&-")
-	slow.Timeout = 50 * time.Millisecond
-	checkFails(t, slow, "timed out")
+	slow := plugin("Never", `sleep 2; echo '{"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential", `+status+`}'`)
+	slow.Timeout = 1500 * time.Millisecond
+	mustRead(t, slow)
 }
 
 func TestRealControlPlane(t *testing.T) {
@@ -228,4 +231,44 @@ func TestRealControlPlane(t *testing.T) {
 	checkFails(t, as("guest"), "403 Forbidden")
 	stale := strings.Replace(string(testenv.Read(t, admin)), "token: ", "token: secret", 1)
 	checkFails(t, Config{Kubeconfig: testenv.Write(t, admin+"-stale", stale)}, "401 Unauthorized")
+}
+
+func TestGetFindsTheResourceOfAKind(t *testing.T) {
+	answers := map[string]string{
+		"/version":                        `{"major": "1", "minor": "34+", "emulationMajor": "1", "emulationMinor": "32"}`,
+		"/apis":                           `{"groups": [{"name": "example.com", "versions": [{"version": "v2"}, {"version": "v1"}]}]}`,
+		"/apis/example.com/v2":            `{"resources": [{"name": "geese/status", "kind": "Goose"}, {"name": "geese", "kind": "Goose", "namespaced": true}]}`,
+		"/apis/example.com/v1":            `{"resources": [{"name": "ponds", "kind": "Pond"}]}`,
+		"/apis/example.com/v1/ponds/mill": `"pond"`,
+		"/apis/example.com/v2/namespaces/farm/geese/grey": `"goose"`,
+	}
+	c, err := Connect(configFor(t, func(w http.ResponseWriter, r *http.Request) {
+		if answer, ok := answers[r.URL.Path]; ok {
+			say(answer)(w, r)
+		} else {
+			refuse(http.StatusForbidden, "no")(w, r)
+		}
+	}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	get := func(version, kind, name string) (string, error) {
+		object, err := c.Get(t.Context(), schema.GroupVersionKind{Group: "example.com", Version: version, Kind: kind}, "farm", name)
+		return string(object), err
+	}
+	if got, err := get("", "Goose", "grey"); got != `"goose"` {
+		t.Errorf("got %s, %v", got, err)
+	}
+	if got, err := get("", "Pond", "mill"); got != `"pond"` {
+		t.Errorf("got %s, %v", got, err)
+	}
+	if _, err := get("v1", "Goose", "grey"); !IsNotFound(err) {
+		t.Errorf("a version that is not served gave %v", err)
+	}
+	if _, err := get("v2", "Goose", "white"); !IsForbidden(err) || !strings.HasSuffix(err.Error(), "permission to get geese") {
+		t.Errorf("a refusal gave %v", err)
+	}
+	if version, err := c.Version(t.Context()); version != "1.32" {
+		t.Errorf("got version %q, %v", version, err)
+	}
 }

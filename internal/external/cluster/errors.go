@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -9,71 +10,94 @@ import (
 	"regexp"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/tools/clientcmd/api"
 
 	"refit/internal/text/textfmt"
 )
 
 const (
-	hintByFile      = "give a node list with --nodes"
-	hintUnreachable = "check the network and the server's address, or " + hintByFile
+	hintByFile        = "give a node list with --nodes"
+	hintUnreachable   = "check the network and the server's address, or " + hintByFile
+	hintNotKubernetes = "check that the context's server is a Kubernetes API server"
 )
 
-// statusError is an answer other than 200 OK.
-type statusError struct {
-	resource string
-	code     int
-	message  string
+// StatusError is an answer other than 200 OK.
+type StatusError struct {
+	Code int
+	// Verb and Resource are the permission that the request needs, such as list and pods.
+	Verb, Resource string
+	// Message is the server's own, and is safe to print.
+	Message string
+
+	cluster string
 }
 
-func (e *statusError) Error() string {
-	text := fmt.Sprintf("listing %s got %d %s", e.resource, e.code, http.StatusText(e.code))
-	// What a server says of bad credentials may repeat them.
-	if e.message != "" && e.code != http.StatusUnauthorized {
-		text += " (" + e.message + ")"
+// IsForbidden reports whether err says that the user lacks a permission.
+func IsForbidden(err error) bool { return codeOf(err) == http.StatusForbidden }
+
+// IsNotFound reports whether err says that there is no such object or kind.
+func IsNotFound(err error) bool { return codeOf(err) == http.StatusNotFound }
+
+func codeOf(err error) int {
+	if status, ok := errors.AsType[*StatusError](err); ok {
+		return status.Code
 	}
-	return text
+	return 0
 }
 
-// isAboutResource reports whether the server might still list other resources.
-func (e *statusError) isAboutResource() bool {
-	return e.code == http.StatusForbidden || e.code == http.StatusNotFound
+func (e *StatusError) Error() string {
+	text := fmt.Sprintf("%s: the request to %s %s got %d %s", e.cluster, e.Verb, e.Resource, e.Code, http.StatusText(e.Code))
+	if e.Message != "" {
+		text += " (" + e.Message + ")"
+	}
+	return text + "; " + e.hint()
 }
 
-func (e *statusError) hint() string {
+func (e *StatusError) hint() string {
 	switch {
-	case e.code == http.StatusUnauthorized:
+	case e.Code == http.StatusUnauthorized:
 		return "the credentials are wrong or have expired: sign in again"
-	case e.code == http.StatusForbidden:
-		return "ask for permission to list " + e.resource + ", or " + hintByFile
-	case e.code == http.StatusGone || e.code == http.StatusTooManyRequests || e.code >= http.StatusInternalServerError:
+	case e.Code == http.StatusForbidden:
+		return "ask for permission to " + e.Verb + " " + e.Resource
+	case e.Code == http.StatusGone || e.Code == http.StatusTooManyRequests || e.Code >= http.StatusInternalServerError:
 		return "try again, or " + hintByFile
 	}
-	return "check that the context's server is a Kubernetes API server"
+	return hintNotKubernetes
 }
 
-// explain describes a failed read with its fix.
-func explain(err error) string {
-	var status *statusError
-	var untrusted *tls.CertificateVerificationError
-	var failed *url.Error
-	switch {
-	case errors.As(err, &status):
-		return status.Error() + "; " + status.hint()
-	case errors.As(err, &untrusted):
-		return untrusted.Err.Error() + "; check the cluster's certificate-authority in the kubeconfig"
-	case !errors.As(err, &failed):
-		return err.Error()
+func (c *Client) errorf(format string, args ...any) error {
+	return errors.New(c.name + ": " + c.secrets.redact(fmt.Sprintf(format, args...)))
+}
+
+// explain describes a failed request with its fix.
+func (c *Client) explain(err error, verb, resource string) error {
+	if refusal, ok := errors.AsType[*apierrors.StatusError](err); ok {
+		status := &StatusError{Code: int(refusal.ErrStatus.Code), Verb: verb, Resource: c.secrets.redact(resource), cluster: c.name}
+		// What a server says of bad credentials may repeat them, and a proxy's answer is a whole page.
+		if status.Code != http.StatusUnauthorized && !apierrors.IsUnexpectedServerError(err) {
+			status.Message = c.secrets.redact(refusal.ErrStatus.Message)
+		}
+		return status
 	}
-	problem, isPlugin := strings.CutPrefix(failed.Err.Error(), "getting credentials: ")
+	if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return c.errorf("%v; check the cluster's certificate-authority in the kubeconfig", untrusted.Err)
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return c.errorf("timed out after %s; check the network and the server's address, or raise --request-timeout", c.timeout)
+	}
+	for failed := (*url.Error)(nil); errors.As(err, &failed); {
+		err = failed.Err
+	}
+	problem, isPlugin := strings.CutPrefix(err.Error(), "getting credentials: ")
 	if !isPlugin {
-		return problem + "; " + hintUnreachable
+		return c.errorf("%s; %s", problem, hintUnreachable)
 	}
 	problem, _, _ = strings.Cut(problem, "\n")
 	if strings.HasPrefix(problem, "decoding stdout") {
 		problem = "its output is not an ExecCredential" // and client-go would quote it
 	}
-	return "the credential plugin failed: " + problem + "; check that `kubectl get nodes` works, or " + hintByFile
+	return c.errorf("the credential plugin failed: %s; check that `kubectl get nodes` works, or %s", problem, hintByFile)
 }
 
 // secrets is the tokens and passwords of a kubeconfig.

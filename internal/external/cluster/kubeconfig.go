@@ -12,6 +12,10 @@ import (
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
@@ -20,18 +24,17 @@ import (
 	"refit/internal/text/textfmt"
 )
 
-// connect prepares a client for the context that config names. Unlike kubectl it has
+// Connect prepares a client for the context that config names. Unlike kubectl it has
 // no fallback to localhost or to a pod's own cluster, which the user did not name.
-func connect(config Config) (*client, error) {
+func Connect(config Config) (*Client, error) {
 	kubeconfig, files, err := load(config.Kubeconfig)
 	if err != nil {
 		return nil, err
 	}
-	c := &client{context: cmp.Or(config.Context, kubeconfig.CurrentContext), secrets: secretsOf(kubeconfig)}
-	if err := cmp.Or(checkContext(kubeconfig, c.context), c.configure(kubeconfig)); err != nil {
+	c := &Client{Context: cmp.Or(config.Context, kubeconfig.CurrentContext), timeout: cmp.Or(config.Timeout, DefaultTimeout), secrets: secretsOf(kubeconfig)}
+	if err := cmp.Or(checkContext(kubeconfig, c.Context), c.configure(kubeconfig)); err != nil {
 		return nil, errors.New(c.secrets.redact(fmt.Sprintf("kubeconfig %s: %v", files, err)))
 	}
-	c.name = c.secrets.redact(fmt.Sprintf("context %q (%s)", c.context, c.server))
 	return c, nil
 }
 
@@ -81,25 +84,41 @@ func checkContext(kubeconfig *api.Config, name string) error {
 	return nil
 }
 
-func (c *client) configure(kubeconfig *api.Config) error {
-	config, err := clientcmd.NewNonInteractiveClientConfig(*kubeconfig, c.context, &clientcmd.ConfigOverrides{}, nil).ClientConfig()
+func (c *Client) configure(kubeconfig *api.Config) error {
+	config, err := clientcmd.NewNonInteractiveClientConfig(*kubeconfig, c.Context, &clientcmd.ConfigOverrides{}, nil).ClientConfig()
 	if err != nil {
 		return err
 	}
 	if config.AuthProvider != nil {
 		return fmt.Errorf("context %q signs in through the auth-provider %q, which refit does not support; use an exec plugin, or %s",
-			c.context, config.AuthProvider.Name, hintByFile)
+			c.Context, config.AuthProvider.Name, hintByFile)
 	}
 	if config.ExecProvider != nil {
 		config.ExecProvider.StdinUnavailable = true
 		config.ExecProvider.StdinUnavailableMessage = "refit never prompts"
 	}
-	config.UserAgent = "refit"
-	if c.server, _, err = rest.DefaultServerUrlFor(config); err != nil {
+	scheme := runtime.NewScheme()
+	metav1.AddToGroupVersion(scheme, schema.GroupVersion{Version: "v1"})
+	config.NegotiatedSerializer = serializer.NewCodecFactory(scheme).WithoutConversion()
+	config.UserAgent, config.QPS, config.WarningHandler = "refit", -1, rest.NoWarnings{}
+	// This wrapper lies inside the credential plugin's, so the clock starts after a login.
+	config.Wrap(func(inner http.RoundTripper) http.RoundTripper {
+		return timedTransport{&http.Client{Transport: inner, Timeout: c.timeout, CheckRedirect: refuseRedirect}}
+	})
+	transport, err := rest.TransportFor(config)
+	if err != nil {
 		return err
 	}
-	transport, err := rest.TransportFor(config)
-	// The transport signs every request, so a redirect would carry the credentials elsewhere.
-	c.http = &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	c.name = c.secrets.redact(fmt.Sprintf("context %q (%s)", c.Context, config.Host))
+	c.rest, err = rest.UnversionedRESTClientForConfigAndClient(config, &http.Client{Transport: transport, CheckRedirect: refuseRedirect})
 	return err
+}
+
+// refuseRedirect keeps the credentials, which go with every request, from being carried elsewhere.
+func refuseRedirect(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+
+type timedTransport struct{ client *http.Client }
+
+func (t timedTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	return t.client.Do(request)
 }
