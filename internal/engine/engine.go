@@ -12,6 +12,7 @@ import (
 	"refit/internal/engine/drift"
 	"refit/internal/engine/edit"
 	"refit/internal/engine/match"
+	"refit/internal/kube"
 	"refit/internal/kube/placement"
 	"refit/internal/kube/release"
 	"refit/internal/kube/rename"
@@ -34,6 +35,8 @@ type Input struct {
 	Decided []rename.Rename
 	// Previous, if set, spares the work on all that is as it was in that result. It never changes the outcome.
 	Previous *Result
+
+	assumedVersion kube.Version
 }
 
 // Apply lays the overlay over the release. The only error is an unknown profile: all else is a finding.
@@ -115,7 +118,7 @@ func contextFor(baseline *Baseline, in Input) (*assess.Context, error) {
 		nodes = in.Cluster.Nodes
 	}
 	plan := edit.NewPlan(match.Rules(baseline.History, sections), nodes)
-	options := assess.Options{Overlay: in.Overlay, Profile: in.Profile, Cluster: in.Cluster, ValidateAll: in.ValidateAll, Locked: in.Locked}
+	options := assess.Options{Overlay: in.Overlay, Profile: in.Profile, Cluster: in.Cluster, AssumedVersion: in.assumedVersion, ValidateAll: in.ValidateAll, Locked: in.Locked}
 	options.Decided = in.Decided
 	return assess.NewContext(baseline.vendor, plan, options), nil
 }

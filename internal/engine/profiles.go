@@ -14,6 +14,8 @@ type ClusterFor func(profile string) (*assess.Cluster, error)
 // CheckAllProfiles assesses the base, every profile and, if in combines several, those together.
 // What a profile merely inherits from the base is said once. clusterFor may be nil.
 func CheckAllProfiles(baseline *Baseline, in Input, clusterFor ClusterFor, options Options) (assess.Assessment, error) {
+	// A profile with no node list of its own is still not judged by the default version.
+	in.assumedVersion = in.Cluster.Version()
 	var inputs []Input
 	for _, profile := range in.AllProfiles() {
 		in.Profile, in.Cluster = profile, nil

@@ -31,6 +31,8 @@ const (
 	SideEffect        Code = "side-effect"
 	Unmirrored        Code = "unmirrored"
 	EmbeddedPod       Code = "embedded-pod"
+
+	APIVersionNotServed Code = "api-version-not-served"
 )
 
 // Entry documents one code.
@@ -59,6 +61,7 @@ var Catalog = []Entry{
 	{Added, Warning, "A workload or container is new since the lock. It is only a note if a glob rule reaches it."},
 	{Immutable, Warning, "A cluster that runs the locked release will refuse the update, as it does a changed selector. For a Job's template, and for a switch to `Recreate` under server-side apply, it is a note."},
 	{NamespaceLeft, Warning, "After `namespaces` moved everything it knows of, some text still mentions the old namespace."},
+	{APIVersionNotServed, Warning, "The [version of Kubernetes](kubernetes.md) has no API for an object: its `apiVersion` is removed, or yet to come. One that a cluster can turn on is a note."},
 	{Unread, Warning, "A document is not a Kubernetes object, or kubectl would skip it. A file left out of a folder is a note."},
 	{Adopted, Note, "Since the lock, the vendor made your edit itself, and the result is what you had."},
 	{Removed, Note, "A locked workload or container is gone, and no rule names it. `kubectl apply` leaves a workload running."},

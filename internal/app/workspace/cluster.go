@@ -30,7 +30,7 @@ func (w *Workspace) readCluster(ctx context.Context, options Options) error {
 			return err
 		}
 		classes := map[string]cluster.Classes{"PriorityClass": live.PriorityClasses, "RuntimeClass": live.RuntimeClasses}
-		w.given = &assess.Cluster{Name: live.Context, Nodes: live.Nodes, HasClass: func(kind, name string) (bool, string) {
+		w.given = &assess.Cluster{Name: live.Context, Nodes: live.Nodes, ServerVersion: live.Version, HasClass: func(kind, name string) (bool, string) {
 			return !classes[kind].Lacks(name), classes[kind].Unknown
 		}}
 	case options.Nodes != "":

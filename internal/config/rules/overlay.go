@@ -12,6 +12,7 @@ import (
 
 	"refit/internal/config/setting"
 	"refit/internal/finding"
+	"refit/internal/kube"
 	"refit/internal/kube/apitypes"
 	"refit/internal/yaml/tree"
 	"refit/internal/yaml/yamledit"
@@ -48,6 +49,8 @@ type Section struct {
 	Namespaces *tree.Value
 	// Nodes is the path of a node list, from the overlay's folder.
 	Nodes string
+	// Kubernetes is the version to judge by, or 0.
+	Kubernetes kube.Version
 	// Allow holds the codes that are accepted for the whole release.
 	Allow []finding.Code
 }

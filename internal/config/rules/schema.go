@@ -75,6 +75,7 @@ func sectionSchema() map[string]*Schema {
 		"objects":    described(listOf(ref("object")), "Rules that drop or patch any object, after the workload rules."),
 		"namespaces": described(mapOf(anyScalar()), "Old namespaces, each with the new one. Applied last."),
 		"allow":      allowSchema("Findings that you accept for the whole release."),
+		"kubernetes": kubernetesSchema(),
 		"nodes":      described(anyScalar(), "A node list for placement, as a path from this file's folder."),
 	}
 }

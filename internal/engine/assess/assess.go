@@ -23,6 +23,8 @@ type Assessment struct {
 	Placements []Placement
 	// Namesakes says which of all these identities need their API group to be told apart.
 	Namesakes kube.Namesakes
+	// Kubernetes is the version that the release is judged by.
+	Kubernetes kube.Version
 	// Followers holds each name in the overlay that follows a rename.
 	Followers []finding.Origin
 }
@@ -42,7 +44,7 @@ type Release struct {
 // Conclude runs the release checks, and gathers all findings.
 func Conclude(c *Context, summaries []*Summary) Assessment {
 	r := &Release{Summaries: summaries, misses: missesOf(c, summaries), followers: followersOf(c, summaries)}
-	a := Assessment{Renames: c.History.Renames, Namesakes: c.Release.Namesakes()}
+	a := Assessment{Renames: c.History.Renames, Namesakes: c.Release.Namesakes(), Kubernetes: c.Kubernetes}
 	a.Followers = slices.Concat(slices.Collect(maps.Values(r.followers))...)
 	for _, s := range summaries {
 		a.Placements = append(a.Placements, s.Placements...)

@@ -41,6 +41,8 @@ var releaseChecks = []func(*Context, *Release) []finding.Finding{
 	checkAdded,
 	checkRemoved,
 	objectFindings,
+	checkAPIVersions,
+	checkClusterVersion,
 	checkBudgets,
 	checkWebhookBackends,
 	checkHostPathMentions,

@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -24,6 +25,8 @@ type Options struct {
 	Profile string
 	// Cluster is nil if nothing is known of one.
 	Cluster *Cluster
+	// AssumedVersion, if set, replaces the default where neither the overlay nor the cluster has a version.
+	AssumedVersion kube.Version
 	// ValidateAll checks every workload, and not only those that a rule reaches.
 	ValidateAll bool
 	// Locked makes any release but the lock's an error.
@@ -37,6 +40,8 @@ type Cluster struct {
 	// Name is for display: a file or a kubeconfig context.
 	Name  string
 	Nodes *placement.Nodes
+	// ServerVersion is 0 for a node list from a file.
+	ServerVersion kube.Version
 	// HasClass asks a live cluster for a PriorityClass or RuntimeClass; unknown is why the
 	// cluster would not say. It is nil for a node list from a file.
 	HasClass func(kind, name string) (has bool, unknown string)
@@ -81,8 +86,12 @@ type Context struct {
 	History *drift.History
 	Matches *match.Matches
 	Plan    *edit.Plan
+	// Kubernetes is the version to judge by. A cluster's may be outside those whose rules refit knows.
+	Kubernetes kube.Version
 
 	vendor *Vendor
+	// asShipped is the vendor's context on that version.
+	asShipped *validate.Context
 	// neighbours is the vendor's context as the overlay leaves it, and changed maps those of its objects that differ to their edits.
 	neighbours *validate.Context
 	changed    map[*tree.Value]*edit.Object
@@ -93,7 +102,10 @@ type Context struct {
 // NewContext finishes the objects that bear on workloads, so that each workload is checked against their final values.
 func NewContext(vendor *Vendor, plan *edit.Plan, options Options) *Context {
 	m := plan.Matches
-	c := &Context{Options: options, Release: m.Release, History: m.History, Matches: m, Plan: plan, vendor: vendor, neighbours: vendor.context}
+	c := &Context{Options: options, Release: m.Release, History: m.History, Matches: m, Plan: plan, vendor: vendor}
+	c.Kubernetes = cmp.Or(c.statedVersion(), c.Cluster.Version(), c.AssumedVersion, kube.DefaultVersion)
+	c.asShipped = vendor.context.On(c.Kubernetes)
+	c.neighbours = c.asShipped
 	c.services = sync.OnceValue(func() map[label][]service { return indexServices(vendor.services(), plan) })
 	c.others = leftbehind.NewRelease(editedObjects(plan))
 
@@ -109,7 +121,7 @@ func NewContext(vendor *Vendor, plan *edit.Plan, options Options) *Context {
 		finished = append(finished, value)
 	}
 	if len(c.changed) > 0 {
-		c.neighbours = validate.NewContext(finished)
+		c.neighbours = validate.NewContext(finished).On(c.Kubernetes)
 	}
 	plan.Neighbours = c.neighbours
 	return c

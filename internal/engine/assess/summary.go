@@ -18,7 +18,12 @@ type Original struct {
 	Source *release.Object
 	Parsed *yamledit.Document
 
-	problems map[*release.Workload][]validate.Problem
+	problems map[judged][]validate.Problem
+}
+
+type judged struct {
+	workload *release.Workload
+	by       kube.Version
 }
 
 // Object is a finished object, as object checks see it.
@@ -61,6 +66,8 @@ type Summary struct {
 	attempts   []edit.Attempt
 	containers []match.ContainerMatch
 	mirroring  mirroring
+	// apiVersion and kind are the result's.
+	apiVersion, kind string
 	// moved is set if the object comes out under another identity.
 	moved *move
 	// pods is kept only if the release has a PodDisruptionBudget.
@@ -77,6 +84,7 @@ func Summarize(c *Context, original *Original, edited *edit.Object) *Summary {
 		Source: edited.Source, Changed: edited.IsChanged(), Dropped: edited.IsDropped(), Findings: slices.Clip(edited.Findings),
 		containers: edited.Containers, moved: moveOf(c, o),
 	}
+	s.apiVersion, s.kind = edited.Result.Get("apiVersion").Text(), edited.Result.Get("kind").Text()
 	for _, slot := range edited.Workloads {
 		s.addWorkload(c, &Workload{Workload: slot, ID: slot.Source.ID, Object: o})
 	}

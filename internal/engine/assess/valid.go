@@ -6,7 +6,6 @@ import (
 	"refit/internal/config/setting"
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/kube/release"
 	"refit/internal/kube/validate"
 	"refit/internal/yaml/tree"
 )
@@ -44,7 +43,7 @@ func (w *Workload) blameSurroundings(c *Context, f finding.Finding, problem vali
 	if origin.IsZero() {
 		return f
 	}
-	own := problemsOf(w.Vendor, w.Unmoved, c.vendor.context)
+	own := problemsOf(w.Vendor, w.Unmoved, c.asShipped)
 	if _, isOwn := newInheritance(own, slices.Equal).take(problem); !isOwn {
 		f.Origin = origin
 	}
@@ -52,14 +51,14 @@ func (w *Workload) blameSurroundings(c *Context, f finding.Finding, problem vali
 }
 
 func (w *Workload) vendorProblems(c *Context) []validate.Problem {
-	original := w.Object.original
-	problems, known := original.problems[w.Source]
+	original, key := w.Object.original, judged{w.Source, c.Kubernetes}
+	problems, known := original.problems[key]
 	if !known {
-		problems = validate.Workload(w.Vendor, c.vendor.context)
+		problems = validate.Workload(w.Vendor, c.asShipped)
 		if original.problems == nil {
-			original.problems = map[*release.Workload][]validate.Problem{}
+			original.problems = map[judged][]validate.Problem{}
 		}
-		original.problems[w.Source] = problems
+		original.problems[key] = problems
 	}
 	return problems
 }
@@ -73,7 +72,7 @@ func problemsOf(vendor, result kube.Workload, neighbours *validate.Context) []va
 	if other, isWorkload := kube.AsWorkload(result.Value); isWorkload {
 		return append(validate.Workload(other, neighbours), ofEdit...)
 	}
-	return append(validate.Object(result.Value), ofEdit...)
+	return append(validate.Object(result.Value, neighbours), ofEdit...)
 }
 
 // checkValidObject validates a patched object that is no workload.
@@ -81,8 +80,8 @@ func checkValidObject(c *Context, o *Object) (found []finding.Finding) {
 	if o.Source.AsWorkload() != nil || o.Unmoved == o.Vendor {
 		return nil
 	}
-	inherited := newInheritance(validate.Object(o.Vendor), hasSameKeys)
-	for _, problem := range validate.Object(o.Result) {
+	inherited := newInheritance(validate.Object(o.Vendor, c.asShipped), hasSameKeys)
+	for _, problem := range validate.Object(o.Result, c.neighbours) {
 		f := o.blamePatch(c, findingOf(o.ID, problem), problem.Path)
 		f.Setting = problem.Path.String()
 		if path, isVendors := inherited.take(problem); isVendors {

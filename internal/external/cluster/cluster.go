@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"refit/internal/kube"
 	"refit/internal/kube/placement"
 )
 
@@ -19,6 +20,8 @@ type Cluster struct {
 	Context                         string
 	Nodes                           *placement.Nodes
 	PriorityClasses, RuntimeClasses Classes
+	// Version is the API server's, or 0 if it would not say.
+	Version kube.Version
 }
 
 // Classes is the cluster's objects of one kind.
@@ -49,7 +52,8 @@ func Read(ctx context.Context, config Config) (*Cluster, error) {
 	if len(nodes) == 0 {
 		return nil, c.errorf("the cluster has no nodes; check that this is the context you meant")
 	}
-	cluster := &Cluster{Context: c.Context, Nodes: placement.NewNodes(nodes)}
+	running, _ := c.Version(ctx) // some proxies hide it, and the nodes then tell
+	cluster := &Cluster{Context: c.Context, Nodes: placement.NewNodes(nodes), Version: kube.ParseVersion(running)}
 	if cluster.PriorityClasses, err = c.classes(ctx, "scheduling.k8s.io", "priorityclasses"); err != nil {
 		return nil, err
 	}

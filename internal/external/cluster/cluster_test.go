@@ -91,6 +91,10 @@ func checkFails(t *testing.T, config Config, want string) {
 func TestReadsEveryPage(t *testing.T) {
 	var requests atomic.Int32
 	entry := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/proxy/version" {
+			say(`{"major": "1", "minor": "36+"}`)(w, r)
+			return
+		}
 		if r.Method != http.MethodGet || r.URL.Query().Get("limit") == "" || !strings.HasPrefix(r.URL.Path, "/proxy/api") ||
 			r.Header.Get("Authorization") != "Bearer "+token {
 			t.Errorf("unexpected request: %s %s", r.Method, r.URL)
@@ -104,7 +108,7 @@ func TestReadsEveryPage(t *testing.T) {
 	t.Setenv("KUBECONFIG", filepath.Join(t.TempDir(), "absent")+string(filepath.ListSeparator)+
 		kubeconfig(t, strings.Replace(entry, `",`, `/proxy",`, 1), "token: "+token))
 	cluster := mustRead(t, Config{})
-	if cluster.Context != "staging" || cluster.Nodes.Len() != 3 ||
+	if cluster.Context != "staging" || cluster.Version != 36 || cluster.Nodes.Len() != 3 ||
 		!slices.Equal(cluster.PriorityClasses.Names, []string{"priorityclasses-", "priorityclasses-a", "priorityclasses-b"}) ||
 		cluster.RuntimeClasses.Lacks("runtimeclasses-b") || !cluster.RuntimeClasses.Lacks("gvisor") {
 		t.Errorf("got %+v", cluster)

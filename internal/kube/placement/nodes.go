@@ -21,6 +21,7 @@ type Nodes struct {
 	// Large clusters repeat a few sets of taints and a few sizes, so each is judged once.
 	taintSets []taintSet
 	sizes     []corev1.ResourceList
+	version   kube.Version
 	columns   sync.Map // label key to *column, filled on demand
 }
 
@@ -43,6 +44,7 @@ func NewNodes(nodes []corev1.Node) *Nodes {
 	taintSets, sizes := map[string]int{}, map[string]int{}
 	for i := range nodes {
 		source := &nodes[i]
+		list.version = max(list.version, kube.ParseVersion(source.Status.NodeInfo.KubeletVersion))
 		t := taintSet{source.Spec.Taints, source.Spec.Unschedulable}
 		size := source.Status.Allocatable
 		if len(size) == 0 {
@@ -91,6 +93,9 @@ func sizeKey(size corev1.ResourceList) string {
 
 // Len returns the number of nodes.
 func (n *Nodes) Len() int { return len(n.all) }
+
+// Version returns that of the newest kubelet, which is never newer than the API server, or 0 if no node states one.
+func (n *Nodes) Version() kube.Version { return n.version }
 
 // Topology returns "single" for one node, "external" if no node is of the control plane, and else "ha".
 func (n *Nodes) Topology() string {

@@ -30,6 +30,7 @@ type document struct {
 	}
 	Status struct {
 		Allocatable, Capacity map[corev1.ResourceName]json.RawMessage
+		NodeInfo              struct{ KubeletVersion string }
 	}
 }
 
@@ -82,7 +83,7 @@ func asJSON(chunk yamledit.Chunk) ([]byte, error) {
 	}
 	fields := yamledit.Selection{
 		"kind": nil, "metadata": {"name": nil, "labels": nil},
-		"spec": {"taints": nil, "unschedulable": nil}, "status": {"allocatable": nil, "capacity": nil},
+		"spec": {"taints": nil, "unschedulable": nil}, "status": {"allocatable": nil, "capacity": nil, "nodeInfo": {"kubeletVersion": nil}},
 	}
 	fields["items"] = fields
 	if value, ok := yamledit.Select(chunk.Body, fields); ok {
@@ -155,6 +156,7 @@ func (c *collector) addNode(doc document) error {
 	var n corev1.Node
 	n.Name, n.Labels = name, doc.Metadata.Labels
 	n.Spec.Taints, n.Spec.Unschedulable = doc.Spec.Taints, doc.Spec.Unschedulable
+	n.Status.NodeInfo.KubeletVersion = doc.Status.NodeInfo.KubeletVersion
 	n.Status.Allocatable = corev1.ResourceList{}
 	for resource, text := range size {
 		quantity, ok := apitypes.ParseQuantity(tree.NewString(strings.Trim(string(text), `"`)))

@@ -68,7 +68,7 @@ func (p *pod) replicas() int {
 func (p *pod) isScheduled() bool { return p.NodeName == "" }
 
 func (p *pod) tolerates(taint corev1.Taint) bool {
-	const comparisonOperators = false // Kubernetes 1.34 has no Gt or Lt in tolerations
+	const comparisonOperators = false // Gt and Lt in tolerations are off by default in every version that refit knows
 	return helpers.TolerationsTolerateTaint(klog.Logger{}, p.Tolerations, &taint, comparisonOperators)
 }
 

@@ -52,7 +52,7 @@ func checkDeletionCost(cost *field) {
 
 func checkTolerationsAnnotation(annotation *field) {
 	list, err := tree.FromJSON([]byte(annotation.Text()))
-	problems := inspect(list, nil, func(root *field) {
+	problems := inspect(list, annotation.run.version, nil, func(root *field) {
 		for toleration := range root.child(tree.Step{Key: "tolerations"}, list).each() {
 			checkToleration(toleration)
 		}

@@ -19,17 +19,10 @@ func (p *pod) checkContainer(c container) {
 	p.checkImage(c.at("image"))
 	c.at("imagePullPolicy").oneOf("", "Always", "IfNotPresent", "Never")
 	c.at("terminationMessagePolicy").oneOf("", "File", "FallbackToLogsOnError")
-	if policy := c.at("restartPolicy"); policy.isSet() && !c.isSidecar() {
-		policy.suspect(fmt.Sprintf("%s drops this container's %s", version, policy.described()), "remove it; a sidecar is an init container with restartPolicy Always")
-	}
-	checkGated(c.at("restartPolicyRules"), "ContainerRestartRules")
-	for policy := range c.at("resizePolicy").each() {
-		policy.at("resourceName").requireOneOf("cpu", "memory")
-		policy.at("restartPolicy").requireOneOf("NotRequired", "RestartContainer")
-	}
-	c.at("resizePolicy").unique("resourceName")
+	checkRestartPolicy(c)
+	p.checkResizePolicy(c)
 	checkPorts(c.at("ports"))
-	checkEnv(c)
+	p.checkEnv(c)
 	p.checkResources(c.at("resources"))
 	p.checkMounts(c)
 	p.checkContainerSecurity(c.at("securityContext"))
@@ -127,11 +120,14 @@ func (p *pod) checkProbe(probe *field) {
 }
 
 func (p *pod) checkLifecycle(lifecycle *field) {
-	checkGated(lifecycle.at("stopSignal"), "ContainerStopSignals")
 	for _, key := range []string{"postStart", "preStop"} {
 		if hook := lifecycle.at(key); hook.isSet() {
 			p.checkHandler(hook, "sleep")
-			hook.at("sleep", "seconds").between(0, p.spec.at("terminationGracePeriodSeconds").intOr(defaultGracePeriod))
+			seconds := hook.at("sleep", "seconds")
+			seconds.between(0, p.spec.at("terminationGracePeriodSeconds").intOr(defaultGracePeriod))
+			if seconds.parent.isSet() && seconds.intOr(0) == 0 {
+				seconds.needs(zeroSleep, "a sleep of 0 seconds")
+			}
 		}
 	}
 }
@@ -151,16 +147,12 @@ func (p *pod) checkHandler(handler *field, ownAction string) {
 				command.refuse("exec has no command", "set command")
 			}
 		case "httpGet":
-			checkNoNewerFields(action, "HTTPGetAction")
 			p.checkActionPort(action)
 			action.at("scheme").oneOf("", "HTTP", "HTTPS")
 			for header := range action.at("httpHeaders").each() {
 				header.at("name").mustBe(headerName)
 			}
-		case "grpc":
-			checkNoNewerFields(action, "GRPCAction")
-			p.checkActionPort(action)
-		case "tcpSocket":
+		case "grpc", "tcpSocket":
 			p.checkActionPort(action)
 		}
 	}

@@ -22,6 +22,7 @@ func IsNeighbour(id kube.ID) bool { return slices.ContainsFunc(neighbourKinds, i
 type Context struct {
 	index      map[indexKey][]*tree.Value
 	hasBudgets bool
+	version    kube.Version
 }
 
 // indexKey is what a workload looks objects up by. Which fields count depends on the kind.
@@ -37,13 +38,28 @@ const (
 
 // NewContext indexes the objects for which [IsNeighbour] holds, and passes over the others.
 func NewContext(objects []*tree.Value) *Context {
-	c := &Context{index: map[indexKey][]*tree.Value{}}
+	c := &Context{index: map[indexKey][]*tree.Value{}, version: kube.DefaultVersion}
 	for _, object := range objects {
 		if id := kube.IDOf(object); IsNeighbour(id) {
 			c.add(id, object)
 		}
 	}
 	return c
+}
+
+// On returns c for another version of Kubernetes, or for the nearest that refit knows.
+func (c *Context) On(version kube.Version) *Context {
+	other := *c
+	other.version = version.NearestKnown()
+	return &other
+}
+
+// Version returns the version of Kubernetes that objects are judged by.
+func (c *Context) Version() kube.Version {
+	if c == nil {
+		return kube.DefaultVersion
+	}
+	return c.version
 }
 
 func (c *Context) add(id kube.ID, object *tree.Value) {

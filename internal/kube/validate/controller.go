@@ -3,16 +3,12 @@ package validate
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"refit/internal/kube"
 	"refit/internal/yaml/tree"
 )
 
-const (
-	defaultProgressDeadline = 600
-	longestCronJobName      = 52
-)
+const defaultProgressDeadline = 600
 
 // checkController checks what a built-in workload has around its pod template.
 func checkController(w kube.Workload, root *field) {
@@ -84,46 +80,6 @@ func checkStatefulSet(spec *field) {
 	for claim := range spec.at("volumeClaimTemplates").each() {
 		checkClaim(claim.at("spec"))
 	}
-}
-
-func checkJob(spec *field) {
-	checkNoNewerFields(spec, "JobSpec")
-	spec.notNegative("parallelism", "completions", "activeDeadlineSeconds", "backoffLimit", "ttlSecondsAfterFinished")
-	spec.at("completionMode").oneOf("NonIndexed", "Indexed")
-	checkLabelSelector(spec.at("selector"))
-	if spec.Get("manualSelector").IsTrue() {
-		checkSelectsOwnPods(spec.at("selector"), spec.at("template", "metadata", "labels"))
-	}
-	switch policy := spec.at("template", "spec", "restartPolicy"); policy.Text() {
-	case "", "Always":
-		policy.refuse("a Job cannot have restartPolicy Always, which is the default", "use Never or OnFailure")
-	case "OnFailure":
-		spec.at("podFailurePolicy").forbid("with restartPolicy OnFailure")
-	}
-}
-
-// checkJobName checks the labels into which the server copies a Job's name.
-func checkJobName(name, spec *field) {
-	if spec.Get("manualSelector").IsTrue() || name.Text() == "" {
-		return
-	}
-	checkLength(name, shortName)
-	for _, key := range []string{"job-name", "batch.kubernetes.io/job-name"} {
-		if label := spec.at("template", "metadata", "labels", key); label.isSet() && label.Text() != name.Text() {
-			label.refuse(fmt.Sprintf("pod label %s is not the Job's name", label.described()), "remove it; Kubernetes sets this label")
-		}
-	}
-}
-
-func checkCronJob(root *field) {
-	spec := root.at("spec")
-	checkLength(root.at("metadata", "name"), longestCronJobName)
-	if schedule := spec.at("schedule"); schedule.require() && !strings.HasPrefix(schedule.Text(), "@") && len(strings.Fields(schedule.Text())) != 5 {
-		schedule.refuse(schedule.described()+" does not have five fields", `write minute, hour, day, month and weekday, as in "0 3 * * *"`)
-	}
-	spec.at("concurrencyPolicy").oneOf("", "Allow", "Forbid", "Replace")
-	spec.notNegative("startingDeadlineSeconds", "successfulJobsHistoryLimit", "failedJobsHistoryLimit")
-	checkJob(spec.at("jobTemplate", "spec"))
 }
 
 func checkLength(f *field, limit int) {

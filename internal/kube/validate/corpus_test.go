@@ -41,7 +41,7 @@ func TestReleasesRaiseNoFalseAlarm(t *testing.T) {
 			if w, ok := kube.AsWorkload(object); ok {
 				problems = Workload(w, release)
 			} else {
-				problems = Object(object)
+				problems = Object(object, release)
 			}
 			for _, p := range problems {
 				got = append(got, filepath.Base(filepath.Dir(file))+": "+p.Problem)

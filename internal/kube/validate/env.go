@@ -22,22 +22,26 @@ var (
 	}
 )
 
-func checkEnv(c container) {
+func (p *pod) checkEnv(c container) {
 	env := c.at("env")
 	for variable := range env.each() {
-		variable.at("name").mustBe(envName)
+		if name := variable.at("name"); name.require() {
+			checkEnvName(name)
+		}
 		if source := variable.at("valueFrom"); source.isSet() {
 			if variable.Get("value").Text() != "" {
 				source.refuse(variable.owner()+" has both value and valueFrom", "keep one of them")
 			}
-			checkValueFrom(source)
+			p.checkValueFrom(source)
 		}
 	}
 	for name := range env.repeats("name") {
 		name.suspect(fmt.Sprintf("variable %s is set twice, which server-side apply refuses", name), "remove the first; the last one wins")
 	}
 	for source := range c.at("envFrom").each() {
-		source.at("prefix").isEmptyOr(envName)
+		if prefix := source.at("prefix"); prefix.Text() != "" {
+			checkEnvName(prefix)
+		}
 		source.exactlyOne("configMapRef", "secretRef")
 		for _, key := range []string{"configMapRef", "secretRef"} {
 			// The server checks this name as a prefix, which may end in a dash.
@@ -48,9 +52,10 @@ func checkEnv(c container) {
 	}
 }
 
-func checkValueFrom(source *field) {
-	checkGated(source.at("fileKeyRef"), "EnvFiles")
-	source.exactlyOne("fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef")
+func checkEnvName(name *field) { name.isRelaxed(strictEnvName, relaxedEnvNames, envName) }
+
+func (p *pod) checkValueFrom(source *field) {
+	source.exactlyOne("fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef", "fileKeyRef")
 	for ref := range source.each() {
 		if ref.IsUnset() {
 			continue
@@ -63,7 +68,25 @@ func checkValueFrom(source *field) {
 		case "configMapKeyRef", "secretKeyRef":
 			ref.at("name").mustBe(dnsName)
 			ref.at("key").mustBe(dataKey)
+		case "fileKeyRef":
+			// Without the feature the server drops this, and then refuses the empty valueFrom.
+			if ref.needs(envFiles, "fileKeyRef") {
+				p.checkFileKeyRef(ref)
+			}
 		}
+	}
+}
+
+func (p *pod) checkFileKeyRef(ref *field) {
+	ref.at("key").mustBe(envName)
+	if path := ref.at("path"); path.require() && hasDotDot(path.Text()) {
+		path.refuse(path.described()+` has ".." in it`, "write the path from the volume's root")
+	}
+	name := ref.at("volumeName")
+	p.checkVolumeExists(name, p.volumeNames())
+	// A volume with nothing but a name is an emptyDir too.
+	if volume := p.volume(name.Text()); volume.Len() > 1 && volume.Get("emptyDir").IsUnset() {
+		name.refuse(fmt.Sprintf("fileKeyRef reads volume %s, which is no emptyDir", name), "name an emptyDir that an init container fills")
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"refit/internal/kube"
 	"refit/internal/text/suggest"
 	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
@@ -24,14 +25,17 @@ type field struct {
 
 // run holds the problems of one object, and its fields, whose memory the next object reuses.
 type run struct {
+	version  kube.Version
 	problems []Problem
 	fields   []field
 }
 
 var runs = sync.Pool{New: func() any { return new(run) }}
 
-func newRoot(object *tree.Value) *field {
-	return &field{Value: object, run: runs.Get().(*run)}
+func newRoot(object *tree.Value, version kube.Version) *field {
+	r := runs.Get().(*run)
+	r.version = version
+	return &field{Value: object, run: r}
 }
 
 // finish returns what was recorded under a root, whose fields must not be used again.
@@ -177,6 +181,18 @@ func (f *field) between(low, high int64) {
 func (f *field) atLeast(low int64) {
 	if f.intOr(math.MaxInt64) < low {
 		f.refuse(fmt.Sprintf("%s is below %d", f.described(), low), fmt.Sprintf("use %d or more", low))
+	}
+}
+
+func (f *field) atMost(high int64) {
+	if f.intOr(high) > high {
+		f.refuse(fmt.Sprintf("%s is above %d", f.described(), high), fmt.Sprintf("use %d or less", high))
+	}
+}
+
+func (f *field) atMostEntries(limit int) {
+	if f.Len() > limit {
+		f.refuse(fmt.Sprintf("%s has more than %d entries", f.name(), limit), fmt.Sprintf("keep %d at most", limit))
 	}
 }
 

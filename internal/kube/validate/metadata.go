@@ -26,7 +26,7 @@ func checkName(name *field, kind string) {
 	case "ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding", "PodDisruptionBudget", "CSIDriver":
 		// These take nearly any name.
 	case "Service":
-		name.is(serviceName)
+		name.isRelaxed(strictServiceName, relaxedServiceNames, serviceName)
 	case "Namespace", "StatefulSet":
 		name.is(dnsLabel)
 	default:

@@ -60,7 +60,7 @@ func checkNodeValue(value *field, operator string, isRequired bool) {
 		if _, err := strconv.ParseInt(value.Text(), 10, 64); err != nil {
 			value.suspect(fmt.Sprintf("%s %s matches no node", operator, value), "compare with a whole number")
 		}
-	case isRequired:
+	case isRequired && value.has(strictAffinityValues):
 		value.refuse(value.String()+" is not a valid label value", labelValue.hint)
 	default:
 		value.suspect(value.String()+" is not a valid label value, so the scheduler leaves the pod Pending", labelValue.hint)

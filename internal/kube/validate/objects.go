@@ -3,6 +3,8 @@ package validate
 import (
 	"encoding/base64"
 	"fmt"
+	"slices"
+	"strings"
 
 	"refit/internal/kube"
 	"refit/internal/yaml/tree"
@@ -29,6 +31,8 @@ func checkByKind(root *field) {
 		checkSecret(root)
 	case "/PersistentVolumeClaim":
 		checkClaim(root.at("spec"))
+	case "networking.k8s.io/NetworkPolicy":
+		checkNetworkPolicy(root.at("spec"))
 	case "policy/PodDisruptionBudget":
 		checkBudget(root.at("spec"))
 	case "autoscaling/HorizontalPodAutoscaler":
@@ -91,7 +95,14 @@ func checkAutoscaler(spec *field) {
 	least, most := spec.at("minReplicas"), spec.at("maxReplicas")
 	spec.at("scaleTargetRef", "kind").require()
 	spec.at("scaleTargetRef", "name").require()
-	least.atLeast(1)
+	checkScaleTargetVersion(spec.at("scaleTargetRef"))
+	least.atLeast(0)
+	isFromOutside := func(metric *tree.Value) bool {
+		return metric.Get("type").Text() == "Object" || metric.Get("type").Text() == "External"
+	}
+	if least.intOr(1) == 0 && least.needs(scaleToZero, least.described()) && !slices.ContainsFunc(spec.Get("metrics").Items(), isFromOutside) {
+		least.refuse("minReplicas 0 needs a metric that exists without pods", "add an Object or External metric, or use 1")
+	}
 	if most.require() {
 		most.atLeast(1)
 	}
@@ -112,6 +123,13 @@ func checkAutoscaler(spec *field) {
 				period.between(1, 1800)
 			}
 		}
+	}
+}
+
+func checkScaleTargetVersion(target *field) {
+	version := target.at("apiVersion")
+	if version.has(strictScaleTargets) && !strings.Contains(version.Text(), "/") && target.Get("kind").Text() != "ReplicationController" {
+		version.refuse("scaleTargetRef names no API group", "give it an apiVersion such as apps/v1")
 	}
 }
 

@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
 	"refit/internal/kube"
 )
 
@@ -64,7 +62,6 @@ func (p *pod) check() {
 
 func (p *pod) checkSettings() {
 	spec := p.spec
-	checkNoNewerFields(spec, "PodSpec")
 	for _, key := range []string{"serviceAccountName", "nodeName", "priorityClassName"} {
 		spec.at(key).isEmptyOr(dnsName)
 	}
@@ -85,46 +82,17 @@ func (p *pod) checkSettings() {
 		gate.at("name").mustBe(labelKey)
 	}
 	spec.at("schedulingGates").unique("name")
+	for claim := range spec.at("resourceClaims").each() {
+		claim.at("name").mustBe(dnsLabel)
+		claim.exactlyOne("resourceClaimName", "resourceClaimTemplateName")
+		claim.at("resourceClaimName").is(dnsName)
+		claim.at("resourceClaimTemplateName").is(dnsName)
+	}
+	spec.at("resourceClaims").unique("name")
 	for secret := range spec.at("imagePullSecrets").each() {
 		if name := secret.at("name"); !dnsName.accepts(name.Text()) {
 			name.suspect(fmt.Sprintf("no pull secret can have the name %q", name.Text()), dnsName.hint)
 		}
-	}
-}
-
-func (p *pod) checkNetwork() {
-	spec := p.spec
-	if p.workload.Builtin != "StatefulSet" { // whose controller replaces both
-		spec.at("hostname").isEmptyOr(dnsLabel)
-		spec.at("subdomain").isEmptyOr(dnsLabel)
-	}
-	checkGated(spec.at("hostnameOverride"), "HostnameOverride")
-	spec.at("dnsPolicy").oneOf("", "ClusterFirst", "ClusterFirstWithHostNet", "Default", "None")
-	servers := spec.at("dnsConfig", "nameservers")
-	if spec.Get("dnsPolicy").Text() == "None" && servers.Len() == 0 {
-		spec.at("dnsPolicy").refuse("dnsPolicy None leaves the pod without a name server", "list one in dnsConfig.nameservers")
-	}
-	if servers.Len() > 3 {
-		servers.refuse(servers.described()+" are more than 3", "keep 3 at most")
-	}
-	for server := range servers.each() {
-		checkIP(server)
-	}
-	for option := range spec.at("dnsConfig", "options").each() {
-		option.at("name").require()
-	}
-	for alias := range spec.at("hostAliases").each() {
-		checkIP(alias.at("ip"))
-		for name := range alias.at("hostnames").each() {
-			name.is(dnsName)
-		}
-	}
-	p.checkHostPorts()
-}
-
-func checkIP(ip *field) {
-	if ip.require() && len(validation.IsValidIPForLegacyField(nil, ip.Text(), false, nil)) > 0 {
-		ip.refuse(ip.described()+" is not an IP address", "write one such as 192.0.2.1")
 	}
 }
 

@@ -16,14 +16,20 @@ import (
 	"refit/internal/yaml/tree"
 )
 
-// podSecurity is the admission plugin's own evaluator, with "latest" meaning the reference version.
-var podSecurity = sync.OnceValue(func() policy.Evaluator {
-	evaluator, err := policy.NewEvaluator(policy.DefaultChecks(), new(api.MajorMinorVersion(1, referenceMinor)))
-	if err != nil {
-		panic(err) // only for malformed checks, and these are the library's own
+// podSecurity holds the admission plugin's own evaluator for each version, which is what "latest" means to it.
+var podSecurity = func() map[kube.Version]func() policy.Evaluator {
+	evaluators := map[kube.Version]func() policy.Evaluator{}
+	for version := kube.OldestVersion; version <= kube.NewestVersion; version++ {
+		evaluators[version] = sync.OnceValue(func() policy.Evaluator {
+			evaluator, err := policy.NewEvaluator(policy.DefaultChecks(), new(api.MajorMinorVersion(1, int(version))))
+			if err != nil {
+				panic(err) // only for malformed checks, and these are the library's own
+			}
+			return evaluator
+		})
 	}
-	return evaluator
-})
+	return evaluators
+}()
 
 // fieldOfReason leads from a pod spec or a container to the field behind a violation, since the
 // evaluator gives no path. A reason that is missing here is reported on the spec or container.
@@ -60,7 +66,7 @@ func (p *pod) checkPodSecurity(namespace *tree.Value) {
 	apitypes.Decode(p.meta.Get("annotations"), &meta.Annotations)
 	var reported []policy.CheckResult
 	for _, part := range p.securityParts() {
-		for _, result := range podSecurity().EvaluatePod(enforced, &meta, &part.spec) {
+		for _, result := range podSecurity[p.spec.run.version]().EvaluatePod(enforced, &meta, &part.spec) {
 			if result.Allowed || slices.Contains(reported, result) || p.isPartial() && isOnlyMissingValue(result) {
 				continue
 			}
@@ -116,8 +122,8 @@ func (p *pod) securityParts() []podPart {
 func PodSecurityViolations(w kube.Workload, level string) (reasons []string) {
 	var template corev1.PodTemplateSpec
 	apitypes.Decode(w.Value.At(w.Template).Get("metadata", "annotations"), &template.Annotations)
-	for _, part := range newPod(w, newRoot(w.Value)).securityParts() {
-		for _, result := range podSecurity().EvaluatePod(api.LevelVersion{Level: api.Level(level), Version: api.LatestVersion()}, &template.ObjectMeta, &part.spec) {
+	for _, part := range newPod(w, newRoot(w.Value, kube.DefaultVersion)).securityParts() {
+		for _, result := range podSecurity[kube.DefaultVersion]().EvaluatePod(api.LevelVersion{Level: api.Level(level), Version: api.LatestVersion()}, &template.ObjectMeta, &part.spec) {
 			if !result.Allowed {
 				reasons = append(reasons, result.ForbiddenReason)
 			}

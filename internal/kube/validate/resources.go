@@ -119,6 +119,9 @@ func (p *pod) checkPodResources() {
 		return
 	}
 	p.checkResources(resources)
+	if claims := resources.at("claims"); claims.Len() > 0 {
+		claims.forbid("for the pod as a whole")
+	}
 	for _, side := range []string{"limits", "requests"} {
 		for amount := range resources.at(side).each() {
 			if name := amount.name(); name != "cpu" && name != "memory" && !isHugePages(name) {

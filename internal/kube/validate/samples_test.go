@@ -79,7 +79,7 @@ func TestSamples(t *testing.T) {
 	for _, f := range formats(t) {
 		expectVerdicts(t, f.Samples, func(sample *tree.Value) []Problem { return Workload(f.apply(deployment, sample), nil) })
 	}
-	expectVerdicts(t, objectSamples(t), Object)
+	expectVerdicts(t, objectSamples(t), func(object *tree.Value) []Problem { return Object(object, nil) })
 }
 
 func expectVerdicts(t *testing.T, samples apiserver.Samples, judge func(*tree.Value) []Problem) {

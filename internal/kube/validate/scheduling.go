@@ -28,7 +28,6 @@ func (p *pod) checkScheduling() {
 func checkToleration(toleration *field) {
 	key, operator, value, effect := toleration.at("key"), toleration.at("operator"), toleration.at("value"), toleration.at("effect")
 	key.isEmptyOr(labelKey)
-	operator.oneOf("", "Equal", "Exists")
 	effect.oneOf("", "NoSchedule", "PreferNoSchedule", "NoExecute")
 	switch operator.Text() {
 	case "Exists":
@@ -40,6 +39,10 @@ func checkToleration(toleration *field) {
 		if key.Text() == "" {
 			key.refuse("a toleration without a key needs operator Exists", "name the taint's key, or use operator Exists to tolerate every taint")
 		}
+	case "Gt", "Lt":
+		operator.needs(tolerationComparisons, operator.described()+" in a toleration")
+	default:
+		operator.oneOf("Equal", "Exists")
 	}
 	if seconds := toleration.at("tolerationSeconds"); seconds.isSet() && effect.Text() != "NoExecute" {
 		seconds.refuse(fmt.Sprintf("the toleration of %q has tolerationSeconds with %s", key.Text(), effect.described()), "use effect NoExecute, or remove tolerationSeconds")

@@ -13,51 +13,19 @@ import (
 	"refit/internal/yaml/tree"
 )
 
-// referenceMinor is the minor version of Kubernetes whose verdicts this package gives.
-const referenceMinor = 34
-
-var version = fmt.Sprintf("Kubernetes 1.%d", referenceMinor)
-
-// newerFields holds, by Go type, the fields that k8s.io/api has and the reference version has not.
-var newerFields = map[string][]string{
-	"ClusterTrustBundleProjection":  {"user"},
-	"ConfigMapVolumeSource":         {"defaultUser"},
-	"DownwardAPIVolumeFile":         {"user"},
-	"DownwardAPIVolumeSource":       {"defaultUser"},
-	"EmptyDirVolumeSource":          {"mode"},
-	"GRPCAction":                    {"mode"},
-	"HTTPGetAction":                 {"protocol"},
-	"JobSpec":                       {"scheduling"},
-	"KeyToPath":                     {"user"},
-	"PodCertificateProjection":      {"userAnnotations", "user"},
-	"PodSpec":                       {"schedulingGroup", "evictionResponders"},
-	"ProjectedVolumeSource":         {"defaultUser"},
-	"SecretVolumeSource":            {"defaultUser"},
-	"ServiceAccountTokenProjection": {"user"},
-	"VolumeMount":                   {"bindMountOptions"},
-}
-
-// checkNoNewerFields refuses the fields of f, a value of the named Go type, that came after the reference version.
-func checkNoNewerFields(f *field, goType string) {
-	for _, key := range newerFields[goType] {
-		if f.Get(key) != nil {
-			f.at(key).refuse(fmt.Sprintf("field %q is newer than %s", key, version), "remove it")
-			f.run.problems[len(f.run.problems)-1].UnknownField = true
-		}
+// schemaOf returns the part of a workload whose type is known, and that type.
+func schemaOf(w kube.Workload) (tree.Path, reflect.Type) {
+	if w.Builtin == "" {
+		return w.Template, reflect.TypeFor[corev1.PodTemplateSpec]()
 	}
-}
-
-// checkGated points out a field that the server silently drops, since its feature gate is off.
-func checkGated(f *field, gate string) {
-	if f.isSet() {
-		f.suspect(fmt.Sprintf("%s drops %s unless the feature gate %s is on", version, f.name(), gate), "remove it, or turn the gate on")
-	}
+	return nil, apitypes.TypeOfKind(w.Builtin)
 }
 
 // workloadSchemaProblems returns the parts of a workload that the server cannot decode.
 func workloadSchemaProblems(w kube.Workload) []Problem {
+	path, t := schemaOf(w)
 	if w.Builtin == "" {
-		return slices.DeleteFunc(schemaProblems(w.Value, w.Template, reflect.TypeFor[corev1.PodTemplateSpec]()), func(p Problem) bool {
+		return slices.DeleteFunc(schemaProblems(w.Value, path, t), func(p Problem) bool {
 			return p.UnknownField && mayExtendTemplate(p.Path[len(w.Template):])
 		})
 	}
@@ -65,7 +33,7 @@ func workloadSchemaProblems(w kube.Workload) []Problem {
 	if defaultsSelector(object) {
 		object = object.Set(tree.Keys("spec", "rollbackTo"), nil).Set(tree.Keys("spec", "templateGeneration"), nil)
 	}
-	return schemaProblems(object, nil, apitypes.TypeOfKind(w.Builtin))
+	return schemaProblems(object, path, t)
 }
 
 // mayExtendTemplate reports whether an unknown field of a pod template could be a custom

@@ -33,14 +33,22 @@ func (p *pod) checkSecurity() {
 		}
 		context.at("fsGroupChangePolicy").oneOf("Always", "OnRootMismatch")
 		context.at("supplementalGroupsPolicy").oneOf("Merge", "Strict")
-		context.at("seLinuxChangePolicy").oneOf("Recursive") // MountOption is behind a feature gate
+		relabel := context.at("seLinuxChangePolicy")
+		relabel.oneOf("Recursive", "MountOption")
+		if relabel.Text() == "MountOption" {
+			relabel.needs(seLinuxMount, relabel.described())
+		}
 		p.checkSysctls(context.at("sysctls"))
 	}
 	if share := p.spec.at("shareProcessNamespace"); share.IsTrue() && p.spec.Get("hostPID").IsTrue() {
 		share.forbid("with hostPID")
 	}
 	for _, key := range hostNamespaces {
-		if shared := p.spec.at(key); shared.IsTrue() && p.hasUserNamespace() {
+		switch shared := p.spec.at(key); {
+		case !shared.IsTrue() || !p.hasUserNamespace():
+		case key == "hostNetwork":
+			shared.needs(hostNetworkWithUsers, "hostNetwork with hostUsers false")
+		default:
 			shared.forbid("with hostUsers false")
 		}
 	}

@@ -7,9 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	appsv1 "k8s.io/api/apps/v1"
-	batchv1 "k8s.io/api/batch/v1"
-
 	"refit/internal/kube"
 	"refit/internal/kube/apitypes"
 	"refit/internal/test/testenv"
@@ -44,7 +41,7 @@ func (o *oracle) compare(t *testing.T, object *tree.Value, problems []Problem) (
 	t.Helper()
 	verdict := o.DryRun(t, object)
 	if verdict.Accepted == isInvalid(problems) {
-		t.Errorf("%s\nserver: %+v\nrefit:  %+v", object, verdict, problems)
+		t.Errorf("%s\nserver: accepted %v: %s\nrefit:  %+v", object, verdict.Accepted, verdict.Message, problems)
 	}
 	if verdict.Accepted {
 		o.accepted++
@@ -110,14 +107,18 @@ func (o *oracle) testAdmission(t *testing.T) {
 func (o *oracle) testObjects(t *testing.T) {
 	samples := objectSamples(t)
 	for _, object := range slices.Concat(samples.Sound, samples.Faulty) {
-		o.compare(t, object, Object(object))
+		o.compare(t, object, Object(object, nil))
 	}
 }
 
-// testNewerFields holds newerFields to the server's own schema, which matters when k8s.io/api moves on.
+// testNewerFields holds the table of features to the server's own schema, which matters when k8s.io/api moves on.
 func (o *oracle) testNewerFields(t *testing.T) {
-	schemas := merge(o.Get(t, "/openapi/v3/apis/apps/v1").Get("components"), o.Get(t, "/openapi/v3/apis/batch/v1").Get("components")).Get("schemas")
-	later, seen := map[string][]string{}, map[reflect.Type]bool{}
+	schemas := tree.NewMap()
+	for _, group := range []string{"api/v1", "apis/apps/v1", "apis/batch/v1", "apis/autoscaling/v2", "apis/networking.k8s.io/v1", "apis/policy/v1", "apis/storage.k8s.io/v1"} {
+		schemas = tree.NewMap(append(slices.Clip(schemas.Fields()), o.Get(t, "/openapi/v3/"+group).Get("components", "schemas").Fields()...)...)
+	}
+	var lacking, listed []string
+	seen := map[reflect.Type]bool{}
 	var visit func(reflect.Type)
 	visit = func(goType reflect.Type) {
 		if goType.Kind() == reflect.Slice {
@@ -130,16 +131,23 @@ func (o *oracle) testNewerFields(t *testing.T) {
 		name := strings.ReplaceAll(strings.Replace(goType.PkgPath(), "k8s.io", "io.k8s", 1), "/", ".") + "." + goType.Name()
 		for _, field := range apitypes.Fields(goType) {
 			if schemas.Get(name, "properties", field.Name) == nil {
-				later[goType.Name()] = append(later[goType.Name()], field.Name)
+				lacking = append(lacking, goType.Name()+"."+field.Name)
 			} else if field.Name != "status" {
 				visit(field.Type)
 			}
 		}
 	}
-	for _, workload := range []any{appsv1.Deployment{}, appsv1.DaemonSet{}, appsv1.StatefulSet{}, batchv1.CronJob{}} {
-		visit(reflect.TypeOf(workload))
+	for _, kind := range strings.Fields("CronJob CSIDriver DaemonSet Deployment HorizontalPodAutoscaler Ingress NetworkPolicy PersistentVolume PodDisruptionBudget Service StatefulSet StorageClass") {
+		visit(apitypes.TypeOfKind(kind))
 	}
-	if !reflect.DeepEqual(later, newerFields) {
-		t.Errorf("the server lacks %v, and laterFields has %v", later, newerFields)
+	for _, h := range features {
+		if h.added > serverVersion {
+			listed = append(listed, h.fields...)
+		}
+	}
+	slices.Sort(lacking)
+	slices.Sort(listed)
+	if !slices.Equal(lacking, listed) {
+		t.Errorf("the server lacks\n%v\nand the table has\n%v", lacking, listed)
 	}
 }

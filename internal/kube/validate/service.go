@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"net/netip"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/util/validation"
 )
 
 // The node ports that a cluster hands out unless it is set up otherwise.
 const firstNodePort, lastNodePort = 30000, 32767
+
+const longestSession = 24 * 60 * 60
 
 func checkService(spec *field) {
 	kind := cmp.Or(spec.Get("type").Text(), "ClusterIP")
@@ -19,6 +20,14 @@ func checkService(spec *field) {
 	spec.at("internalTrafficPolicy").oneOf("Cluster", "Local")
 	spec.at("externalTrafficPolicy").oneOf("", "Cluster", "Local")
 	spec.at("ipFamilyPolicy").oneOf("SingleStack", "PreferDualStack", "RequireDualStack")
+	if spec.Get("sessionAffinity").Text() == "ClientIP" {
+		spec.at("sessionAffinityConfig", "clientIP", "timeoutSeconds").between(1, longestSession)
+	}
+	distribution := spec.at("trafficDistribution")
+	distribution.oneOf("PreferClose", "PreferSameZone", "PreferSameNode")
+	if distribution.Text() == "PreferSameZone" || distribution.Text() == "PreferSameNode" {
+		distribution.needs(moreTrafficChoices, distribution.described())
+	}
 	checkLabels(spec.at("selector"))
 	checkServiceAddresses(spec, kind)
 	checkServiceType(spec, kind)
@@ -37,11 +46,12 @@ func checkServiceAddresses(spec *field, kind string) {
 	}
 	for ip := range spec.at("externalIPs").each() {
 		checkIP(ip)
+		if address, _ := netip.ParseAddr(ip.Text()); address.IsUnspecified() || address.IsLoopback() || address.IsLinkLocalUnicast() || address.IsLinkLocalMulticast() {
+			ip.refuse(ip.String()+" cannot be reached from another host", "use an address that is routed to a node")
+		}
 	}
 	for block := range spec.at("loadBalancerSourceRanges").each() {
-		if len(validation.IsValidCIDRForLegacyField(nil, strings.TrimSpace(block.Text()), false, nil)) > 0 {
-			block.refuse(block.String()+" is not a range of addresses", "write one such as 192.0.2.0/24")
-		}
+		checkCIDR(block, strings.TrimSpace(block.Text()))
 	}
 	if name := spec.at("externalName"); kind == "ExternalName" && name.require() && !dnsName.accepts(strings.TrimSuffix(name.Text(), ".")) {
 		name.is(dnsName)

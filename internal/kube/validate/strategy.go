@@ -39,12 +39,20 @@ func checkDaemonSetStrategy(strategy *field) {
 
 func checkStatefulSetStrategy(strategy *field) {
 	rolling := strategy.at("rollingUpdate")
+	if kind := strategy.at("type"); kind.Text() == "Recreate" {
+		kind.needs(statefulSetRecreate, "type Recreate on a StatefulSet")
+		return
+	}
 	if !checkStrategyType(strategy, "OnDelete") {
 		rolling.forbid("with type " + strategy.Get("type").String())
 		return
 	}
 	rolling.notNegative("partition")
-	checkGated(rolling.at("maxUnavailable"), "MaxUnavailableStatefulSet")
+	unavailable := rolling.at("maxUnavailable")
+	checkAtMost100Percent(unavailable)
+	if isZero(unavailable) {
+		unavailable.refuse("a StatefulSet cannot have "+unavailable.described(), "use 1 or more")
+	}
 }
 
 // checkStrategyType reports whether the strategy is anything but the kind's alternative to a rolling update.

@@ -51,6 +51,20 @@ var (
 		noun: "variable name", validate: validation.IsRelaxedEnvVarName, upperCase: true, separators: "-_.",
 		hint: `use printable ASCII characters other than "="`,
 	}
+	strictEnvName = &syntax{noun: envName.noun, validate: validation.IsEnvVarName}
+	searchDomain  = &syntax{
+		noun: "search domain", hint: `use lower-case letters, digits, "-", "_" and "."`,
+		validate: func(domain string) []string {
+			if domain == "." {
+				return nil
+			}
+			return validation.IsDNS1123SubdomainWithUnderscore(strings.TrimSuffix(domain, "."))
+		},
+	}
+	strictSearchDomain = &syntax{
+		noun:     searchDomain.noun,
+		validate: func(domain string) []string { return validation.IsDNS1123Subdomain(strings.TrimSuffix(domain, ".")) },
+	}
 	headerName = &syntax{
 		noun: "header name", validate: validation.IsHTTPHeaderName, upperCase: true, separators: "-",
 		hint: `use letters, digits and "-"`,
@@ -59,10 +73,8 @@ var (
 		noun: "port name", validate: validation.IsValidPortName,
 		hint: `use up to 15 lower-case letters, digits and single "-", with at least one letter; write a number without quotes`,
 	}
-	serviceName = &syntax{
-		noun: "Service name", validate: validation.IsDNS1035Label,
-		hint: `use up to 63 lower-case letters, digits and "-", with a letter first and no "-" last`,
-	}
+	serviceName       = &syntax{noun: "Service name", validate: validation.IsDNS1123Label, hint: dnsLabel.hint}
+	strictServiceName = &syntax{noun: serviceName.noun, validate: validation.IsDNS1035Label}
 )
 
 func (s *syntax) accepts(text string) bool {
@@ -95,6 +107,14 @@ func (s *syntax) isPlain(text string) bool {
 func (f *field) is(s *syntax) {
 	if f.isSet() && !s.accepts(f.Text()) {
 		f.refuse(fmt.Sprintf("%s is not a valid %s", f.described(), s.noun), s.hint)
+	}
+}
+
+// isRelaxed checks a value that must meet the strict syntax in versions without a feature.
+func (f *field) isRelaxed(strict *syntax, since feature, relaxed *syntax) {
+	f.is(relaxed)
+	if !f.has(since) && relaxed.accepts(f.Text()) && !strict.accepts(f.Text()) {
+		f.needs(since, fmt.Sprintf("the %s %s", strict.noun, f))
 	}
 }
 

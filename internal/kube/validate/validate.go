@@ -1,4 +1,4 @@
-// Package validate gives the verdict of a Kubernetes 1.34 API server on an object,
+// Package validate gives the verdict of a Kubernetes API server of a given version on an object,
 // and points out what the server accepts although it cannot be meant.
 package validate
 
@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"refit/internal/kube"
+	"refit/internal/kube/apitypes"
 	"refit/internal/yaml/tree"
 )
 
@@ -26,7 +27,9 @@ type Problem struct {
 
 // Workload returns every problem of w, in a fixed order. A custom resource is judged by its pod template.
 func Workload(w kube.Workload, release *Context) []Problem {
-	return inspect(w.Value, workloadSchemaProblems(w), func(root *field) {
+	path, t := schemaOf(w)
+	kept, gated := dropGated(w.Value, path, t, release.Version())
+	return inspect(kept, release.Version(), append(workloadSchemaProblems(w), gated...), func(root *field) {
 		if w.Builtin != "" {
 			checkIdentity(root)
 			checkController(w, root)
@@ -39,7 +42,7 @@ func Workload(w kube.Workload, release *Context) []Problem {
 
 // Edit returns the problems that lie in changing a workload, and not in the result alone.
 func Edit(before, after kube.Workload, release *Context) []Problem {
-	return append(brokenReferences(before, after), inspect(after.Value, nil, func(root *field) {
+	return append(brokenReferences(before, after), inspect(after.Value, release.Version(), nil, func(root *field) {
 		checkRescaling(before, after, root.at("spec", "replicas"), release)
 		if selector := root.at("spec", "selector"); after.Builtin == "" && unmetBy(selector.Value, before.PodLabels()) == nil {
 			checkSelectsOwnPods(selector, root.follow(after.Template).at("metadata", "labels"))
@@ -48,16 +51,17 @@ func Edit(before, after kube.Workload, release *Context) []Problem {
 }
 
 // Object returns the problems of an object that is not a workload.
-func Object(object *tree.Value) []Problem {
-	return inspect(object, objectSchemaProblems(object), func(root *field) {
+func Object(object *tree.Value, release *Context) []Problem {
+	kept, gated := dropGated(object, nil, apitypes.TypeOf(object), release.Version())
+	return inspect(kept, release.Version(), append(objectSchemaProblems(object), gated...), func(root *field) {
 		checkIdentity(root)
 		checkByKind(root)
 	})
 }
 
 // inspect returns the schema problems, and what rules find in the parts of object that have the right type.
-func inspect(object *tree.Value, schemaProblems []Problem, rules func(root *field)) []Problem {
-	root := newRoot(object)
+func inspect(object *tree.Value, version kube.Version, schemaProblems []Problem, rules func(root *field)) []Problem {
+	root := newRoot(object, version)
 	rules(root)
 	problems := schemaProblems
 	for _, problem := range root.finish() {

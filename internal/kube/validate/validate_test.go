@@ -176,7 +176,7 @@ func TestReleaseAdmitsPods(t *testing.T) {
 
 func TestSecretDataIsNeverQuoted(t *testing.T) {
 	for _, body := range []string{"data: {a: 4711 hidden}", "data: {a: 4711}", "stringData: {a: 4711}", "stringData: {a: [4711]}", "data: 4711", `data: {a: "${4711}"}`} {
-		problems := Object(testenv.Value(t, "{apiVersion: v1, kind: Secret, metadata: {name: a}, "+body+"}"))
+		problems := Object(testenv.Value(t, "{apiVersion: v1, kind: Secret, metadata: {name: a}, "+body+"}"), nil)
 		if !isInvalid(problems) || strings.Contains(fmt.Sprint(problems), "4711") {
 			t.Errorf("%s: got %+v", body, problems)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"refit/internal/kube/apitypes"
 	"refit/internal/text/suggest"
+	"refit/internal/yaml/tree"
 )
 
 const fileModeMask = 0o777
@@ -25,16 +26,12 @@ var requiredBySource = map[string][]string{
 func (p *pod) checkVolumes() {
 	volumes := p.spec.at("volumes")
 	for volume := range volumes.each() {
-		if image := volume.at("image"); image.isSet() {
-			checkGated(image, "ImageVolume") // the whole volume goes
-			continue
-		}
 		volume.at("name").mustBe(dnsLabel)
 		var sources []string
 		for source := range volume.each() {
 			if source.name() != "name" && source.isSet() {
 				sources = append(sources, source.name())
-				checkVolumeSource(source)
+				p.checkVolumeSource(source)
 			}
 		}
 		if len(sources) > 1 {
@@ -44,22 +41,26 @@ func (p *pod) checkVolumes() {
 	volumes.unique("name")
 }
 
-func checkVolumeSource(source *field) {
+func (p *pod) checkVolumeSource(source *field) {
 	for _, key := range requiredBySource[source.name()] {
 		source.at(key).require()
 	}
 	checkFiles(source)
 	switch source.name() {
-	case "configMap":
-		checkNoNewerFields(source, "ConfigMapVolumeSource")
-	case "secret":
-		checkNoNewerFields(source, "SecretVolumeSource")
-	case "downwardAPI":
-		checkNoNewerFields(source, "DownwardAPIVolumeSource")
+	case "image":
+		source.at("pullPolicy").oneOf("", "Always", "IfNotPresent", "Never")
+		if reference := source.at("reference"); source.has(strictImageVolumes) {
+			reference.require()
+		} else if reference.Text() == "" {
+			p.refuseAsPod(reference, "an image volume has no reference", "set reference")
+		}
+	case "nfs":
+		if path := source.at("path"); path.Text() != "" && !strings.HasPrefix(path.Text(), "/") {
+			path.refuse(path.described()+" is not an absolute path", `start it with "/"`)
+		}
 	case "projected":
 		checkProjected(source)
 	case "emptyDir":
-		checkNoNewerFields(source, "EmptyDirVolumeSource")
 		checkAmount(source.at("sizeLimit"), "sizeLimit")
 	case "hostPath":
 		if path := source.at("path"); hasDotDot(path.Text()) {
@@ -83,7 +84,6 @@ func checkFiles(source *field) {
 			checkDownwardFile(item)
 			continue
 		}
-		checkNoNewerFields(item, "KeyToPath")
 		item.at("key").require()
 	}
 }
@@ -106,7 +106,6 @@ func checkFilePath(path *field) {
 }
 
 func checkDownwardFile(item *field) {
-	checkNoNewerFields(item, "DownwardAPIVolumeFile")
 	item.exactlyOne("fieldRef", "resourceFieldRef")
 	if ref := item.at("fieldRef"); ref.isSet() {
 		checkFieldRef(ref, fileFieldPaths)
@@ -118,7 +117,6 @@ func checkDownwardFile(item *field) {
 }
 
 func checkProjected(projected *field) {
-	checkNoNewerFields(projected, "ProjectedVolumeSource")
 	for entry := range projected.at("sources").each() {
 		if entry.Len() > 1 {
 			entry.exactlyOne(entry.Keys()...)
@@ -138,15 +136,14 @@ func checkProjection(source *field) {
 	case "configMap", "secret":
 		source.at("name").require()
 	case "serviceAccountToken":
-		checkNoNewerFields(source, "ServiceAccountTokenProjection")
 		checkFilePath(source.at("path"))
 		source.at("expirationSeconds").between(600, 1<<32)
 	case "clusterTrustBundle":
-		checkNoNewerFields(source, "ClusterTrustBundleProjection")
-		checkGated(source, "ClusterTrustBundleProjection")
+		source.exactlyOne("name", "signerName")
+		checkFilePath(source.at("path"))
 	case "podCertificate":
-		checkNoNewerFields(source, "PodCertificateProjection")
-		checkGated(source, "PodCertificateRequest")
+		source.at("signerName").require()
+		source.at("keyType").require()
 	}
 }
 
@@ -157,6 +154,9 @@ func checkClaim(spec *field) {
 	}
 	for mode := range modes.each() {
 		mode.oneOf("ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod")
+		if mode.Text() == "ReadWriteOncePod" && slices.ContainsFunc(modes.Texts(), func(other string) bool { return other != mode.Text() }) {
+			mode.refuse("ReadWriteOncePod cannot be listed with other access modes", "keep one of them")
+		}
 	}
 	spec.at("storageClassName").isEmptyOr(dnsName)
 	spec.at("volumeMode").oneOf("Filesystem", "Block")
@@ -191,9 +191,32 @@ func (p *pod) checkMounts(c container) {
 	mounts.unique("mountPath")
 	for device := range devices.each() {
 		p.checkVolumeExists(device.at("name"), volumes)
-		device.at("devicePath").require()
+		p.checkDevice(device, mounts)
 	}
+	devices.unique("name")
 	devices.unique("devicePath")
+	if devices.Len() > 0 && p.hasUserNamespace() && devices.has(strictDevices) {
+		devices.forbid("with hostUsers false")
+	}
+}
+
+func (p *pod) checkDevice(device, mounts *field) {
+	name, path := device.at("name"), device.at("devicePath")
+	if volume := p.volume(name.Text()); volume != nil && volume.Get("persistentVolumeClaim").IsUnset() && volume.Get("ephemeral").IsUnset() {
+		name.refuse(fmt.Sprintf("volume %s is no claim, so it cannot be a block device", name), "use a persistentVolumeClaim or an ephemeral volume")
+	}
+	if path.require() && hasDotDot(path.Text()) {
+		path.refuse(path.described()+` has ".." in it`, "write the path in full")
+	}
+	if mounts.Find("name", name.Text()) >= 0 || mounts.Find("mountPath", path.Text()) >= 0 {
+		name.refuse(fmt.Sprintf("device %s shares its volume or its path with a mount", name), "keep one of them")
+	}
+}
+
+// volume returns nil if the pod's own list has no volume of that name.
+func (p *pod) volume(name string) *tree.Value {
+	volumes := p.spec.Get("volumes")
+	return volumes.Item(volumes.Find("name", name))
 }
 
 func (p *pod) checkVolumeExists(name *field, volumes []string) {
@@ -208,7 +231,6 @@ func (p *pod) checkVolumeExists(name *field, volumes []string) {
 }
 
 func checkMount(mount *field, privileged bool) {
-	checkNoNewerFields(mount, "VolumeMount")
 	mount.at("mountPath").require()
 	mount.at("subPath").isLocalPath()
 	mount.at("subPathExpr").isLocalPath()

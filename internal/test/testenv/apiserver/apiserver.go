@@ -26,6 +26,8 @@ type Verdict struct {
 	Accepted bool
 	// Message says why the object was refused.
 	Message string
+	// Stored is an accepted object, with its defaults and without what the server dropped.
+	Stored *tree.Value
 }
 
 // Start starts a server with an empty cluster, or skips the test if it cannot.
@@ -81,7 +83,10 @@ func (s *Server) post(tb testing.TB, object *tree.Value, options string) Verdict
 	if status == http.StatusNotFound || status == http.StatusUnauthorized {
 		tb.Fatalf("no verdict on %s: status %d: %s", kube.IDOf(object), status, answer)
 	}
-	return Verdict{Accepted: status == http.StatusCreated, Message: answer.Get("message").Text()}
+	if status != http.StatusCreated {
+		return Verdict{Message: answer.Get("message").Text()}
+	}
+	return Verdict{Accepted: true, Stored: answer}
 }
 
 func collectionOf(object *tree.Value) string {
@@ -91,7 +96,7 @@ func collectionOf(object *tree.Value) string {
 		path = "/api/" + apiVersion
 	}
 	switch {
-	case id.Kind == "Namespace" || strings.HasSuffix(id.Kind, "Class") || strings.HasPrefix(id.Kind, "Cluster"):
+	case id.Kind == "Namespace" || id.Kind == "CSIDriver" || strings.HasSuffix(id.Kind, "Class") || strings.HasPrefix(id.Kind, "Cluster"):
 	case id.Namespace == "":
 		path += "/namespaces/default"
 	default:

@@ -46,7 +46,7 @@ sound:
   - volumes: [{name: scratch, ephemeral: {volumeClaimTemplate: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}}]
   - initContainers: [{name: proxy, image: proxy, restartPolicy: Never}]
   - containers: [{name: side, image: side, restartPolicy: Always}]
-  - volumes: [{name: a, image: {reference: data}}]
+  - volumes: [{name: model, image: {reference: data}}]
 
 faulty:
   - {hostPID: true, shareProcessNamespace: true}

@@ -1,0 +1,73 @@
+package assess
+
+import (
+	"cmp"
+	"slices"
+
+	"refit/internal/finding"
+	"refit/internal/kube"
+	"refit/internal/kube/release"
+	"refit/internal/kube/validate"
+	"refit/internal/yaml/tree"
+)
+
+// Version returns the version of Kubernetes that a cluster runs, or 0 if that is not known. c may be nil.
+func (c *Cluster) Version() kube.Version {
+	if c == nil || c.Nodes == nil {
+		return 0
+	}
+	return cmp.Or(c.ServerVersion, c.Nodes.Version())
+}
+
+// statedVersion returns the overlay's kubernetes key, or 0.
+func (c *Context) statedVersion() kube.Version {
+	for _, section := range slices.Backward(c.Matches.Sections) {
+		if section.Kubernetes != 0 {
+			return section.Kubernetes
+		}
+	}
+	return 0
+}
+
+func checkClusterVersion(c *Context, _ *Release) []finding.Finding {
+	running := c.Cluster.Version()
+	if running == 0 || running == running.NearestKnown() || c.statedVersion() != 0 {
+		return nil
+	}
+	f := finding.New(finding.PassedOver, kube.ID{}, "%s is of Kubernetes %s, and this refit knows %s to %s, so fields are judged by %s",
+		c.Cluster.Name, running, kube.OldestVersion, kube.NewestVersion, running.NearestKnown())
+	return one(f.WithHint("kubectl apply --dry-run=server gives the cluster's own verdict"))
+}
+
+// checkAPIVersions finds objects that the cluster has no API for.
+func checkAPIVersions(c *Context, r *Release) (found []finding.Finding) {
+	summaries := make(map[*release.Object]*Summary, len(r.Summaries))
+	for _, s := range r.Summaries {
+		summaries[s.Source] = s
+	}
+	for _, object := range c.Release.Objects() {
+		apiVersion, kind := object.APIVersion, object.ID.Kind
+		s := summaries[object]
+		if s != nil {
+			apiVersion, kind = s.apiVersion, s.kind
+		}
+		if s != nil && s.Dropped || !c.ValidateAll && !c.Matches.Reaches(object) {
+			continue
+		}
+		unserved := validate.NotServed(apiVersion, kind, c.Kubernetes)
+		if unserved == nil {
+			continue
+		}
+		f := finding.New(finding.APIVersionNotServed, object.ID, "%s", unserved.Problem).WithHint("%s", unserved.Hint)
+		if unserved.IsOptIn {
+			f = f.As(finding.Note)
+		}
+		if patch := lastPatch(c, object); apiVersion != object.APIVersion && !patch.IsZero() {
+			f = f.At("apiVersion", patch.Key("patch", "apiVersion"))
+		} else {
+			f = f.In("apiVersion", object.Locate(object.Document.Parse(), tree.Keys("apiVersion")))
+		}
+		found = append(found, f)
+	}
+	return found
+}
