@@ -1,6 +1,11 @@
 package engine_test
 
-import "testing"
+import (
+	"testing"
+
+	"refit/internal/test/testenv"
+	"refit/internal/yaml/tree"
+)
 
 func TestDefaults(t *testing.T) {
 	const amounts = "defaults: {resources: {requests: {cpu: 50m, memory: 64Mi}, limits: {memory: 128Mi}}}"
@@ -32,5 +37,32 @@ func TestDefaults(t *testing.T) {
 		{name: "a mistake is an error", rule: "defaults: {priorityClassName: Not_Valid}", findings: []string{"refit.yaml:3…error invalid…priorityClassName"}},
 	} {
 		t.Run(c.name, c.run)
+	}
+}
+
+func TestAPolicyOfDefaultsOnlyAddsToRealReleases(t *testing.T) {
+	overlay := parseOverlay(t, `workloads: [{name: "*", optional: true, podSecurity: restricted, defaults: {priorityClassName: addons, replicas: 2},
+  containers: [{name: "*", defaults: {resources: {requests: {cpu: 50m, memory: 64Mi}, limits: {memory: 128Mi}}, securityContext: {runAsUser: 9}}}]}]`)
+	for _, folder := range []string{"csi-driver-nfs", "ingress-nginx", "metallb", "online-boutique", "vsphere-csi"} {
+		files := testenv.SharedGlob(t, "releases/"+folder+"/*.yaml")
+		text := testenv.Read(t, files[len(files)-1])
+		manifest := render(t, parseRelease(t, string(text)), overlay).Manifest()
+		if again := render(t, parseRelease(t, manifest), overlay); again.Manifest() != manifest {
+			t.Errorf("%s: a second run changed it:\n%s", folder, again.Diff())
+		}
+		results := testenv.Workloads(t, []byte(manifest))
+		for i, vendor := range testenv.Workloads(t, text) {
+			vendor.Value.Walk(func(path tree.Path, value *tree.Value) bool {
+				if value.Text() != "" && !tree.Equal(value, results[i].Value.At(path)) {
+					t.Errorf("%s: %s has changed", vendor.ID, path)
+				}
+				return true
+			})
+			for _, c := range results[i].Containers() {
+				if amounts := c.Value.Get("resources"); amounts.Get("requests", "cpu") == nil && amounts.Get("limits", "cpu") == nil {
+					t.Errorf("%s requests no CPU", vendor.ID.In(c.Name))
+				}
+			}
+		}
 	}
 }

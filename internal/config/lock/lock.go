@@ -112,7 +112,7 @@ func (l *Workload) Track(w kube.Workload, at setting.ContainerName, p setting.Pa
 func (l *Workload) Value(at setting.ContainerName, p setting.Path) (value *tree.Value, recorded bool) {
 	i := slices.IndexFunc(l.Containers, func(c rename.Container) bool { return c.Name == string(at) })
 	switch {
-	case at != "" && i < 0:
+	case (at != "" || p.Scope == setting.Container) && i < 0:
 		return nil, false
 	case p.Shape == setting.Image:
 		return p.In(tree.NewString(l.Containers[i].Image)), true

@@ -22,7 +22,7 @@ func (f *filler) fill(defaults []Default) {
 	if len(defaults) == 0 {
 		return
 	}
-	trial, used := f.Editor.withDefaults(defaults)
+	trial, used := f.withDefaults(defaults)
 	objection := f.objection(trial, f.context)
 	first := defaults[0]
 	isElsewhere := func(d Default) bool { return d.Container != first.Container || d.Path.Setting != first.Path.Setting }

@@ -28,7 +28,11 @@ func requiredRoles(w kube.Workload) (roles []string) {
 
 // checkControlPlaneLabels finds the old spelling of the control-plane label, left in a selector or a toleration.
 func checkControlPlaneLabels(e edit) []Problem {
-	old, roles := requiredRoles(e.before), requiredRoles(e.after)
+	roles := requiredRoles(e.after)
+	if len(roles) == 0 {
+		return nil
+	}
+	old := requiredRoles(e.before)
 	i := slices.IndexFunc(roles, func(role string) bool { return !slices.Contains(old, role) })
 	if i < 0 {
 		return nil

@@ -3,6 +3,8 @@
 package leftbehind
 
 import (
+	"slices"
+
 	"refit/internal/kube"
 	"refit/internal/yaml/tree"
 )
@@ -47,8 +49,16 @@ func Find(before, after kube.Workload, release *Release) (problems []Problem) {
 // containerEdit is one container before and after.
 type containerEdit struct{ before, after kube.Container }
 
+// touches is a quick test of whether the edit may have changed any of some fields of the pod's spec.
+func (e edit) touches(keys ...string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { return e.before.Pod().Get(key) != e.after.Pod().Get(key) })
+}
+
 // changedContainers returns the containers that both sides have, and that differ.
 func (e edit) changedContainers() (changed []containerEdit) {
+	if !e.touches("containers", "initContainers") {
+		return nil
+	}
 	for _, after := range e.after.Containers() {
 		if before, had := e.before.Container(after.Name); had && before.Value != after.Value {
 			changed = append(changed, containerEdit{before, after})

@@ -83,6 +83,9 @@ func limitOf(w kube.Workload, c kube.Container) (text string, bytes float64) {
 
 // checkMemorySizes finds a heap or cache that no longer fits in the memory limit.
 func checkMemorySizes(e edit) (problems []Problem) {
+	if !e.touches("containers", "initContainers", "resources") {
+		return nil
+	}
 	for _, after := range e.after.Containers() {
 		before, _ := e.before.Container(after.Name)
 		_, oldLimit := limitOf(e.before, before)

@@ -44,6 +44,9 @@ func overwritten(all []resizing, applies func(resizing) bool, problem, hint stri
 
 // checkResizers finds resources that an addon-resizer in the same pod writes back into the workload.
 func checkResizers(e edit) (problems []Problem) {
+	if !e.touches("containers", "initContainers") {
+		return nil
+	}
 	for _, c := range e.after.Containers() {
 		if !isResizer(c) {
 			continue
