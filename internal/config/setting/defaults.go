@@ -85,7 +85,7 @@ func (f Field) Is(other Field) bool {
 // SetDefaults fills in the fields that have no value, and returns the defaults that it used.
 func (e *Editor) SetDefaults(defaults []Default, context Context) []Default {
 	open := slices.DeleteFunc(slices.Clone(defaults), func(d Default) bool {
-		return d.Path.Locate(e.Workload, d.Container) == nil || e.hasValue(d.Field, context)
+		return !e.canSet(d.Path.Setting, d.Container) || e.hasValue(d.Field, context)
 	})
 	for i, d := range open {
 		if d.isResource("limits") {
@@ -95,6 +95,11 @@ func (e *Editor) SetDefaults(defaults []Default, context Context) []Default {
 	f := filler{Editor: e, context: context, all: defaults}
 	f.fill(open)
 	return f.used
+}
+
+// canSet reports whether the workload, or one of its containers, has a place for a setting.
+func (e *Editor) canSet(s *Setting, at ContainerName) bool {
+	return s.AppliesTo(e.Workload) && s.Locate(e.Workload, at) != nil
 }
 
 func (e *Editor) hasValue(f Field, context Context) bool {

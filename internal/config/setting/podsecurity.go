@@ -62,7 +62,7 @@ func (e *Editor) restrict() {
 			case e.securityOf(c, need.Key) != nil && need.Key != "capabilities":
 			case isPodWide:
 				e.set(ofPod, "", tree.NewMap(need))
-			case at != "" && ofContainer.Locate(e.Workload, at) != nil:
+			case at != "" && e.canSet(ofContainer, at):
 				e.set(ofContainer, at, tree.NewMap(need))
 			}
 		}
