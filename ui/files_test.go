@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"refit/internal/finding"
 	"refit/internal/test/testenv"
 )
 
@@ -151,4 +152,16 @@ func TestSavingLeavesTheUnsettledUnreviewed(t *testing.T) {
 	d := reviewing(t, "name: shop", "name: shop-web", "replicas: 1", "replicas: 2").sees("2 to settle", "it was shop (", "delete it").lacks("refit upgrade")
 	d.keys("enter esc ctrl+s").sees("1 finding still to review")
 	drive(t, Config{Release: []string{d.shown().Release.Name()}, Overlay: d.overlayPath}, "").sees("1 to settle", "vendor-changed")
+}
+
+func TestTheReviewChangesOnlyTheWorkloadOfItsRow(t *testing.T) {
+	const rule = `workloads: [{name: "*", containers: [{name: driver, resources: {limits: {memory: 512Mi}}}]}]`
+	for key, words := range map[string]string{"r": "take the vendor's: pebble-controller › driver", "d": `take pebble-controller › driver out of the rule for "*"`} {
+		d := onNextRelease(t, rule).resize(140, 40).keys("G")
+		for reviewed(d.model).Code != finding.VendorChanged {
+			d.keys("k")
+		}
+		d.sees(`r or d changes only pebble-controller › driver, not the rest of the rule for "*"`).keys(key).sees(words)
+		d.holds(strings.Replace(rule, `"*",`, `"*", except: [pebble-controller],`, 1))
+	}
 }

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -34,6 +35,11 @@ func (r *review) draw(m *model, width, height int) pane {
 		f := pending[i]
 		head := join(findingHead(f, width-1), faint.of(textIf(f.Profile != "", "  profile "+f.Profile)))
 		lines := append([]line{pointed(head, width, i == r.cursor, true)}, adviceLines(f, width)...)
+		if glob := m.shown().GlobOf(f); glob != "" {
+			keys := textIf(f.Offers(finding.TakeVendors), "r or ") + "d"
+			reach := fmt.Sprintf("%s changes only %s, not the rest of the rule for %s", keys, editing.ShortName(f.Target), glob)
+			lines = append(lines, hanging(faint.of(" · "), faint.wrapped(reach, width-3))...)
+		}
 		if i < len(pending)-1 {
 			lines = append(lines, nil)
 		}

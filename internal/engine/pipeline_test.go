@@ -35,6 +35,19 @@ func TestParsesDoNotGrowWithProfiles(t *testing.T) {
 	}
 }
 
+func TestAProofParsesOnlyWhatARewriteCouldChange(t *testing.T) {
+	const count = 400
+	oldText := controllers(t, count, "")
+	newText := strings.Replace(controllers(t, count, "-api"), "- name: driver\n", "- name: plugin\n", count/10)
+	overlay := parseOverlay(t, `workloads: [{name: "*", except: [service-100], containers: [{name: driver, imagePullPolicy: Never}]}, {name: service-110, replicas: 3}]`)
+	in := lockedOn(t, parseRelease(t, oldText), parseRelease(t, newText), overlay)
+	before := yamledit.Parses()
+	planned := plan(t, in)
+	if n := int(yamledit.Parses() - before); n > 2*count+count/5 || !strings.Contains(planned.Overlay.Text(), "plugin") {
+		t.Errorf("upgrade parses %d workloads %d times, and gives:\n%s", count, n, planned.Overlay.Text())
+	}
+}
+
 func TestOwnObjectsAreEditedButNotLocked(t *testing.T) {
 	vendor := release.File{Name: "vendor.yaml", Text: workload("Deployment", "web", "", "")}
 	both, err := release.Parse(vendor, release.File{Name: "mine.yaml", Text: workload("Deployment", "mine", "", ""), Own: true})

@@ -64,6 +64,9 @@ type Edits struct {
 	Values *tree.Value
 	// Defaults has the same form, for the settings that only fill gaps.
 	Defaults *tree.Value
+	// Content is equal for rules that do the same to a workload that both reach, container rules aside.
+	// A container rule's covers its name too.
+	Content string
 }
 
 // Rule picks workloads and edits them.
@@ -95,6 +98,8 @@ type ObjectRule struct {
 	Drop   bool
 	// Signature differs between rules that differ in content or place.
 	Signature string
+	// Content is equal for rules that do the same to an object that both reach.
+	Content string
 	// patch is as YAML reads it, and typed has each scalar as the string that was typed.
 	patch, typed *tree.Value
 }

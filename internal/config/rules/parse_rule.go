@@ -20,7 +20,7 @@ var (
 	containerSelectorKeys = []string{"name", "except", "optional"}
 	workloadRuleKeys      = append([]string{"remove", "defaults", "allow", "containers"}, workloadSelectorKeys...)
 	containerRuleKeys     = append([]string{"remove", "defaults"}, containerSelectorKeys...)
-	objectRuleKeys        = []string{"kind", "name", "namespace", "optional", "drop", "patch"}
+	objectRuleKeys        = []string{"kind", "name", "namespace", "except", "optional", "drop", "patch"}
 )
 
 func (p *parser) rule(path tree.Path) *Rule {
@@ -30,7 +30,12 @@ func (p *parser) rule(path tree.Path) *Rule {
 		at := path.Key("containers").Index(i)
 		r.Containers = append(r.Containers, &ContainerRule{Edits: p.edits(at, true, containerRuleKeys), Selector: p.selector(at)})
 	}
-	r.Signature = r.Origin.String() + p.typed(path).String()
+	typed := p.typed(path)
+	r.Signature = r.Origin.String() + typed.String()
+	r.Content = typed.With("name", nil).With("except", nil).With("containers", nil).String()
+	for i, inner := range r.Containers {
+		inner.Content = typed.Get("containers").Item(i).String()
+	}
 	return r
 }
 
@@ -108,6 +113,7 @@ func (p *parser) objectRule(path tree.Path) *ObjectRule {
 		p.fail(path, "an objects rule must either drop or patch", `give it "drop: true" or a patch, not both`)
 	}
 	r.Signature = r.Origin.String() + p.at(path).String() + r.typed.String()
+	r.Content = p.at(path).With("name", nil).With("except", nil).String() + r.typed.String()
 	return r
 }
 

@@ -67,8 +67,7 @@ func withoutRemovals(rule *tree.Value, drop func(path string) bool) *tree.Value 
 // Tidy deletes the rule at path if it no longer does anything, and then its parent rule likewise.
 func Tidy(root *tree.Value, path tree.Path) *tree.Value {
 	for len(path) >= 2 && path[len(path)-1].IsIndex {
-		isEdit := func(key string) bool { return !slices.Contains(workloadSelectorKeys, key) }
-		if slices.ContainsFunc(root.At(path).Keys(), isEdit) {
+		if !DoesNothing(root.At(path)) {
 			break
 		}
 		root, path = root.Prune(path, len(path)-2), path[:len(path)-2]

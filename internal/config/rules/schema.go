@@ -83,13 +83,13 @@ func sectionSchema() map[string]*Schema {
 func selectorSchema() map[string]*Schema {
 	return map[string]*Schema{
 		"name":     described(anyScalar(), "An exact name, which must match once, or a glob, which must match at least once."),
+		"except":   described(oneOrList(anyScalar()), "Names or globs to leave out."),
 		"optional": described(ofType("boolean"), "Lets the rule match nothing."),
 	}
 }
 
 func ruleSchema(ofContainer bool) *Schema {
 	properties := selectorSchema()
-	properties["except"] = described(oneOrList(anyScalar()), "Names or globs to leave out.")
 	properties["remove"] = described(oneOrList(ofType("string")),
 		"Paths of the vendor's settings to take away, such as nodeSelector.KEY or resources.limits.cpu.")
 	for _, s := range setting.All(ofContainer) {

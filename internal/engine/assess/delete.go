@@ -110,7 +110,7 @@ func asApplied(c *Context, locked kube.ID) (kube.ID, bool) {
 	for _, section := range c.Matches.Sections {
 		for _, rule := range section.Objects {
 			switch {
-			case !rule.Matches(locked):
+			case !rule.Matches(locked) || rule.Excepts(locked.Name):
 			case rule.Drop:
 				return id, false
 			default:

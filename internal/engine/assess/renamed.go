@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"refit/internal/config/rules"
 	"refit/internal/engine/match"
 	"refit/internal/finding"
 	"refit/internal/kube"
@@ -70,8 +69,8 @@ func checkRenamed(c *Context, r *Release) (found []finding.Finding) {
 		} else if f = f.In("", locations[renamed.To]); f.Hint == "" || renamed.From.Kind == "Job" {
 			f.Severity = finding.Note // no rule is affected, and nothing is left running
 		}
-		if globs := globsAffectedByRename(c, renamed); len(globs) > 0 {
-			f = f.WithDetail("that changes whether the rule for %s reaches it, so check the glob", textfmt.Join(globs, "and", 3)).As(finding.Warning)
+		if changes := changesOfReach(c, renamed); len(changes) > 0 {
+			f = f.WithDetail("%s, so check the glob", textfmt.Join(changes, "and", 3)).As(finding.Warning)
 		}
 		found = append(found, f)
 	}
@@ -100,29 +99,6 @@ func formerName(r rename.Rename) string {
 		return r.From.Name
 	}
 	return r.From.Full()
-}
-
-// globsAffectedByRename lists the rules whose globs take in just one of the two identities.
-func globsAffectedByRename(c *Context, renamed rename.Rename) (affected []string) {
-	reaches := func(rule *rules.Rule, id kube.ID) bool {
-		return rule.Matches(id) && !slices.ContainsFunc(rule.Except, func(p rules.Pattern) bool { return p.IsGlob() && p.Matches(id.Name) })
-	}
-	if renamed.To.Container == "" {
-		for _, rule := range c.Matches.Globs() {
-			if reaches(rule, renamed.From) != reaches(rule, renamed.To) {
-				affected = append(affected, rule.String())
-			}
-		}
-		return affected
-	}
-	for _, rule := range c.Matches.RulesOf(c.Release.FindWorkload(renamed.To)) {
-		for _, inner := range rule.Containers {
-			if inner.Name.IsGlob() && inner.Name.Matches(renamed.From.Container) != inner.Name.Matches(renamed.To.Container) {
-				affected = append(affected, inner.String())
-			}
-		}
-	}
-	return affected
 }
 
 // checkAdded reports the workloads and containers that are new since the lock.

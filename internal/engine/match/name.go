@@ -21,15 +21,21 @@ func (m *Matches) pick(q query) []*release.Object {
 	found := slices.DeleteFunc(m.follow(q), func(o *release.Object) bool { return !hasLabels(o, q.Selector) })
 	rule := finding.Origin{File: q.origin.File, Path: rules.RuleOf(q.origin.Path)}
 	for i, exception := range q.Except {
-		found = m.except(found, query{
-			Selector: rules.Selector{Name: exception, Optional: q.Optional || exception.IsGlob()},
-			origin:   rule.Key("except").Index(i), workloadsOnly: true,
-		})
+		found = m.except(found, query{Selector: Exception(q.Selector, exception, q.workloadsOnly), origin: rule.Key("except").Index(i), workloadsOnly: q.workloadsOnly})
 	}
 	if !m.checkCount(q, found) {
 		return nil
 	}
 	return found
+}
+
+// Exception returns what one of a rule's exceptions names: any workload or, for an objects rule, any object of its kinds.
+func Exception(rule rules.Selector, name rules.Pattern, workloadsOnly bool) rules.Selector {
+	s := rules.Selector{Name: name, Optional: rule.Optional || name.IsGlob()}
+	if !workloadsOnly {
+		s.Kinds = rule.Kinds
+	}
+	return s
 }
 
 func (m *Matches) except(found []*release.Object, exception query) (kept []*release.Object) {

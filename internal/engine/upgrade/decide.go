@@ -86,8 +86,13 @@ func decide(in *state, d Decision, earlier []rename.Rename) (rename.Rename, erro
 	if err != nil {
 		return r, err
 	}
-	if d.New == "" {
-		return r, dropRules(in, r)
+	switch {
+	case d.New == "" && r.From.Container == "":
+		*in, err = dropWorkload(*in, r.From)
+		return r, err
+	case d.New == "":
+		*in, err = dropContainer(*in, r.To.In(r.From.Container))
+		return r, err
 	}
 	if r.From.Container == "" {
 		if r.To, err = resolve(r.To.In(""), current, "the release"); err != nil {
@@ -103,19 +108,6 @@ func decide(in *state, d Decision, earlier []rename.Rename) (rename.Rename, erro
 		err = errors.New("neither the lock nor a rule names the old one; copy the name from refit upgrade --dry-run")
 	}
 	return r, err
-}
-
-func dropRules(in *state, r rename.Rename) error {
-	gone := r.From
-	if gone.Container != "" {
-		gone = r.To.In(gone.Container)
-	}
-	overlay, err := drop(*in, gone)
-	if err == nil && overlay == in.Overlay {
-		err = errors.New("no rule names it; copy the name from refit upgrade --dry-run")
-	}
-	in.Overlay = overlay
-	return err
 }
 
 // lockedAs returns where the old side of a rename is in the lock.
@@ -160,7 +152,12 @@ func resolveContainers(in *state, r *rename.Rename, earlier []rename.Rename) err
 
 // moveTo writes one rename into the overlay and the lock.
 func moveTo(in state, r rename.Rename) (*rules.Overlay, *lock.Lock, error) {
-	overlay, err := follow(in, []rename.Rename{r})
+	// Rules already follow a rename that refit has found. Any other is meant to change its successors, old and new.
+	g := goal{history: in.history.Unfollowed(r)}
+	if former, isFound := in.history.FormerID(r.To); !isFound || former != in.lockedAs(r) {
+		g = goal{changes: append(in.successorsOf(r.From), in.Release.Find(r.To))}
+	}
+	overlay, err := follow(in, []rename.Rename{r}, g)
 	if err != nil || in.Lock == nil {
 		return overlay, nil, err
 	}

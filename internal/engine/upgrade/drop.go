@@ -1,69 +1,126 @@
 package upgrade
 
 import (
+	"errors"
 	"slices"
 
 	"refit/internal/config/rules"
 	"refit/internal/engine/match"
 	"refit/internal/kube"
+	"refit/internal/kube/release"
 	"refit/internal/yaml/tree"
 )
 
-// drop deletes the rules and exceptions that name a workload or container which is gone.
-// A container is named inside its current workload.
-func drop(in state, id kube.ID) (*rules.Overlay, error) {
-	m := in.matchAll()
-	root := in.Overlay.Value()
-	for _, section := range in.Overlay.Sections() {
-		paths := mentionsOfWorkload(section, id)
-		if id.Container != "" {
-			paths = mentionsOfContainer(m, section, root, id)
+var errNotNamed = errors.New("no rule names it alone; copy the name from refit upgrade --dry-run")
+
+// dropWorkload deletes the rules and exceptions that name a workload which is gone, unless they mean a namesake that is not.
+func dropWorkload(in state, id kube.ID) (state, error) {
+	w, successors := newRewriter(in), in.successorsOf(id)
+	namesOnlyIt := func(s rules.Selector, workloadsOnly bool) bool {
+		isOfWorkloads := workloadsOnly || slices.ContainsFunc(s.Kinds, func(kind string) bool { return slices.Contains(kube.WorkloadKinds(), kind) })
+		isOther := func(object *release.Object) bool { return !slices.Contains(successors, object) }
+		return string(s.Name) == id.Name && (id.Kind == "" && isOfWorkloads || s.MatchesKindAndNamespace(id)) &&
+			!slices.ContainsFunc(w.matches.Named(s, workloadsOnly), isOther)
+	}
+	overlay, err := w.proven(func(r *rule) []*tree.Value {
+		workloadsOnly := r.ofWorkloads != nil
+		if namesOnlyIt(r.Selector, workloadsOnly) {
+			return nil
 		}
-		for _, path := range slices.Backward(paths) {
-			root = rules.Without(root, path)
-		}
-	}
-	return in.Overlay.Change(root)
-}
-
-// appendMention adds the rule itself if it goes by name, or else its exception of that name.
-func appendMention(paths []tree.Path, s rules.Selector, rule tree.Path, name string, isSamePlace bool) []tree.Path {
-	if string(s.Name) == name && isSamePlace {
-		return append(paths, rule)
-	}
-	if i := slices.Index(s.Except, rules.Pattern(name)); i >= 0 {
-		return append(paths, rule.Key("except").Index(i))
-	}
-	return paths
-}
-
-func mentionsOfWorkload(section *rules.Section, id kube.ID) (paths []tree.Path) {
-	for _, rule := range section.Workloads {
-		paths = appendMention(paths, rule.Selector, rule.Origin.Path, id.Name, id.Kind == "" || rule.MatchesKindAndNamespace(id))
-	}
-	for _, rule := range section.Objects {
-		isOfWorkloads := slices.ContainsFunc(rule.Kinds, func(kind string) bool { return slices.Contains(kube.WorkloadKinds(), kind) })
-		paths = appendMention(paths, rule.Selector, rule.Origin.Path, id.Name, id.Kind == "" && isOfWorkloads || rule.MatchesKindAndNamespace(id))
-	}
-	return paths
-}
-
-func mentionsOfContainer(m *match.Matches, section *rules.Section, root *tree.Value, id kube.ID) (paths []tree.Path) {
-	w := m.Release.FindWorkload(id)
-	for _, rule := range section.Workloads {
-		for _, inner := range rule.Containers {
-			if slices.Contains(m.Targets(rule), w) {
-				paths = appendMention(paths, inner.Selector, inner.Origin.Path, id.Container, true)
+		return only(rules.MapExceptions(r.value, func(name rules.Pattern) []rules.Pattern {
+			if namesOnlyIt(match.Exception(r.Selector, name, workloadsOnly), workloadsOnly) {
+				return nil
 			}
-		}
+			return []rules.Pattern{name}
+		}))
+	}, goal{changes: successors})
+	if err == nil && overlay == in.Overlay {
+		err = errNotNamed
 	}
-	for _, rule := range section.Objects {
-		changes := rule.Origin.Path.Key("patch")
-		for _, path := range match.ContainersInPatch(root.At(changes), w.Object) {
-			if slices.Contains(m.PatchesOf(w.Object), rule) && root.At(changes.Join(path)).Get("name").Text() == id.Container {
-				paths = append(paths, changes.Join(path))
+	in.Overlay = overlay
+	return in, err
+}
+
+// dropContainer takes a container that is gone, by its old name in its current workload, out of the rules for that workload.
+func dropContainer(in state, id kube.ID) (state, error) {
+	w, object, name := newRewriter(in), in.Release.Find(id), rules.Pattern(id.Container)
+	isNamed, isKept := false, false
+	// isSpare notes a mention of the container, and reports whether the rule's other workloads can do without it.
+	isSpare := func(r *rule, mention rules.Pattern) bool {
+		if mention != name {
+			return false
+		}
+		isNeeded := slices.ContainsFunc(r.reached, func(other *release.Object) bool {
+			return other != object && len(in.containersNamed(other, name))+len(in.missingFrom(other, name)) > 0
+		})
+		isNamed, isKept = true, isKept || isNeeded
+		return !isNeeded
+	}
+	overlay, err := w.proven(func(r *rule) []*tree.Value {
+		switch {
+		case !slices.Contains(r.reached, object):
+			return only(r.value)
+		case r.ofObjects != nil:
+			return w.changeFor(r, object, func(value *tree.Value) *tree.Value {
+				rest := withoutPatchedContainer(value, object, id.Container)
+				isNamed = isNamed || rest != value
+				return rest
+			})
+		}
+		items := r.value.Get("containers").MapItems(func(item *tree.Value) *tree.Value {
+			if isSpare(r, rules.Pattern(item.Get("name").Text())) {
+				return nil
 			}
+			return rules.MapExceptions(item, func(exception rules.Pattern) []rules.Pattern {
+				return slices.DeleteFunc([]rules.Pattern{exception}, func(p rules.Pattern) bool { return isSpare(r, p) })
+			})
+		})
+		if items == r.value.Get("containers") {
+			return only(r.value)
+		} else if rest := r.value.With("containers", items.OrNil()); !rules.DoesNothing(rest) {
+			return only(rest)
+		}
+		return nil
+	}, goal{changes: []*release.Object{object}})
+	if err == nil && !isNamed {
+		err = errNotNamed
+	}
+	if isKept && in.Lock != nil {
+		// The name stays for the others, and means nothing here once the lock has forgotten it.
+		in.Lock = in.Lock.Without(in.history.LockedAs(id.In("")).In(id.Container))
+	}
+	in.Overlay = overlay
+	return in, err
+}
+
+func withoutPatchedContainer(value *tree.Value, object *release.Object, name string) *tree.Value {
+	for _, path := range slices.Backward(match.ContainersInPatch(value.Get("patch"), object)) {
+		if at := tree.Keys("patch").Join(path); value.At(at).Get("name").Text() == name {
+			value = value.Prune(at, 0)
 		}
 	}
-	return paths
+	if value.Get("patch") == nil && value.Get("drop") == nil {
+		return nil
+	}
+	return value
+}
+
+// successorsOf returns the objects that rules for a locked workload follow. An id with no kind stands for any of its name.
+func (s state) successorsOf(id kube.ID) (objects []*release.Object) {
+	for _, r := range s.history.RenamesFrom(id.Name) {
+		if r.From == id || id.Kind == "" {
+			objects = append(objects, s.Release.Find(r.To))
+		}
+	}
+	return objects
+}
+
+// missingFrom returns an object's locked containers of a name that are gone with no successor.
+func (s state) missingFrom(object *release.Object, name rules.Pattern) (missing []kube.ID) {
+	for _, w := range object.Workloads {
+		if _, isGone := s.history.MissingContainer(w.ID.In(string(name))); isGone {
+			missing = append(missing, w.ID.In(string(name)))
+		}
+	}
+	return missing
 }

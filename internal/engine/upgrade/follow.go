@@ -5,203 +5,210 @@ import (
 
 	"refit/internal/config/rules"
 	"refit/internal/engine/match"
-	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/release"
 	"refit/internal/kube/rename"
 	"refit/internal/yaml/tree"
 )
 
-// follower writes renames into an overlay, in every profile.
+// follower writes renames into an overlay.
 type follower struct {
-	matches *match.Matches
+	*rewriter
 	// workloads holds renames by the old name. A From with no kind stands for any of that name.
 	workloads map[string][]rename.Rename
 	// containers maps a container's old name, inside its current workload, to its new name.
 	containers map[kube.ID]string
+	// oldNames holds the old names of those containers.
+	oldNames map[rules.Pattern]bool
+	// byHand is set where the user names the successor, and has yet to settle any other container that is gone.
+	byHand bool
 }
 
-func follow(in state, renames []rename.Rename) (*rules.Overlay, error) {
+// follow returns the overlay with the renames written into it, if that meets the goal.
+func follow(in state, renames []rename.Rename, g goal) (*rules.Overlay, error) {
 	if len(renames) == 0 {
 		return in.Overlay, nil
 	}
 	f := follower{
-		matches:   in.matchAll(),
-		workloads: map[string][]rename.Rename{}, containers: map[kube.ID]string{},
+		rewriter: newRewriter(in), byHand: len(g.changes) > 0,
+		workloads: map[string][]rename.Rename{}, containers: map[kube.ID]string{}, oldNames: map[rules.Pattern]bool{},
 	}
 	for _, r := range renames {
 		if r.From.Container == "" {
 			f.workloads[r.From.Name] = append(f.workloads[r.From.Name], r)
 		} else {
-			f.containers[r.To.In(r.From.Container)] = r.To.Container
+			f.containers[r.To.In(r.From.Container)], f.oldNames[rules.Pattern(r.From.Container)] = r.To.Container, true
 		}
 	}
-	root := in.Overlay.Value()
-	for _, section := range in.Overlay.Sections() {
-		var workloads, objects []*tree.Value
-		for _, rule := range section.Workloads {
-			workloads = append(workloads, f.workloadRule(rule, in.Overlay.Value().At(rule.Origin.Path))...)
-		}
-		for _, rule := range section.Objects {
-			objects = append(objects, f.objectRule(rule, in.Overlay.Value().At(rule.Origin.Path)))
-		}
-		if len(section.Workloads) > 0 {
-			root = root.Set(section.Origin.Path.Key("workloads"), tree.NewList(workloads...))
-		}
-		if len(section.Objects) > 0 {
-			root = root.Set(section.Origin.Path.Key("objects"), tree.NewList(objects...))
-		}
-	}
-	return in.Overlay.Change(root)
+	return f.proven(f.rule, g)
 }
 
-// successor returns where an exact name that no longer matches has gone.
-func (f *follower) successor(s rules.Selector, workloadsOnly bool) (kube.ID, bool) {
+// rule returns the rewritten rule, and any new ones that must come after it.
+func (f *follower) rule(r *rule) []*tree.Value {
+	value, workloadsOnly := r.value, r.ofWorkloads != nil
+	if to := f.successors(r.Selector, workloadsOnly); len(to) > 0 {
+		value = pointAt(f.matches, to[0], r.Selector, value, workloadsOnly)
+	}
+	var excepted []kube.ID
+	value = rules.MapExceptions(value, func(name rules.Pattern) []rules.Pattern {
+		exception := match.Exception(r.Selector, name, workloadsOnly)
+		to := f.successors(exception, workloadsOnly)
+		var names []rules.Pattern
+		for _, id := range to {
+			names = append(names, f.exceptionFor(r, id.Name))
+		}
+		// Of namesakes that were all renamed, a review settles one at a time.
+		if excepted = append(excepted, to...); len(to) == 0 || !f.byHand && len(to) < len(f.matches.Named(exception, workloadsOnly)) {
+			names = append(names, name)
+		}
+		return names
+	})
+	s := split{
+		leaving: f.outliers(r),
+		shared:  func(staying []*release.Object) *tree.Value { return f.renameContainers(r, value, staying, true) },
+		own: func(object *release.Object, copied *tree.Value) *tree.Value {
+			if slices.Contains(excepted, object.ID) {
+				return nil
+			}
+			return f.renameContainers(r, copied, []*release.Object{object}, false)
+		},
+	}
+	for _, id := range excepted {
+		s.excepted = append(s.excepted, id.Name)
+	}
+	return f.split(r, s)
+}
+
+// successors returns where an exact name that matches nothing has gone.
+func (f *follower) successors(s rules.Selector, workloadsOnly bool) (to []kube.ID) {
 	for _, r := range f.workloads[string(s.Name)] {
 		// A bare name also means the Service of that name, which has not moved.
-		isMeant := s.MatchesKindAndNamespace(r.From) || r.From.Kind == "" && (workloadsOnly || slices.ContainsFunc(s.Kinds, r.To.HasKind))
+		isMeant := s.MatchesKindAndNamespace(r.From) || r.From.Kind == "" && (workloadsOnly || s.MatchesKind(r.To))
 		if isMeant && len(f.matches.NamedNow(s, workloadsOnly)) == 0 {
-			return r.To, true
+			to = append(to, r.To)
 		}
 	}
-	return kube.ID{}, false
+	return to
 }
 
-func (f *follower) retarget(s rules.Selector, rule *tree.Value, workloadsOnly bool) *tree.Value {
-	to, moved := f.successor(s, workloadsOnly)
-	if !moved {
-		return rule
-	}
-	return pointAt(f.matches, to, s, rule)
-}
-
-// pointAt makes a rule name the given object, narrowing it only as far as needed.
-func pointAt(m *match.Matches, to kube.ID, s rules.Selector, rule *tree.Value) *tree.Value {
-	needed := rules.SelectorFor(to, match.IDs(m.NamedNow(rules.Selector{Name: rules.Pattern(to.Name)}, true)))
-	rule = rule.With("name", tree.NewString(to.Name))
-	if len(needed.Kinds) > 0 {
-		rule = rules.WithSelectorKey(rule, "kind", needed.Kinds[0])
-	} else if !s.MatchesKind(to) {
-		rule = rules.WithSelectorKey(rule, "kind", to.Kind)
-	}
-	if s.Namespace != nil && !s.Namespace.Matches(to.Namespace) || needed.Namespace != nil {
-		rule = rules.WithSelectorKey(rule, "namespace", to.Namespace)
-	}
-	return rule
-}
-
-func (f *follower) objectRule(rule *rules.ObjectRule, value *tree.Value) *tree.Value {
-	for _, object := range f.matches.Named(rule.Selector, false) {
-		for _, path := range match.ContainersInPatch(value.Get("patch"), object) {
-			name := tree.Keys("patch").Join(path).Key("name")
-			if renamed, ok := f.containers[object.ID.In(value.At(name).Text())]; ok {
-				value = value.Set(name, tree.NewString(renamed))
-			}
-		}
-	}
-	return f.retarget(rule.Selector, value, false)
-}
-
-// workloadRule returns the rewritten rule, and any new ones that must come after it.
-func (f *follower) workloadRule(rule *rules.Rule, value *tree.Value) []*tree.Value {
-	value = f.retarget(rule.Selector, value, true)
-	value = rewriteExcept(value, rule.Except, func(name rules.Pattern) []string {
-		if to, moved := f.successor(rules.Selector{Name: name}, true); moved {
-			return []string{to.Name}
-		}
+// outliers returns the objects whose renamed containers a rule cannot name without changing what it does to the others.
+func (f *follower) outliers(r *rule) (leaving []*release.Object) {
+	if len(r.reached) < 2 || len(f.containers) == 0 {
 		return nil
-	})
-	var inner, extra []*tree.Value
-	for i, container := range rule.Containers {
-		item := rewriteExcept(value.Get("containers").Item(i), container.Except, func(name rules.Pattern) []string {
-			return f.trace(name, f.matches.Targets(rule)).names()
-		})
-		switch moves := f.trace(container.Name, f.matches.Targets(rule)); {
-		case len(moves.to) == 0:
-			inner = append(inner, item)
-		case len(moves.names()) == 1 && !f.wouldWiden(moves, f.matches.Targets(rule)):
-			inner = append(inner, item.With("name", tree.NewString(moves.to[0].Container)))
-		default:
-			// One glob cannot say "this name here and that name there", so each gets a rule of its own.
-			if moves.stillUsed {
-				inner = append(inner, item)
-			}
-			for _, to := range moves.to {
-				own := pointAt(f.matches, to.In(""), rules.Selector{}, nil)
-				extra = append(extra, own.With("containers", tree.NewList(item.With("name", tree.NewString(to.Container)))))
+	}
+	if r.ofObjects != nil {
+		// A patch adds a container that it does not find, so all its objects must agree on the names.
+		first, allAgree := f.renameInPatch(r.value, r.reached[0]), true
+		for _, object := range r.reached {
+			renamed := f.renameInPatch(r.value, object)
+			if allAgree = allAgree && tree.Equal(renamed, first); renamed != r.value {
+				leaving = append(leaving, object)
 			}
 		}
+		if allAgree {
+			return nil
+		}
+		return leaving
 	}
-	if len(rule.Containers) > 0 {
-		value = value.With("containers", tree.NewList(inner...).OrNil())
+	for _, inner := range r.ofWorkloads.Containers {
+		for _, name := range append([]rules.Pattern{inner.Name}, inner.Except...) {
+			leaving = append(leaving, f.withTakenName(name, r.reached)...)
+		}
 	}
-	return append([]*tree.Value{value}, extra...)
+	return leaving
 }
 
-// rewriteExcept replaces each exception for which newNames returns any.
-func rewriteExcept(rule *tree.Value, except []rules.Pattern, newNames func(rules.Pattern) []string) *tree.Value {
-	var names []string
-	changed := false
-	for _, name := range except {
-		if replacements := newNames(name); len(replacements) > 0 {
-			names, changed = append(names, replacements...), true
-		} else {
-			names = append(names, string(name))
+// withTakenName returns the objects in which a container's new name is that of a container elsewhere, which the old name never meant.
+func (f *follower) withTakenName(old rules.Pattern, objects []*release.Object) (found []*release.Object) {
+	isTaken := map[string]bool{}
+	for _, to := range f.moves(old, objects) {
+		taken, isKnown := isTaken[to.Container]
+		if !isKnown {
+			taken = slices.ContainsFunc(objects, func(object *release.Object) bool {
+				return slices.ContainsFunc(f.containersNamed(object, rules.Pattern(to.Container)), func(id kube.ID) bool {
+					return f.containers[id.In(string(old))] != id.Container
+				})
+			})
+			isTaken[to.Container] = taken
+		}
+		if taken {
+			found = append(found, f.Release.Find(to))
 		}
 	}
+	return found
+}
+
+// moves returns the new identities of the objects' containers that had a name.
+func (f *follower) moves(old rules.Pattern, objects []*release.Object) (to []kube.ID) {
+	if !f.oldNames[old] {
+		return nil
+	}
+	for _, object := range objects {
+		for _, w := range object.Workloads {
+			if renamed, ok := f.containers[w.ID.In(string(old))]; ok {
+				to = append(to, w.ID.In(renamed))
+			}
+		}
+	}
+	return to
+}
+
+// renameContainers returns a version of a rule with the container names that the given objects have.
+// isOriginal says that value is the one in the file, which keeps its spelling, and not a copy.
+func (f *follower) renameContainers(r *rule, value *tree.Value, objects []*release.Object, isOriginal bool) *tree.Value {
 	switch {
-	case !changed:
-		return rule
-	case len(names) == 1 && rule.Get("except").IsScalar():
-		return rule.With("except", tree.NewString(names[0]))
+	case len(objects) == 0 || len(f.containers) == 0:
+		return value
+	case r.ofObjects != nil:
+		return f.renameInPatch(value, objects[0])
 	}
-	return rule.With("except", tree.NewStrings(names...))
-}
-
-// containerMoves is what became of one container name across a rule's workloads.
-type containerMoves struct {
-	old string
-	to  []kube.ID
-	// stillUsed is set if the old name has a meaning left in some workload.
-	stillUsed bool
-}
-
-func (f *follower) trace(name rules.Pattern, targets []*release.Workload) containerMoves {
-	moves := containerMoves{old: string(name)}
-	var others []*release.Workload
-	for _, w := range targets {
-		if renamed, ok := f.containers[w.ID.In(moves.old)]; ok {
-			moves.to = append(moves.to, w.ID.In(renamed))
-		} else {
-			others = append(others, w)
+	newNames := func(old rules.Pattern) []rules.Pattern { return f.newNames(old, objects) }
+	var items []*tree.Value
+	for i, inner := range r.ofWorkloads.Containers {
+		item, names := value.Get("containers").Item(i), newNames(inner.Name)
+		if isOriginal && len(names) > 1 {
+			item = inner.AsTyped(item)
+		}
+		for _, name := range names {
+			named := rules.MapExceptions(item, newNames)
+			if name != inner.Name {
+				named = named.With("name", tree.NewString(string(name)))
+			}
+			items = append(items, named)
 		}
 	}
-	moves.stillUsed = len(moves.to) > 0 && slices.ContainsFunc(others, func(w *release.Workload) bool {
-		return len(match.Containers(f.matches.History, w.Parse(), name, finding.Origin{})) > 0
-	})
-	return moves
+	if len(items) == 0 {
+		return value
+	}
+	return value.With("containers", tree.NewList(items...))
 }
 
-// names returns the names that together mean what the old one did, or none if nothing moved.
-func (m containerMoves) names() (names []string) {
-	if m.stillUsed {
-		names = append(names, m.old)
+// newNames returns the container names that together mean, in the given objects, what the old one did.
+func (f *follower) newNames(old rules.Pattern, objects []*release.Object) (names []rules.Pattern) {
+	moves := f.moves(old, objects)
+	if len(moves) == 0 || slices.ContainsFunc(objects, func(object *release.Object) bool { return f.stillMeans(old, object) }) {
+		names = append(names, old)
 	}
-	for _, to := range m.to {
-		if !slices.Contains(names, to.Container) {
-			names = append(names, to.Container)
+	for _, to := range moves {
+		if name := rules.Pattern(to.Container); !slices.Contains(names, name) {
+			names = append(names, name)
 		}
 	}
 	return names
 }
 
-// wouldWiden reports whether the new name also belongs to a container that the old one never meant.
-func (f *follower) wouldWiden(moves containerMoves, targets []*release.Workload) bool {
-	return slices.ContainsFunc(targets, func(w *release.Workload) bool {
-		if _, moved := f.containers[w.ID.In(moves.old)]; moved {
-			return false
+// stillMeans reports whether an old container name keeps a meaning in an object once the renames are written.
+func (f *follower) stillMeans(old rules.Pattern, object *release.Object) bool {
+	isUnmoved := func(id kube.ID) bool { return f.containers[id.In(string(old))] == "" }
+	return slices.ContainsFunc(f.containersNamed(object, old), isUnmoved) || f.byHand && slices.ContainsFunc(f.missingFrom(object, old), isUnmoved)
+}
+
+func (f *follower) renameInPatch(value *tree.Value, object *release.Object) *tree.Value {
+	for _, path := range match.ContainersInPatch(value.Get("patch"), object) {
+		name := tree.Keys("patch").Join(path).Key("name")
+		if renamed, ok := f.containers[object.ID.In(value.At(name).Text())]; ok {
+			value = value.Set(name, tree.NewString(renamed))
 		}
-		_, has := w.Parse().Container(moves.to[0].Container)
-		return has
-	})
+	}
+	return value
 }

@@ -2,6 +2,7 @@
 package upgrade
 
 import (
+	"errors"
 	"slices"
 
 	"refit/internal/config/lock"
@@ -53,7 +54,11 @@ func Plan(in engine.Input, decisions []Decision, clusterFor engine.ClusterFor) (
 		return nil, err
 	}
 	u := &Upgrade{IsFirst: in.Lock == nil, Added: s.history.Added()}
-	if u.Overlay, err = follow(s, s.history.Renames); err != nil {
+	u.Overlay, err = follow(s, s.history.Renames, goal{history: drift.Compare(s.Release, nil)})
+	refusal, isRefused := errors.AsType[*meaningError](err)
+	if isRefused {
+		u.Overlay = s.Overlay
+	} else if err != nil {
 		return nil, err
 	}
 	s.Decided = decided
@@ -63,6 +68,12 @@ func Plan(in engine.Input, decisions []Decision, clusterFor engine.ClusterFor) (
 	}
 	u.Lock, u.Changes = recorder.lock(), recorder.changes()
 	u.Findings = asAccepted(u.Findings)
+	// Beside another error, which is enough to stop the upgrade, this one may be a mere consequence.
+	if isRefused && !finding.Fails(u.Findings, false) {
+		f := refusal.finding()
+		f.Location.File = s.Overlay.Name
+		u.Findings = slices.Insert(u.Findings, 0, f)
+	}
 	u.Renames = slices.Concat(u.Renames, decided)
 	u.Rules = ruleStatuses(s, u.Assessment, decided)
 	for _, doubt := range s.history.Doubts {

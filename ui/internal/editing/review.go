@@ -3,7 +3,9 @@ package editing
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
+	"refit/internal/config/rules"
 	"refit/internal/engine"
 	"refit/internal/engine/drift"
 	"refit/internal/engine/upgrade"
@@ -56,9 +58,37 @@ func (v *View) Settle(f finding.Finding, action finding.Action, to kube.ID) (Edi
 	if err != nil {
 		return Edit{}, err
 	}
-	edit := v.withOverlay(in.Overlay, string(action)+": "+ShortName(cmp.Or(to, f.Target)))
+	label := string(action) + ": " + ShortName(cmp.Or(to, f.Target))
+	switch glob := v.GlobOf(f); {
+	case action != finding.DropRule:
+	case isAboutException(f):
+		label = "drop the exception: " + ShortName(f.Target)
+	case glob != "" && globOf(in.Overlay, f) == glob:
+		label = "take " + ShortName(f.Target) + " out of the rule for " + glob
+	}
+	edit := v.withOverlay(in.Overlay, label)
 	edit.Lock = in.Lock
 	return edit, nil
+}
+
+// GlobOf returns the glob, in quotes, through which a finding's rule reaches its target and maybe others, or else "".
+func (v *View) GlobOf(f finding.Finding) string { return globOf(v.Overlay, f) }
+
+func globOf(overlay *rules.Overlay, f finding.Finding) string {
+	if f.Acceptance() == "" || !f.Offers(finding.DropRule) || isAboutException(f) || f.Origin.File != overlay.Name {
+		return ""
+	}
+	rule := rules.RuleOf(f.Origin.Path)
+	for end := range len(rule) {
+		if name := rules.Pattern(overlay.Value().At(rule[:end+1]).Get("name").Text()); rule[end].IsIndex && name.IsGlob() {
+			return strconv.Quote(string(name))
+		}
+	}
+	return ""
+}
+
+func isAboutException(f finding.Finding) bool {
+	return f.Origin.Path.HasPrefix(rules.RuleOf(f.Origin.Path).Key("except"))
 }
 
 // Targets returns what a finding's rule could be pointed at, likeliest first.

@@ -1,0 +1,151 @@
+package upgrade
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"refit/internal/config/rules"
+	"refit/internal/engine/drift"
+	"refit/internal/engine/edit"
+	"refit/internal/engine/match"
+	"refit/internal/finding"
+	"refit/internal/kube/release"
+	"refit/internal/parallel"
+	"refit/internal/text/textfmt"
+	"refit/internal/yaml/tree"
+)
+
+// goal is what a rewritten overlay must do: give every object, in every profile, what the old one gives it.
+type goal struct {
+	// changes holds the objects that the user has asked to change, which are exempt.
+	changes []*release.Object
+	// history has only the renames that the rewritten overlay may still follow. If it is nil, that is all of them.
+	history *drift.History
+}
+
+// meaningError is a rewrite that was refused, since it would change more than was asked for.
+type meaningError struct {
+	profile string
+	// objects come out differently. Without any, miss is a name that would stop matching.
+	objects []*release.Object
+	miss    finding.Finding
+}
+
+func (e *meaningError) Error() string { return strings.Join(e.finding().Clauses(), "; ") }
+
+func (e *meaningError) finding() finding.Finding {
+	f := finding.New(finding.Refused, e.miss.Target, "refit cannot rewrite the overlay without breaking a rule (%s)", e.miss.Problem)
+	if len(e.objects) > 0 {
+		names := textfmt.Join(fullNames(match.IDs(e.objects)), "and", 3)
+		f = finding.New(finding.Refused, e.objects[0].ID, "refit cannot rewrite the overlay without changing what it does to %s", names)
+	}
+	f.Profile = e.profile
+	return f.WithHint("make this change in the overlay by hand")
+}
+
+// proven is [rewriter.replace], for a result that meets the goal. If it does not, the error is a [*meaningError].
+func (w *rewriter) proven(change func(*rule) []*tree.Value, g goal) (*rules.Overlay, error) {
+	for {
+		overlay, err := w.replace(change)
+		if err == nil {
+			err = w.prove(overlay, g)
+		}
+		refusal, isRefused := errors.AsType[*meaningError](err)
+		if !isRefused || !slices.ContainsFunc(refusal.objects, func(object *release.Object) bool { return !w.asGlob[object] }) {
+			return overlay, err
+		}
+		for _, object := range refusal.objects {
+			w.asGlob[object] = true
+		}
+	}
+}
+
+// comparison is one profile before and after a rewrite.
+type comparison struct {
+	profile       string
+	before, after *edit.Plan
+}
+
+// prove renders each profile under the overlay of s and under its rewrite, and compares. It parses only the
+// objects whose rules differ, and each of those once.
+func (s state) prove(rewritten *rules.Overlay, g goal) error {
+	if rewritten == s.Overlay {
+		return nil
+	}
+	if g.history == nil {
+		g.history = s.history
+	}
+	var comparisons []comparison
+	for _, profile := range s.AllProfiles() {
+		before, err := s.Overlay.Active(profile)
+		after, errAfter := rewritten.Active(profile)
+		if err = errors.Join(err, errAfter); err != nil {
+			return fmt.Errorf("the rewritten overlay cannot be checked: %w", err)
+		}
+		comparisons = append(comparisons, comparison{profile, edit.NewPlan(match.Rules(s.history, before), nil), edit.NewPlan(match.Rules(g.history, after), nil)})
+	}
+	objects := slices.DeleteFunc(slices.Clone(s.Release.Objects()), func(object *release.Object) bool { return slices.Contains(g.changes, object) })
+	firstToDiffer := parallel.Map(objects, func(object *release.Object) int {
+		var vendor *tree.Value
+		return slices.IndexFunc(comparisons, func(c comparison) bool {
+			if s.hasSameRules(c, object) {
+				return false
+			}
+			if vendor == nil {
+				vendor = object.Parse()
+			}
+			return !isSameOutcome(c.before.Object(object, vendor), c.after.Object(object, vendor))
+		})
+	})
+	for i, c := range comparisons {
+		refusal := &meaningError{profile: c.profile}
+		for j, object := range objects {
+			if firstToDiffer[j] == i {
+				refusal.objects = append(refusal.objects, object)
+			}
+		}
+		if len(refusal.objects) > 0 {
+			return refusal
+		}
+		if misses := c.after.Matches.Misses; len(g.changes) == 0 && len(misses) > len(c.before.Matches.Misses) {
+			refusal.miss = misses[len(misses)-1]
+			return refusal
+		}
+	}
+	return nil
+}
+
+func isSameOutcome(before, after *edit.Object) bool {
+	return tree.Equal(before.Result, after.Result) && finding.Count(after.Findings, finding.Error) <= finding.Count(before.Findings, finding.Error)
+}
+
+// hasSameRules reports whether an object gets the same edits in the same order, which needs no parse to tell.
+func (s state) hasSameRules(c comparison, object *release.Object) bool {
+	before, after := c.before.Matches, c.after.Matches
+	hasSameMirrors := func(a, b *rules.Rule) bool { return tree.Equal(a.Mirrors(), b.Mirrors()) }
+	if !slices.EqualFunc(before.MirrorsOfWhole(object), after.MirrorsOfWhole(object), hasSameMirrors) {
+		return false
+	}
+	if !before.Reaches(object) && !after.Reaches(object) {
+		return true
+	}
+	if !slices.EqualFunc(before.PatchesOf(object), after.PatchesOf(object), func(a, b *rules.ObjectRule) bool { return a.Content == b.Content }) {
+		return false
+	}
+	// A container rule with an exact name does nothing to a workload that lacks it.
+	bearing := func(r *rules.Rule) []*rules.ContainerRule {
+		return slices.DeleteFunc(slices.Clone(r.Containers), func(inner *rules.ContainerRule) bool {
+			return !inner.Name.IsGlob() && len(s.containersNamed(object, inner.Name)) == 0
+		})
+	}
+	isSameInner := func(a, b *rules.ContainerRule) bool { return a.Content == b.Content }
+	isSame := func(a, b *rules.Rule) bool {
+		return a.Content == b.Content && a.Name.IsGlob() == b.Name.IsGlob() &&
+			(slices.EqualFunc(a.Containers, b.Containers, isSameInner) || slices.EqualFunc(bearing(a), bearing(b), isSameInner))
+	}
+	return !slices.ContainsFunc(object.Workloads, func(w *release.Workload) bool {
+		return s.history.HasRenamedContainer(w) || !slices.EqualFunc(before.RulesOf(w), after.RulesOf(w), isSame)
+	})
+}
