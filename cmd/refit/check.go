@@ -19,6 +19,7 @@ list, also say on which nodes each workload's pods can run. No overlay is needed
 	flags.register(cmd)
 	flags.registerGates(cmd)
 	output, format := addOutputFlag(cmd), addReportFormatFlag(cmd)
+	verbose := cmd.Flags().BoolP("verbose", "v", false, "in text, say why nodes are out even where the pods fit, and list alike findings one by one")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		flags.OverlayMayBeMissing = !cmd.Flags().Changed("overlay")
 		w, in, err := flags.open(cmd, args)
@@ -29,7 +30,7 @@ list, also say on which nodes each workload's pods can run. No overlay is needed
 		if err != nil {
 			return err
 		}
-		if err := writeReport(cmd, *output, w.CheckOutput, report.Report{Release: w.Release.Name(), Assessment: assessment}, *format); err != nil {
+		if err := writeReport(cmd, *output, w.CheckOutput, report.Report{Release: w.Release.Name(), Assessment: assessment, Verbose: *verbose}, *format); err != nil {
 			return err
 		}
 		return flags.verdict(assessment.Findings)

@@ -13,15 +13,16 @@ import (
 // github writes workflow commands, worst first, since a step shows only ten of each level.
 func (r Report) github() string {
 	levels := map[finding.Severity]string{finding.Error: "error", finding.Warning: "warning", finding.Note: "notice"}
-	message := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
-	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+	// Printable takes care of line breaks.
+	message := strings.NewReplacer("%", "%25")
+	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 	var out strings.Builder
 	for _, g := range groupFindings(r.Findings, r.Namesakes) {
 		var properties []string
 		if file := g.Location.File; file != "" && file != "stdin" && !source.IsURL(file) {
-			properties = append(properties, "file="+property.Replace(filepath.ToSlash(filepath.Clean(file))))
-			if g.Location.Column > 0 {
-				properties = append(properties, fmt.Sprintf("line=%d,col=%d", g.Location.Line, g.Location.Column))
+			properties = append(properties, "file="+property.Replace(textfmt.Printable(filepath.ToSlash(filepath.Clean(file)))))
+			if g.Location.Line > 0 {
+				properties = append(properties, fmt.Sprintf("line=%d,col=%d", g.Location.Line, max(g.Location.Column, 1)))
 			}
 		}
 		properties = append(properties, "title=refit "+string(g.Code))

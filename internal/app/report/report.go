@@ -2,13 +2,11 @@
 package report
 
 import (
-	"slices"
 	"strings"
 
 	"refit/internal/engine/assess"
 	"refit/internal/engine/upgrade"
 	"refit/internal/finding"
-	"refit/internal/kube"
 	"refit/internal/text/textfmt"
 )
 
@@ -30,6 +28,8 @@ type Report struct {
 	// Upgrade is set by upgrade, and Outcome then says what was written.
 	Upgrade *upgrade.Upgrade
 	Outcome string
+	// Verbose has the text give each finding by itself, and the reasons of every placement.
+	Verbose bool
 }
 
 // Write returns the report in a format.
@@ -57,41 +57,6 @@ func Summary(findings []finding.Finding) string {
 		return "no findings"
 	}
 	return strings.Join(counts, ", ")
-}
-
-// group is findings that differ only in their target, as those of a glob rule do.
-type group struct {
-	finding.Finding
-	message string
-	targets []string
-}
-
-func groupFindings(findings []finding.Finding, namesakes kube.Namesakes) []*group {
-	type key struct {
-		code                      finding.Code
-		severity                  finding.Severity
-		setting, message, profile string
-		location                  finding.Location
-	}
-	var groups []*group
-	index := map[key]*group{}
-	for _, f := range findings {
-		k := key{f.Code, f.Severity, f.Setting, f.Message(), f.Profile, f.Location}
-		if index[k] == nil {
-			index[k] = &group{Finding: f, message: k.message}
-			groups = append(groups, index[k])
-		}
-		if target := namesakes.Name(f.Target); target != "" {
-			index[k].targets = append(index[k].targets, target)
-		}
-	}
-	return groups
-}
-
-// subject says what a group is about.
-func (g *group) subject() string {
-	subject := strings.TrimSpace(textfmt.Join(slices.Compact(g.targets), "and", 3) + " " + g.Setting)
-	return strings.TrimSpace(inProfile(subject, g.Profile))
 }
 
 func inProfile(subject, profile string) string {

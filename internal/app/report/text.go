@@ -6,10 +6,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"refit/internal/engine/assess"
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/kube/placement"
 	"refit/internal/text/textfmt"
 )
 
@@ -36,9 +34,16 @@ func (r Report) text() string {
 		parts = append(parts, r.placementText())
 	}
 	if len(r.Findings) > 0 {
-		parts = append(parts, Findings(r.Findings, r.Namesakes))
+		parts = append(parts, r.findingsText(r.Findings))
 	}
 	return strings.Join(append(parts, textfmt.Printable(r.closingLine())+"\n"), "\n")
+}
+
+func (r Report) findingsText(findings []finding.Finding) string {
+	if !r.Verbose {
+		return Findings(findings, r.Namesakes)
+	}
+	return strings.Join(each(findings, func(f finding.Finding) string { return Findings([]finding.Finding{f}, r.Namesakes) }), "")
 }
 
 func (r Report) closingLine() string {
@@ -65,35 +70,4 @@ func columns(rows [][]string) string {
 		out.WriteString("  " + strings.TrimRight(line, " \n") + "\n")
 	}
 	return out.String()
-}
-
-func (r Report) placementText() string {
-	t := r.placementTable()
-	if r.Upgrade != nil {
-		return t.text()
-	}
-	text := t.title + " (pods that fit/pods wanted, and the eligible nodes)\n"
-	for i, line := range slices.Collect(strings.Lines(columns(t.rows))) {
-		text += line
-		for _, reason := range reasons(r.Placements[i]) {
-			text += "       " + textfmt.Printable(reason) + "\n"
-		}
-	}
-	return text + "  Note that " + placement.Caveat + ".\n"
-}
-
-// reasons says why the other nodes are out, in a few groups.
-func reasons(p assess.Placement) []string {
-	const most = 8
-	var lines []string
-	for _, exclusion := range p.Excluded[:min(len(p.Excluded), most)] {
-		lines = append(lines, "not "+exclusion.String())
-	}
-	if len(p.Excluded) > most {
-		lines = append(lines, fmt.Sprintf("and %d more groups of nodes; --format json has them all", len(p.Excluded)-most))
-	}
-	if p.Limit != "" {
-		lines = append(lines, p.Limit)
-	}
-	return append(lines, p.Unjudged...)
 }

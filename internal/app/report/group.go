@@ -1,0 +1,69 @@
+package report
+
+import (
+	"strings"
+
+	"refit/internal/finding"
+	"refit/internal/kube"
+	"refit/internal/text/textfmt"
+)
+
+// mostNamed is how many targets or places a group names before it only counts the rest.
+const mostNamed = 3
+
+// group is findings that differ only in their target and their place in the release. Its Finding is the first of them.
+type group struct {
+	finding.Finding
+	message string
+	targets []string
+	// otherPlaces are those that no further target stands for.
+	otherPlaces []string
+}
+
+// likeness is what the findings of a group share.
+type likeness struct {
+	code                      finding.Code
+	severity                  finding.Severity
+	setting, message, profile string
+	// rule is their place in the overlay, since each such place needs an edit of its own.
+	rule finding.Location
+}
+
+func groupFindings(findings []finding.Finding, namesakes kube.Namesakes) []*group {
+	type member struct {
+		group  *group
+		target string
+		place  finding.Location
+	}
+	var groups []*group
+	index, seen := map[likeness]*group{}, map[member]bool{}
+	for _, f := range findings {
+		key := likeness{code: f.Code, severity: f.Severity, setting: f.Setting, message: f.Message(), profile: f.Profile}
+		if !f.Origin.IsZero() {
+			key.rule = f.Location
+		}
+		g, isKnown := index[key]
+		if !isKnown {
+			g = &group{Finding: f, message: key.message}
+			groups, index[key] = append(groups, g), g
+		}
+		target := namesakes.Name(f.Target)
+		named, placed := member{group: g, target: target}, member{g, target, f.Location}
+		if target != "" && !seen[named] {
+			g.targets = append(g.targets, target)
+		} else if isKnown && !seen[placed] && f.Location != g.Location {
+			g.otherPlaces = append(g.otherPlaces, f.Location.String())
+		}
+		seen[named], seen[placed] = true, true
+	}
+	return groups
+}
+
+// subject says what a group is about.
+func (g *group) subject() string {
+	subject := strings.TrimSpace(textfmt.Join(g.targets, "and", mostNamed) + " " + g.Setting)
+	if len(g.otherPlaces) > 0 {
+		subject += " (also at " + textfmt.Join(g.otherPlaces, "and", mostNamed) + ")"
+	}
+	return strings.TrimSpace(inProfile(subject, g.Profile))
+}
