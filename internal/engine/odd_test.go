@@ -102,7 +102,7 @@ func TestAPatchedFieldNamedPlacementCanBeAccepted(t *testing.T) {
 	policy := func(placement string) string { return custom("example.com", "Policy", "placement: "+placement) }
 	in := sinceLock(t, policy("a"), policy("b"), "objects: [{kind: Policy, name: web, patch: {placement: c}}]")
 	found := apply(t, in).Findings
-	requireFindings(t, found, "warning vendor-changed…from a to b")
+	requireFindings(t, found, "warning vendor-changed…placement…changed its text")
 	accepted, err := accept(in, found[0])
 	if err != nil {
 		t.Fatal(err)

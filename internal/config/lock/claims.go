@@ -18,7 +18,7 @@ func claimValues(templates *tree.Value) *tree.Value {
 		metadata := template.Get("metadata")
 		claim := tree.NewStringMap("name", metadata.Get("name").Text()).With("labels", metadata.Get("labels").OrNil())
 		if annotations := metadata.Get("annotations"); !annotations.IsEmpty() {
-			claim = claim.With("annotations", tree.NewString(fmt.Sprintf("(hidden %x)", checksum(annotations)[:2])))
+			claim = claim.With("annotations", check(annotations))
 		}
 		for _, field := range template.Get("spec").Fields() {
 			if field.Key != "volumeMode" || field.Value.Text() != "Filesystem" {

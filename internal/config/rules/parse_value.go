@@ -55,7 +55,7 @@ func (p *parser) checkOwnRules(path tree.Path, value *tree.Value, t reflect.Type
 	}
 	for _, field := range value.Fields() {
 		p.checkOwnRules(path.Key(field.Key), field.Value, apitypes.Child(t, field.Key))
-		if setting.NeedsText(t) && field.Value.Text() == "" {
+		if setting.NeedsText(t) && field.Value.Text() == "" && field.Value.Kind() != tree.List {
 			p.fail(path.Key(field.Key), field.Key+" is empty", "give it a value, or delete it; to take the vendor's away, list it under remove")
 		}
 	}

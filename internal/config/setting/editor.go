@@ -15,6 +15,8 @@ type Context struct {
 	Eligible func(w kube.Workload) int
 	// Config returns a ConfigMap or Secret of the release, or nil.
 	Config func(id kube.ID) *tree.Value
+	// ServiceHosts returns the short names by which a pod in a namespace can call the release's Services.
+	ServiceHosts func(namespace string) []string
 	// Validate returns the problems of an edit and of its result.
 	Validate func(before, after kube.Workload) []validate.Problem
 }
@@ -41,6 +43,7 @@ type Editor struct {
 	securityLevel string
 	// isSingle is set if availability has settled on one replica, which may be left unstated.
 	isSingle bool
+	proxy    pendingProxy
 	// digested holds the containers whose digest a rule has set.
 	digested []ContainerName
 }
@@ -142,6 +145,10 @@ func (e *Editor) Finish(context Context) {
 	if !e.perNode.IsZero() {
 		e.begin("replicas", Source{Origin: e.perNode})
 		e.finishPerNode(context)
+	}
+	if !e.proxy.origin.IsZero() {
+		e.begin("proxy", Source{Origin: e.proxy.origin})
+		e.finishProxy(context)
 	}
 	if !e.configHash.IsZero() {
 		e.begin("configHash", Source{Origin: e.configHash})

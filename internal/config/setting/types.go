@@ -1,7 +1,9 @@
 package setting
 
 import (
+	"maps"
 	"reflect"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -12,11 +14,12 @@ import (
 
 // The types below describe the values that Kubernetes has no type for.
 type (
-	controlPlane  string
-	availability  string
-	perNode       string
-	securityLevel string
-	strategyType  string
+	controlPlane    string
+	availability    string
+	perNode         string
+	trustingProgram string
+	securityLevel   string
+	strategyType    string
 
 	// CommaList is a list of strings that may also be written as one, with commas.
 	CommaList []string
@@ -37,14 +40,16 @@ type (
 		Digest     string `json:"digest"`
 	}
 	proxy struct {
-		HTTP    string    `json:"http"`
-		HTTPS   string    `json:"https"`
-		NoProxy CommaList `json:"noProxy"`
+		HTTP          string    `json:"http"`
+		HTTPS         string    `json:"https"`
+		NoProxy       CommaList `json:"noProxy"`
+		ExemptCluster bool      `json:"exemptCluster"`
 	}
 	caBundle struct {
-		ConfigMap string `json:"configMap"`
-		Key       string `json:"key"`
-		MountPath string `json:"mountPath"`
+		ConfigMap string            `json:"configMap"`
+		Key       string            `json:"key"`
+		MountPath string            `json:"mountPath"`
+		Trust     []trustingProgram `json:"trust"`
 	}
 )
 
@@ -73,9 +78,10 @@ func (imageParts) SwaggerDoc() map[string]string {
 
 func (proxy) SwaggerDoc() map[string]string {
 	return map[string]string{
-		"http":    "The value of HTTP_PROXY and http_proxy.",
-		"https":   "The value of HTTPS_PROXY and https_proxy.",
-		"noProxy": "Entries for NO_PROXY and no_proxy, as a list or with commas.",
+		"http":          "The value of HTTP_PROXY and http_proxy.",
+		"https":         "The value of HTTPS_PROXY and https_proxy.",
+		"noProxy":       "Entries for NO_PROXY and no_proxy, as a list or with commas.",
+		"exemptCluster": "Adds the API server, localhost, .svc, .cluster.local and the release's Services to noProxy.",
 	}
 }
 
@@ -84,6 +90,7 @@ func (caBundle) SwaggerDoc() map[string]string {
 		"configMap": "The ConfigMap that holds the certificates.",
 		"key":       "Its key; " + defaultBundleKey + " if left out.",
 		"mountPath": "A file or folder in the container; " + defaultBundlePath + " if left out.",
+		"trust":     "The programs to point at the bundle, of curl, go, node and python. Python's requests then trusts nothing else.",
 	}
 }
 
@@ -98,6 +105,8 @@ func OwnChoices(t reflect.Type) []string {
 		return []string{"baseline", "restricted"}
 	case reflect.TypeFor[perNode]():
 		return []string{"per-node"}
+	case reflect.TypeFor[trustingProgram]():
+		return slices.Sorted(maps.Keys(trustVariables))
 	}
 	return nil
 }

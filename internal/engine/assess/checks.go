@@ -20,6 +20,8 @@ var workloadChecks = []func(*Context, *Workload) []finding.Finding{
 	checkImmutableEdit,
 	checkRecreate,
 	checkServices,
+	checkProxy,
+	checkCABundle,
 	checkLeftBehind,
 	checkLowered,
 	checkPlacement,

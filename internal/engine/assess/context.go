@@ -96,6 +96,7 @@ type Context struct {
 	neighbours *validate.Context
 	changed    map[*tree.Value]*edit.Object
 	services   func() map[label][]service
+	peers      func() *peers
 	others     *leftbehind.Release
 }
 
@@ -107,6 +108,7 @@ func NewContext(vendor *Vendor, plan *edit.Plan, options Options) *Context {
 	c.asShipped = vendor.context.On(c.Kubernetes)
 	c.neighbours = c.asShipped
 	c.services = sync.OnceValue(func() map[label][]service { return indexServices(vendor.services(), plan) })
+	c.peers = sync.OnceValue(func() *peers { return readPeers(c) })
 	c.others = leftbehind.NewRelease(editedObjects(plan))
 
 	c.changed = map[*tree.Value]*edit.Object{}

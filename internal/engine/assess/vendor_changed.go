@@ -41,15 +41,32 @@ func compareValue(c *Context, w *Workload, locked *lock.Workload, t match.Touch)
 		return nil
 	}
 	old, recorded := locked.Value(setting.ContainerName(c.History.LockedAs(target).Container), p)
-	now, mine := lock.RedactPart(p, p.Read(w.Vendor, t.Container)), lock.RedactPart(p, t.Value)
+	now, mine := p.Read(w.Vendor, t.Container), t.Value
 	switch {
-	case !recorded || p.SameValue(old, now):
+	case !recorded || p.SameValue(old, now) || lock.Holds(old, now):
 	case !p.SameValue(now, mine):
-		return one(vendorChanged(target, old, now, mine, p.Show).At(p.String(), t.Origin))
+		if !lock.IsCheck(old) {
+			old = lock.RedactPart(p, old) // a lock from an earlier refit may hold any text
+		}
+		f := vendorChanged(target, old, lock.RedactPart(p, now), lock.RedactPart(p, mine), p.Show)
+		if lock.IsCheck(lock.RedactPart(p, now)) {
+			f = f.WithDetail(newValueAt, w.Locate(pathOfPart(w.Vendor, p, t.Container)))
+		}
+		return one(f.At(p.String(), t.Origin))
 	case !p.IsPlacement():
 		return one(adopted(target).At(p.String(), t.Origin))
 	}
 	return nil
+}
+
+// pathOfPart leads to the part of a workload that p names, or as near as it can.
+func pathOfPart(w kube.Workload, p setting.Path, at setting.ContainerName) tree.Path {
+	path := p.Locate(w, at)
+	steps := p.Steps(w.Value.At(path))[1:]
+	if w.Value.At(path.Join(steps)) == nil {
+		return path
+	}
+	return path.Join(steps)
 }
 
 // checkPatchedFields reports what the vendor has changed, since the lock, in the fields that a patch sets or deletes.
@@ -59,16 +76,34 @@ func checkPatchedFields(c *Context, o *Object) (found []finding.Finding) {
 	}
 	for _, field := range c.Matches.PatchedFields(o.Source, o.Vendor) {
 		switch old, recorded := c.History.Lock.Objects[c.History.LockedAs(o.ID)].Lookup(field.LockedName); {
-		case !recorded || tree.Equal(old, field.Vendor) || old == nil && field.Vendor.IsUnset():
-		case tree.Equal(field.Vendor, field.Wanted):
+		case !recorded || lock.Holds(old, field.Raw.Vendor) || old == nil && field.Vendor.IsUnset():
+		case tree.Equal(field.Raw.Vendor, field.Raw.Wanted):
 			found = append(found, adopted(o.ID).At(field.Name, field.Origin))
-		case field.Wanted == nil && field.Vendor.Kind() == tree.Map:
+		case field.Wanted == nil && field.Raw.Vendor.Kind() == tree.Map:
 			// A whole entry that the user deletes, such as a container, changes with every release.
 		default:
-			found = append(found, vendorChanged(o.ID, old, field.Vendor, field.Wanted, setting.Show).At(field.Name, field.Origin))
+			if !lock.IsCheck(old) {
+				old = lock.Redact(field.Name, old)
+			}
+			f := vendorChanged(o.ID, old, field.Vendor, field.Wanted, setting.Show)
+			if lock.IsCheck(field.Vendor) {
+				f = f.WithDetail(newValueAt, o.Locate(pathOfValue(o.Vendor, field.Raw.Vendor)))
+			}
+			found = append(found, f.At(field.Name, field.Origin))
 		}
 	}
 	return found
+}
+
+// pathOfValue leads to a part of an object.
+func pathOfValue(object, part *tree.Value) (path tree.Path) {
+	object.Walk(func(at tree.Path, value *tree.Value) bool {
+		if value == part && path == nil {
+			path = slices.Clone(at)
+		}
+		return path == nil
+	})
+	return path
 }
 
 // checkVendorLabels reports a workload that the vendor's new labels take out of a rule's reach.
@@ -97,12 +132,27 @@ func checkVendorLabels(c *Context, w *Workload) (found []finding.Finding) {
 // aboutValue settles a finding about a value that both the vendor and the user give.
 var aboutValue = []finding.Action{finding.KeepMine, finding.TakeVendors, finding.DropRule}
 
+// newValueAt stands in for text that a report must not repeat.
+const newValueAt = "the new value is at %s"
+
+// vendorChanged takes its values as a lock holds them.
 func vendorChanged(target kube.ID, old, now, mine *tree.Value, show func(*tree.Value) string) finding.Finding {
-	yours := "you remove it"
-	if mine != nil {
-		yours = "yours is " + textfmt.Brief(show(mine))
+	word := func(value *tree.Value) string {
+		if lock.IsCheck(value) {
+			return "some text"
+		}
+		return textfmt.Brief(show(value))
 	}
-	f := finding.New(finding.VendorChanged, target, "the vendor changed it from %s to %s, and %s", textfmt.Brief(show(old)), textfmt.Brief(show(now)), yours)
+	change, yours := "it from "+word(old)+" to "+word(now), "yours is "+word(mine)
+	if lock.IsCheck(old) && lock.IsCheck(now) {
+		change = "its text"
+	}
+	if mine == nil {
+		yours = "you remove it"
+	} else if lock.IsCheck(mine) {
+		yours = "you set your own"
+	}
+	f := finding.New(finding.VendorChanged, target, "the vendor changed %s, and %s", change, yours)
 	return f.WithHint("check that this still suits").WithActions(aboutValue...)
 }
 

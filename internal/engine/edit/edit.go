@@ -133,7 +133,7 @@ func (o *Object) IsChanged() bool { return !tree.Equal(o.Vendor, o.Result) }
 func (w *Workload) IsEdited() bool { return !tree.Equal(w.Vendor.Value, w.Unmoved.Value) }
 
 func (p *Plan) settingContext() setting.Context {
-	context := setting.Context{Config: p.config, Validate: p.problemsOf}
+	context := setting.Context{Config: p.config, ServiceHosts: p.serviceHosts, Validate: p.problemsOf}
 	if p.Nodes != nil {
 		context.Eligible = func(w kube.Workload) int { return len(placement.Simulate(p.AsAdmitted(w), p.Nodes).Eligible) }
 	}

@@ -55,6 +55,8 @@ type PatchedField struct {
 	Origin finding.Origin
 	// LockedName is Name with the container names of the lock.
 	LockedName string
+	// Raw has the values themselves, for comparing. They must reach neither a lock nor a message.
+	Raw patch.Touch
 }
 
 // PatchedFields leaves Secrets out, so that their data reaches neither a lock nor a message.
@@ -65,8 +67,9 @@ func (m *Matches) PatchedFields(object *release.Object, vendor *tree.Value) (fie
 		}
 		bound := BindPatch(m.History, rule, object, vendor)
 		for _, t := range patch.Touched(vendor, bound.Value) {
+			raw := t
 			t.Vendor, t.Wanted = lock.Redact(t.Name, t.Vendor), lock.Redact(t.Name, t.Wanted)
-			fields = append(fields, PatchedField{t, bound.Origin.Join(t.Path), m.lockedName(object, vendor, t.Name)})
+			fields = append(fields, PatchedField{t, bound.Origin.Join(t.Path), m.lockedName(object, vendor, t.Name), raw})
 		}
 	}
 	return fields

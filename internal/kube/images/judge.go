@@ -31,6 +31,15 @@ var (
 	registryWords = setOf("registry docker cr mcr ecr oci harbor mirror")
 )
 
+// IsImage reports whether all of a text, which has the given name, is one image. It is stricter than [In],
+// where any name with "image" in it would vouch for user:password.
+func IsImage(name, text string) bool {
+	if meaningOf(name) != isImage {
+		name = ""
+	}
+	return !strings.ContainsAny(text, separators) && judge(text, name, false) >= Mentioned
+}
+
 // judge says whether a word is an image, by its form and by what it is called.
 // isWhole is set if it is all of a container's variable or flag, where a stray word is less likely than in a file.
 func judge(word, name string, isWhole bool) Certainty {
