@@ -36,6 +36,8 @@ type Config struct {
 	Nodes               string
 	Cluster             bool
 	Kubeconfig, Context string
+	// Offline reads URLs from the cache of earlier downloads.
+	Offline bool
 }
 
 // Run shows the interface on the terminal until the user leaves it. If error findings keep
@@ -69,7 +71,7 @@ func open(ctx context.Context, config Config, keys keymap) (*model, error) {
 	files, err := workspace.Open(ctx, workspace.Options{
 		Release: config.Release, Overlay: config.Overlay, OverlayMayBeMissing: true, Profile: config.Profile,
 		Nodes: config.Nodes, Cluster: config.Cluster, Kubeconfig: config.Kubeconfig, Context: config.Context,
-		Reader: source.Reader{Stdin: os.Stdin, Progress: os.Stderr},
+		Reader: source.ForUser(os.Stdin, os.Stderr, config.Offline),
 	})
 	if err != nil {
 		return nil, err

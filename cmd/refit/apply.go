@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"runtime/debug"
@@ -17,13 +18,25 @@ import (
 )
 
 func readerOf(cmd *cobra.Command) source.Reader {
-	return source.Reader{Stdin: cmd.InOrStdin(), Progress: cmd.ErrOrStderr()}
+	offline, _ := cmd.Flags().GetBool("offline") // false for a command without the flag
+	return source.ForUser(cmd.InOrStdin(), cmd.ErrOrStderr(), offline)
+}
+
+// addOfflineFlag is for every command that reads a release.
+func addOfflineFlag(cmd *cobra.Command) {
+	cmd.Flags().Bool("offline", false, "read URLs from the cache of earlier downloads")
 }
 
 // open reads all that a call names, and returns it as the engine's input too.
 func (f *overlayFlags) open(cmd *cobra.Command, locations []string) (*workspace.Workspace, engine.Input, error) {
 	f.Release, f.Reader = locations, readerOf(cmd)
-	w, err := workspace.Open(cmd.Context(), f.Options)
+	open := workspace.Open
+	if f.version != "" {
+		open = func(ctx context.Context, options workspace.Options) (*workspace.Workspace, error) {
+			return app.OpenVersion(ctx, options, f.version)
+		}
+	}
+	w, err := open(cmd.Context(), f.Options)
 	if err != nil {
 		return nil, engine.Input{}, err
 	}

@@ -38,6 +38,7 @@ added object, is listed on stderr and in a comment at its top.`,
 		RunE:    flags.run,
 	}
 	flags.output = addOutputFlag(cmd)
+	addOfflineFlag(cmd)
 	cmd.Flags().BoolVar(&flags.strict, "strict", false, "fail, and write nothing, if anything is left over")
 	cmd.Flags().BoolVar(&flags.force, "force", false, "replace the output file if it holds something else")
 	return cmd
@@ -69,6 +70,9 @@ func (f *captureFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	explainCapture(cmd.ErrOrStderr(), result)
+	if why := home.WhyNoSource(); why != "" {
+		fmt.Fprintln(cmd.ErrOrStderr(), why)
+	}
 	if f.strict && len(result.Left) > 0 {
 		fmt.Fprintf(cmd.ErrOrStderr(), "refit: %s, so nothing is written\n", textfmt.Count(len(result.Left), "leftover"))
 		return exitError(exitFindings)

@@ -20,7 +20,7 @@ func newEditCommand() *cobra.Command {
 	output := cmd.Flags().StringP("output", "o", "", "the `PATH` that export offers; - prints the manifest on stdout when you quit")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		err := ui.Run(cmd.Context(), ui.Config{
-			Release: args, Overlay: flags.Overlay, Profile: flags.Profile, Output: *output,
+			Release: args, Offline: readerOf(cmd).Offline, Overlay: flags.Overlay, Profile: flags.Profile, Output: *output,
 			Nodes: flags.Nodes, Cluster: flags.Cluster, Kubeconfig: flags.Kubeconfig, Context: flags.Context,
 		})
 		var withStatus interface{ ExitStatus() int }

@@ -19,6 +19,8 @@ import (
 type overlayFlags struct {
 	workspace.Options
 	strict, locked bool
+	// version, unless "", is that of the overlay's source to read.
+	version string
 }
 
 func (f *overlayFlags) register(cmd *cobra.Command) {
@@ -28,6 +30,7 @@ func (f *overlayFlags) register(cmd *cobra.Command) {
 	flags.VarP((*profileFlag)(&f.Profile), "profile", "p", profileUsage+"; auto picks single, ha or external from the node list")
 	flags.Var(nodesFlag(&f.Nodes), "nodes", "judge placement on the node list in `FILE`, from kubectl get nodes -o yaml; - is stdin")
 	addClusterFlags(cmd, &f.Options, "judge by a live cluster, which is only read")
+	addOfflineFlag(cmd)
 	_ = cmd.MarkFlagFilename("overlay", "yaml", "yml", "json")
 	_ = cmd.RegisterFlagCompletionFunc("profile", f.completeProfile)
 }

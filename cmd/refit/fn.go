@@ -31,6 +31,7 @@ it skips the function, and still succeeds.`,
 	cmd.Flags().VarP((*profileFlag)(&flags.Profile), "profile", "p", profileUsage)
 	cmd.Flags().Var(nodesFlag(&flags.Nodes), "nodes", "judge placement on the node list in `FILE`")
 	cmd.Flags().BoolVar(&flags.strict, "strict", false, "fail on a warning too")
+	addOfflineFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		flags.Release, flags.Reader = []string{"-"}, readerOf(cmd)
 		stdin, err := flags.Reader.Read(cmd.Context(), flags.Release)

@@ -10,6 +10,7 @@ import (
 	"refit/internal/config/rules"
 	"refit/internal/config/setting"
 	"refit/internal/external/source"
+	"refit/internal/external/tags"
 	"refit/internal/finding"
 	"refit/internal/yaml/yamledit"
 )
@@ -57,6 +58,9 @@ func limitsTable() string {
 	return tableHead("What", "At most") +
 		row("all inputs of one call", fmt.Sprintf("%d MiB", source.MaxSize>>20)) +
 		row("an overlay", fmt.Sprintf("%d MiB", rules.MaxSize>>20)) +
+		row("a git repository's list of refs, with its branches and pull requests", fmt.Sprintf("%d MiB", tags.MaxListSize>>20)) +
+		row("tags of a private repository on GitHub", fmt.Sprint(tags.MaxPrivateTags)) +
+		row("newer tags that lack the release's file", fmt.Sprint(tags.MaxPassedOver)) +
 		row("documents in a file", fmt.Sprint(yamledit.MaxDocuments)) +
 		row("keys and values in a document of plain block YAML", fmt.Sprint(yamledit.MaxValues)) +
 		row("keys and values in any other document, such as JSON", fmt.Sprint(yamledit.MaxParsedValues)) +

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
 	"refit/internal/app"
 	"refit/internal/app/report"
 	"refit/internal/engine/upgrade"
+	"refit/internal/external/source"
+	"refit/internal/external/tags"
 
 	"github.com/spf13/cobra"
 )
@@ -27,15 +30,23 @@ overlay, move its source, and lock the release. The first run creates the lock. 
 or a warning under --strict, nothing is written.
 
 OLD and NEW are identities (Kind/namespace/name, with #container for a container) or just names.`,
-		Example: "  refit upgrade driver-v2.yaml --dry-run --format markdown\n  refit upgrade driver-v2.yaml --rename agent=node-agent --drop agent#probe",
+		Example: "  refit upgrade --to latest\n  refit upgrade driver-v2.yaml --dry-run --format markdown\n  refit upgrade driver-v2.yaml --rename agent=node-agent --drop agent#probe",
 	}
 	flags.register(cmd)
 	flags.registerGates(cmd)
+	cmd.Flags().StringVar(&flags.version, "to", "", "move the overlay's source to `VERSION`: latest, a tag, its number, or the start of one, such as 1.13")
+	_ = cmd.RegisterFlagCompletionFunc("to", cobra.FixedCompletions([]string{tags.Latest}, cobra.ShellCompDirectiveNoFileComp))
 	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "report, but write nothing")
 	cmd.Flags().StringArrayVar(&flags.renames, "rename", nil, "move the rules of a workload or container that is gone, as `OLD=NEW`; may be repeated")
 	cmd.Flags().StringArrayVar(&flags.drops, "drop", nil, "delete the rules of the workload or container `OLD`, which is gone; may be repeated")
 	output, format := addOutputFlag(cmd), addReportFormatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		switch {
+		case cmd.Flags().Changed("to") && flags.version == "":
+			return errors.New("--to is empty; give a version or latest, and check that a shell variable is set")
+		case flags.version != "" && len(args) > 0:
+			return fmt.Errorf("--to and %s both name the release; use one", source.Redact(args[0]))
+		}
 		decisions, err := flags.decisions()
 		if err != nil {
 			return err

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
 
 	"refit/internal/app/report"
@@ -74,7 +75,7 @@ func Upgrade(w *workspace.Workspace, in engine.Input, options UpgradeOptions) (r
 func withNewSource(w *workspace.Workspace, overlay *rules.Overlay) (_ *rules.Overlay, outcome string, err error) {
 	remark := ""
 	if overlay.Source != "" && w.Source() == "" {
-		remark = " This release has no one location, so source is as it was: point it at this release, or go on naming the release."
+		remark = " " + cmp.Or(w.WhyNoSource(), "This release has no one location, so source is as it was: point it at this release, or go on naming the release.")
 	} else if overlay.Source != "" {
 		if overlay, err = overlay.WithSource(w.Source()); err != nil {
 			return nil, "", err

@@ -25,6 +25,7 @@ const (
 	Immutable         Code = "immutable"
 	NamespaceLeft     Code = "namespace-left"
 	Unread            Code = "unread"
+	SourceChanged     Code = "source-changed"
 	Adopted           Code = "adopted"
 	Removed           Code = "removed"
 	PassedOver        Code = "passed-over"
@@ -63,6 +64,7 @@ var Catalog = []Entry{
 	{NamespaceLeft, Warning, "After `namespaces` moved everything it knows of, some text still mentions the old namespace."},
 	{APIVersionNotServed, Warning, "The [version of Kubernetes](kubernetes.md) has no API for an object: its `apiVersion` is removed, or yet to come. One that a cluster can turn on is a note."},
 	{Unread, Warning, "A document is not a Kubernetes object, or kubectl would skip it. A file left out of a folder is a note."},
+	{SourceChanged, Warning, "A URL that names a version or a commit gives other bytes than it did before."},
 	{Adopted, Note, "Since the lock, the vendor made your edit itself, and the result is what you had."},
 	{Removed, Note, "A locked workload or container is gone, and no rule names it. `kubectl apply` leaves a workload running."},
 	{PassedOver, Note, "An intent left something alone, or a check could not be made. The message says why."},

@@ -15,7 +15,7 @@ import (
 )
 
 // Source returns the release's location as the overlay would give it, without any
-// credentials. It is "" for stdin, a pipe, or several locations.
+// credentials. It is "" for stdin, a pipe, several locations, or a URL that may name another file without them.
 func (w *Workspace) Source() string {
 	if len(w.Locations) != 1 || w.Locations[0] == "-" {
 		return ""
@@ -24,7 +24,12 @@ func (w *Workspace) Source() string {
 	if w.Overlay.Source != "" && (location == w.beside(w.Overlay.Source) || safefile.Same(location, w.beside(w.Overlay.Source))) {
 		return w.Overlay.Source
 	}
-	if source.IsURL(location) {
+	switch {
+	case location == w.nextSource:
+		return location // all that it holds, the overlay holds already
+	case source.IsURL(location) && !source.CanBeSaved(location):
+		return ""
+	case source.IsURL(location):
 		return source.Redact(location)
 	}
 	if info, err := os.Stat(location); err != nil || !info.Mode().IsRegular() && !info.IsDir() {
@@ -36,6 +41,14 @@ func (w *Workspace) Source() string {
 		return filepath.ToSlash(relative)
 	}
 	return absolute
+}
+
+// WhyNoSource says why the release's URL is not saved as the source, and what to do. It is "" for any other release.
+func (w *Workspace) WhyNoSource() string {
+	if len(w.Locations) != 1 || !source.IsURL(w.Locations[0]) || w.Source() != "" {
+		return ""
+	}
+	return "A query parameter of the URL may be a credential, so source is not set to it; if there is none, write the whole URL there yourself."
 }
 
 // PublicURL returns the release's location if it is one URL that needs no credentials, or else "".

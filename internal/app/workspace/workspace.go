@@ -59,6 +59,8 @@ type Workspace struct {
 
 	// onDisk is the overlay's text as it was last read or saved, or nil if there is no file. lockOnDisk is the lock's.
 	onDisk, lockOnDisk *string
+	// nextSource is the overlay's source at another version, if the release was read from there.
+	nextSource string
 	// inputs holds the paths of the release's files and of the node lists.
 	inputs []string
 	// given is the cluster from Nodes or Cluster, and named holds those from the overlay, by path.
@@ -79,9 +81,7 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 		}
 		w.Locations = []string{w.beside(w.Overlay.Source)}
 	}
-	var paths []string
-	w.Release, paths, err = ReadRelease(ctx, options.Reader, w.Locations)
-	w.inputs = append(w.inputs, paths...)
+	err = w.readRelease(ctx, options.Reader)
 	if err == nil && len(options.Release) == 0 {
 		err = w.checkNotLeftBehind()
 	}
@@ -105,24 +105,6 @@ func OpenOverlay(ctx context.Context, options Options) (*Workspace, error) {
 		return nil, err
 	}
 	return w, w.chooseProfile(options.Profile)
-}
-
-// ReadRelease reads and parses a release, and returns the paths of its local files too.
-func ReadRelease(ctx context.Context, reader source.Reader, locations []string) (*release.Release, []string, error) {
-	read, err := reader.Read(ctx, locations)
-	if err != nil {
-		return nil, nil, err
-	}
-	files := make([]release.File, len(read))
-	var paths []string
-	for i, file := range read {
-		files[i] = release.File{Name: file.Name, Text: file.Text, InFolder: file.InFolder}
-		if file.Path != "" {
-			paths = append(paths, file.Path)
-		}
-	}
-	parsed, err := release.Parse(files...)
-	return parsed, paths, err
 }
 
 func (w *Workspace) readOverlay(mayBeMissing bool) error {

@@ -24,7 +24,7 @@ func (o *Overlay) WithSource(source string) (*Overlay, error) {
 	if source == "" {
 		return o.Change(o.Value().With("source", nil))
 	}
-	return o.Change(withBefore(o.Value(), "source", tree.NewString(source), append(sectionKeys, "profiles")...))
+	return o.Change(withBefore(o.Value(), "source", tree.NewString(source), append(sectionKeys, "tags", "profiles")...))
 }
 
 // WithProfile returns the overlay with a profile of that name, which is empty if it is new.

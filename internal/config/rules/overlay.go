@@ -29,7 +29,9 @@ type Overlay struct {
 	// Name is what messages call the file.
 	Name string
 	// Source is where the release is, as a URL or a path from the overlay's folder.
-	Source   string
+	Source string
+	// Tags is the URL of the git repository whose tags are the release's versions, or "".
+	Tags     string
 	Base     *Section
 	Profiles []*Section
 

@@ -24,12 +24,20 @@ const (
 	downloadHint    = "try again, or download the file and name the copy"
 )
 
+var errMalformedURL = errors.New("this is not a valid URL; percent-encode any special character in it, also in a password")
+
+// Request is one GET.
+type Request struct {
+	URL string
+	// Accept and UserAgent are headers, and may be "".
+	Accept, UserAgent string
+	// Limit is the most bytes to take, past which the error is [ErrTooLarge]. With 0 the body is not read.
+	Limit int
+}
+
 func (b *batch) addURL(ctx context.Context, location string) error {
 	file := File{Name: Redact(location)}
-	if !isWellFormed(location) {
-		return file.wrapError(errors.New("this is not a valid URL; percent-encode any special character in it, also in a password"))
-	}
-	data, err := b.download(ctx, location)
+	data, err := b.bytesAt(ctx, location)
 	if err != nil {
 		return file.wrapError(err)
 	}
@@ -37,51 +45,84 @@ func (b *batch) addURL(ctx context.Context, location string) error {
 	if raw := rawAddress(file.Name); raw != "" && errors.Is(err, errWebPage) {
 		return file.wrapError(fmt.Errorf("this is an HTML page that shows the file; use %s", raw))
 	}
+	if err == nil && !b.Offline {
+		b.Cache.put(location, b.files[len(b.files)-1].Text)
+	}
 	return err
 }
 
-func (b *batch) download(ctx context.Context, location string) ([]byte, error) {
+func (b *batch) bytesAt(ctx context.Context, location string) ([]byte, error) {
+	if b.Offline {
+		return b.Cache.bytesAt(location, b.Preferred, b.room)
+	}
+	return b.download(ctx, location, max(b.room, 1))
+}
+
+// Probe returns the error that downloading a URL would begin with, or nil if there is a file.
+func (r Reader) Probe(ctx context.Context, location string) error {
+	// Not every server answers a HEAD request as it would a GET.
+	if _, err := r.download(ctx, location, 0); err != nil {
+		return File{Name: location}.wrapError(err)
+	}
+	return nil
+}
+
+// try makes one attempt at a request.
+func (r Reader) try(ctx context.Context, request Request) ([]byte, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	m := startProgressMeter(cmp.Or(b.Timeout, defaultTimeout), cancel)
+	m := startProgressMeter(cmp.Or(r.Timeout, defaultTimeout), cancel)
 	defer m.stop()
-	if b.Progress != nil {
-		defer m.report(b.Progress, Redact(location))()
+	if r.Progress != nil {
+		defer m.report(r.Progress, Redact(request.URL))()
 	}
 
-	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true}
-	defer transport.CloseIdleConnections()
-	response, err := get(ctx, transport, location)
+	if r.Transport == nil {
+		transport := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true}
+		defer transport.CloseIdleConnections()
+		r.Transport = transport
+	}
+	response, err := r.follow(ctx, request)
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return nil, explainStatus(response.StatusCode)
+		return nil, statusErrorOf(response)
+	}
+	if request.Limit == 0 {
+		return nil, nil
 	}
 
 	m.expect(response.ContentLength)
-	data, err := readAll(io.TeeReader(response.Body, m), response.ContentLength, b.room)
-	if err != nil && !errors.Is(err, errTooLarge) {
+	data, err := readAll(io.TeeReader(response.Body, m), response.ContentLength, request.Limit)
+	if err != nil && !errors.Is(err, ErrTooLarge) {
 		return nil, cmp.Or(context.Cause(ctx), fmt.Errorf("the download was cut off after %s; %s", m, downloadHint))
 	}
 	return data, err
 }
 
-// get follows redirects itself: http.Client quotes their targets in its errors,
+// follow follows redirects itself: http.Client quotes their targets in its errors,
 // and hands each URL's query to the next server as the Referer.
-func get(ctx context.Context, transport http.RoundTripper, location string) (*http.Response, error) {
-	for range maxRedirects + 1 {
+func (r Reader) follow(ctx context.Context, first Request) (*http.Response, error) {
+	location := first.URL
+	for redirects := range maxRedirects + 1 {
 		request, err := http.NewRequestWithContext(ctx, http.MethodGet, location, nil)
 		if err != nil {
 			return nil, errBadRedirect
 		}
-		request.Header.Set("User-Agent", "refit")
+		request.Header.Set("User-Agent", cmp.Or(first.UserAgent, "refit"))
+		if first.Accept != "" {
+			request.Header.Set("Accept", first.Accept)
+		}
+		if redirects == 0 && r.GitHubToken != "" && isGitHubAPI(request.URL) {
+			request.Header.Set("Authorization", "Bearer "+r.GitHubToken)
+		}
 		if user := request.URL.User; user != nil {
 			password, _ := user.Password()
 			request.SetBasicAuth(user.Username(), password)
 		}
-		response, err := transport.RoundTrip(request)
+		response, err := r.Transport.RoundTrip(request)
 		if err != nil {
 			return nil, explainConnection(request.URL.Host, err)
 		}
@@ -111,19 +152,6 @@ func redirect(from *url.URL, target string) (string, error) {
 		to.User = from.User
 	}
 	return to.String(), nil
-}
-
-func explainStatus(status int) error {
-	hint := downloadHint
-	switch status {
-	case http.StatusNotFound, http.StatusGone:
-		hint = "check the version and the file name in the URL; a private file also needs credentials"
-	case http.StatusUnauthorized, http.StatusForbidden:
-		hint = "give the URL with valid credentials, as https://USER:TOKEN@HOST/PATH; they are never saved"
-	case http.StatusProxyAuthRequired:
-		hint = "put the proxy's credentials in HTTPS_PROXY or HTTP_PROXY"
-	}
-	return fmt.Errorf("the server answered %s; %s", strings.TrimSpace(fmt.Sprint(status, " ", http.StatusText(status))), hint)
 }
 
 func explainConnection(host string, err error) error {

@@ -2,10 +2,14 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
+	"os"
+	"strings"
 	"time"
 
 	"refit/internal/text/textfmt"
@@ -14,7 +18,8 @@ import (
 // MaxSize is the most bytes that one call reads, over all its locations.
 const MaxSize = 128 << 20
 
-var errTooLarge = fmt.Errorf("the input is larger than the limit of %d MiB; check that it is the right one, or split it", MaxSize>>20)
+// ErrTooLarge is input past a limit.
+var ErrTooLarge = fmt.Errorf("the input is larger than the limit of %d MiB; check that it is the right one, or split it", MaxSize>>20)
 
 // File is one input.
 type File struct {
@@ -36,6 +41,22 @@ type Reader struct {
 	Progress io.Writer
 	// Timeout is how long a server may stay silent, while connecting or later. Zero means 30 seconds.
 	Timeout time.Duration
+	// Transport, unless nil, carries the requests in place of the network.
+	Transport http.RoundTripper
+	// GitHubToken, unless "", goes to GitHub's API for what GitHub does not serve without it.
+	GitHubToken string
+
+	// Cache keeps each download. Offline reads URLs from it, and makes no request.
+	Cache   Cache
+	Offline bool
+	// Preferred holds digests. Of several files that one URL has given, Offline takes a preferred one before the latest.
+	Preferred []string
+}
+
+// ForUser returns a reader with the user's cache and GitHub token.
+func ForUser(stdin io.Reader, progress io.Writer, offline bool) Reader {
+	token := strings.TrimSpace(cmp.Or(os.Getenv("GH_TOKEN"), os.Getenv("GITHUB_TOKEN")))
+	return Reader{Stdin: stdin, Progress: progress, GitHubToken: token, Cache: userCache(), Offline: offline}
 }
 
 // Read returns the files at locations, in order. A location is a file, a pipe, a folder, "-" or an http(s) URL.

@@ -173,7 +173,7 @@ func BenchmarkReadFile(b *testing.B) {
 func BenchmarkRefuseEndlessStream(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
-		if _, err := (Reader{Stdin: endless{}}).Read(b.Context(), []string{"-"}); !errors.Is(err, errTooLarge) {
+		if _, err := (Reader{Stdin: endless{}}).Read(b.Context(), []string{"-"}); !errors.Is(err, ErrTooLarge) {
 			b.Fatal(err)
 		}
 	}

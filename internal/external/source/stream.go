@@ -15,7 +15,7 @@ const (
 // growing one buffer would take several times the limit to refuse an endless stream.
 func readAll(r io.Reader, size int64, limit int) ([]byte, error) {
 	if size > int64(limit) {
-		return nil, errTooLarge
+		return nil, ErrTooLarge
 	}
 	next := firstChunk
 	if size > 0 {
@@ -29,7 +29,7 @@ func readAll(r io.Reader, size int64, limit int) ([]byte, error) {
 		ended := err == io.EOF //nolint:errorlint // a wrapped EOF is a broken connection, not a clean end
 		switch {
 		case total > limit:
-			return nil, errTooLarge
+			return nil, ErrTooLarge
 		case ended && len(chunks) == 1:
 			return chunk, nil
 		case ended:

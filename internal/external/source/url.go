@@ -12,9 +12,15 @@ func IsURL(location string) bool {
 	return found && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
 }
 
-// Redact returns a location that is safe to print and to save. A URL loses its user, its password,
-// its fragment and each query parameter that looks like a credential. A path stays as it is.
-func Redact(location string) string {
+// Redact returns a location that is safe to print. A URL loses its user, its password,
+// its fragment and each query parameter that may be a credential. A path stays as it is.
+func Redact(location string) string { return redact(location, doubtful) }
+
+// CanBeSaved reports whether [Redact] takes only what is surely a credential, so that the rest names the same file.
+func CanBeSaved(location string) bool { return Redact(location) == redact(location, credential) }
+
+// redact drops the query parameters that are at least as secret as from.
+func redact(location string, from secrecy) string {
 	scheme, rest, found := strings.Cut(location, "://")
 	if !found {
 		return location
@@ -26,7 +32,8 @@ func Redact(location string) string {
 	rest = rest[strings.LastIndexByte(rest[:userEnd], '@')+1:]
 	rest, _, _ = strings.Cut(rest, "#")
 	rest, query, _ := strings.Cut(rest, "?")
-	if kept := strings.Join(slices.DeleteFunc(strings.Split(query, "&"), isCredential), "&"); kept != "" {
+	isDropped := func(parameter string) bool { return secrecyOf(parameter) >= from }
+	if kept := strings.Join(slices.DeleteFunc(strings.Split(query, "&"), isDropped), "&"); kept != "" {
 		rest += "?" + kept
 	}
 	return scheme + "://" + rest
@@ -40,34 +47,6 @@ func isWellFormed(location string) bool {
 	}
 	endedEarly := strings.HasSuffix(u.Host, ":") || u.Path == "" || u.User != nil
 	return !endedEarly || !strings.Contains(u.Fragment+u.RawQuery, "@") && (u.User != nil || !strings.Contains(u.Path, "@"))
-}
-
-var (
-	credentialWords = []string{"token", "key", "secret", "sig", "pass", "pwd", "auth", "cred", "session", "jwt", "code", "user", "x-amz-", "x-goog-"}
-	// revisionNames are the parameters whose long values say which file is meant.
-	revisionNames = []string{"ref", "at", "rev", "sha", "commit", "id", "tag", "branch", "path", "file"}
-)
-
-// minTokenLength is the length from which a run of letters and digits is taken for a credential, whatever its name.
-const minTokenLength = 16
-
-// isCredential judges one name=value pair of a query.
-func isCredential(parameter string) bool {
-	if unescaped, err := url.QueryUnescape(parameter); err == nil {
-		parameter = unescaped
-	}
-	parameter = strings.ToLower(parameter)
-	name, value, _ := strings.Cut(parameter, "=")
-	for _, word := range credentialWords {
-		if strings.Contains(name, word) || strings.Contains(value, word) && strings.Contains(value, "=") {
-			return true
-		}
-	}
-	if slices.Contains(revisionNames, name) || strings.Contains(name, "version") {
-		return false
-	}
-	runs := strings.FieldsFunc(parameter, func(r rune) bool { return strings.ContainsRune("=./:, ", r) })
-	return slices.ContainsFunc(runs, func(run string) bool { return len(run) >= minTokenLength && strings.ContainsAny(run, "0123456789") })
 }
 
 // rawAddress returns where GitHub or GitLab serves the file that a page shows, or "".

@@ -57,3 +57,20 @@ func TestNoRedirectFromHTTPSToHTTP(t *testing.T) {
 	_, err := redirect(&url.URL{Scheme: "https", Host: "example.com"}, "http://example.com/a.yaml")
 	wantError(t, err, "from https to plain http")
 }
+
+func TestQueryParametersAreKeptOrTheURLIsNotSaved(t *testing.T) {
+	for want, parameters := range map[secrecy][]string{
+		ordinary: {"name=cert-manager-crds-v1", "chart=kube_prometheus_k8s_v1beta1", "build=nightly-20260101-amd64", "path=deploy/auth-token.yaml",
+			"api-version=7.1", "raw", "k8s-version=Q2xpZW50IFZlcnNpb246IHY="},
+		doubtful: {"key=deploy/a.yaml", "design=ha", "user=me", "t=a1b2c3d4e5f6a7b8c9", "u=550e8400-e29b-41d4-a716-446655440000", "q=Zm9vYmFy-a8Kd93jfQ_x"},
+		credential: {"token=x", "sig=x", "Signature=x", "api_key=x", "AWSAccessKeyId=x", "Key-Pair-Id=x", "X-Amz-Date=1", "key=a1b2c3d4e5f6a7b8c9",
+			"password=", "a=1;token=x", "auth=eD0="},
+	} {
+		for _, parameter := range parameters {
+			location := "https://example.com/a.yaml?" + parameter
+			if isKept := Redact(location) == location; isKept != (want == ordinary) || CanBeSaved(location) != (want != doubtful) {
+				t.Errorf("%s: kept %t, can be saved %t", parameter, isKept, CanBeSaved(location))
+			}
+		}
+	}
+}

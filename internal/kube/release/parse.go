@@ -52,7 +52,7 @@ func Parse(files ...File) (*Release, error) {
 
 func (r *Release) add(file *File, documents []*Document, readings []reading, all []File) error {
 	var objects []*Object
-	var notices []finding.Finding
+	notices := slices.Clone(file.Notices)
 	for i, document := range documents {
 		if readings[i].err != nil {
 			return readings[i].err

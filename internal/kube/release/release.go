@@ -20,6 +20,8 @@ type File struct {
 	InFolder bool
 	// Own is set for the user's own objects. They are in the result, but not in the vendor's release or its digest.
 	Own bool
+	// Notices is what there is to say of where the file came from.
+	Notices []finding.Finding
 }
 
 // Release is immutable, and safe for concurrent use.
@@ -94,18 +96,26 @@ func (r *Release) Name() string {
 // since git and editors change them.
 func (r *Release) Digest() string {
 	r.digestOnce.Do(func() {
-		hash := sha256.New()
-		buffered := bufio.NewWriter(hash)
+		var texts []string
 		for _, file := range r.files {
-			if file.Own {
-				continue
-			}
-			for part := range strings.SplitSeq(strings.TrimPrefix(file.Text, byteOrderMark), "\r") {
-				_, _ = buffered.WriteString(part)
+			if !file.Own {
+				texts = append(texts, file.Text)
 			}
 		}
-		_ = buffered.Flush()
-		r.digest = fmt.Sprintf("sha256:%x", hash.Sum(nil))
+		r.digest = DigestOf(texts...)
 	})
 	return r.digest
+}
+
+// DigestOf returns the digest that a release of files with these texts has.
+func DigestOf(texts ...string) string {
+	hash := sha256.New()
+	buffered := bufio.NewWriter(hash)
+	for _, text := range texts {
+		for part := range strings.SplitSeq(strings.TrimPrefix(text, byteOrderMark), "\r") {
+			_, _ = buffered.WriteString(part)
+		}
+	}
+	_ = buffered.Flush()
+	return fmt.Sprintf("sha256:%x", hash.Sum(nil))
 }

@@ -1,0 +1,101 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"refit/internal/app/report"
+	"refit/internal/app/workspace"
+	"refit/internal/config/rules"
+	"refit/internal/external/source"
+	"refit/internal/external/tags"
+	"refit/internal/finding"
+	"refit/internal/kube"
+)
+
+// lookupsAtOnce is gentle on a host, and still hides most of the waiting.
+const lookupsAtOnce = 6
+
+// Outdated finds the newest version for each overlay. An overlay whose lookup fails has the error in its row.
+func Outdated(ctx context.Context, reader source.Reader, overlays []workspace.Found) (report.Outdated, error) {
+	finder := &tags.Finder{Reader: reader}
+	rows := make(report.Outdated, len(overlays))
+	turns := make(chan struct{}, lookupsAtOnce)
+	var lookups sync.WaitGroup
+	for i, found := range overlays {
+		lookups.Go(func() {
+			turns <- struct{}{}
+			defer func() { <-turns }()
+			rows[i] = versionsOf(ctx, finder, found)
+		})
+	}
+	lookups.Wait()
+	return rows, ctx.Err()
+}
+
+func versionsOf(ctx context.Context, finder *tags.Finder, found workspace.Found) report.OverlayVersions {
+	row := report.OverlayVersions{Path: found.Path, Err: found.Err}
+	if found.Err != nil {
+		return row
+	}
+	location := versionedSource(found.Overlay)
+	row.Current = tags.VersionIn(location)
+	versions, err := finder.Find(ctx, location, found.Overlay.Tags)
+	switch {
+	case location == "":
+		row.Note = "it has no source"
+	case !source.IsURL(location) && found.Overlay.Tags == "":
+		row.Note = "source is a local path"
+	case errors.Is(err, tags.ErrNoRepository), errors.Is(err, tags.ErrNoVersion):
+		row.Note = err.Error()
+	case err != nil:
+		row.Err = err
+	default:
+		var latest tags.Choice
+		latest, row.Err = versions.Latest(ctx)
+		row.Current, row.Latest, row.PassedOver = versions.Current(), latest.Tag, latest.PassedOver
+		if row.Current == "" {
+			row.Note = "source names no tag; refit upgrade --to latest pins it"
+		}
+	}
+	return row
+}
+
+// versionedSource returns the part of an overlay's source that has versions, or "".
+func versionedSource(overlay *rules.Overlay) string { return overlay.Source }
+
+// NewerVersions lists the versions after that of an overlay's source, with the newest first. It asks only
+// for the tags, so one of them may yet turn out to lack the file.
+func NewerVersions(ctx context.Context, reader source.Reader, overlay *rules.Overlay) ([]tags.Version, error) {
+	versions, err := (&tags.Finder{Reader: reader}).Find(ctx, versionedSource(overlay), overlay.Tags)
+	if err != nil {
+		return nil, err
+	}
+	return versions.Newer()
+}
+
+// OpenVersion is [workspace.Open] at another version of the overlay's source, as [tags.Finder.Choose] takes it.
+// [Upgrade] and [Save] then move the source there.
+func OpenVersion(ctx context.Context, options workspace.Options, wanted string) (*workspace.Workspace, error) {
+	w, err := workspace.OpenOverlay(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	location := versionedSource(w.Overlay)
+	if !source.IsURL(location) {
+		return nil, fmt.Errorf("%s: another version can be found only for a source that is a URL; name the release itself, as in: refit upgrade URL", w.OverlayPath)
+	}
+	choice, err := (&tags.Finder{Reader: options.Reader}).Choose(ctx, location, w.Overlay.Tags, wanted)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", w.OverlayPath, err)
+	}
+	var notices []finding.Finding
+	if len(choice.PassedOver) > 0 {
+		f := finding.New(finding.PassedOver, kube.ID{}, "%s, so this is %s", report.PassedOver(choice.PassedOver), choice.Tag)
+		f = f.WithHint("if the vendor has moved the file, give refit upgrade the new URL")
+		notices = append(notices, f.In("source", finding.Location{File: w.OverlayPath}))
+	}
+	return w, w.ReadVersion(ctx, options, choice.URL, notices...)
+}
