@@ -52,6 +52,8 @@ func TestImagesInVariables(t *testing.T) {
 		{"HELPER_IMAGE", "org/helper", "org/helper"},
 		{"HELPER_IMAGE", "Registry/helper:1", "Registry/helper:1"},
 		{"HELPER_IMAGE", "toolbox", "~toolbox"},
+		{"IMAGE_SIDECAR", "org/sidecar", "~org/sidecar"},
+		{"RUNNERS", "python:quay.io/a:1,java:quay.io/b:2", "quay.io/a:1 quay.io/b:2"},
 		{"IMAGES", "a:1,b:2", "a:1 b:2"},
 		{"ENGINES", "7.1=quay.io/e:7.1\n7.2=quay.io/e:7.2\n", "quay.io/e:7.1 quay.io/e:7.2"},
 		{"ENGINES", "quay.io/a:1; quay.io/b:2", "quay.io/a:1 quay.io/b:2"},
@@ -78,7 +80,9 @@ func TestAddressesAreNoImages(t *testing.T) {
 		{"A", "example.com/mod@v1.2.3"}, {"A", "git@example.com:org/repo.git"}, {"A", "/var/run/a.sock:ro"}, {"A", "cmd/main.go:12"},
 		{"DB_URL", "db.example.com:5432/shop"}, {"IMAGE_DIGEST", "sha256:0123abcd"}, {"IMAGE_TAG", "v1"}, {"IMAGE_RATIO", "16:9"},
 		{"IMAGE_PULL_POLICY", "always"}, {"DEFAULT_IMAGE", "logo.png"}, {"ACCEPT_IMAGE", "image/png"}, {"SCAN_IMAGE", "true"},
-		{"IMAGE", "$(REGISTRY)/a:1"}, {"TZ", "Europe/london"},
+		{"IMAGE", "$(REGISTRY)/a:1"}, {"TZ", "Europe/london"}, {"A", "kube-system/kube-dns:dns"}, {"A", "monitoring/prom:web2"},
+		{"A", "projects/p/secrets/s:1"}, {"A", "batch/v1:jobs"}, {"A", "example.com/v1alpha1:widgets"}, {"A", "linux/amd64:v2"},
+		{"GIT_REPO", "org/site:main"}, {"MODEL", "org/chat:8b"}, {"IMAGE_BUCKET", "assets/photos"}, {"IMAGE_REGISTRY_AUTH", "admin:hunter2"},
 	} {
 		if got := describe(images.All(withVariable(c[0], c[1]))); got != "" {
 			t.Errorf("%s=%q: found %s", c[0], c[1], got)

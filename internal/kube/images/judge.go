@@ -21,8 +21,10 @@ var (
 	// notNames are what a setting called image holds when it holds none.
 	notNames       = setOf(injected + " true false yes no on off none null default all always never latest enabled disabled")
 	fileExtensions = setOf(".png .jpg .jpeg .gif .svg .webp .ico .iso .img .qcow2 .raw .tar .gz .json .yaml .yml .txt .html .go .py .sh .conf .sock")
-	mediaTypes     = setOf("image application text video audio")
-	movingTags     = []string{"latest", "stable", "unstable", "main", "master", "edge", "nightly", "dev", "canary", "alpine", "slim", "debug", "nonroot"}
+	// notPublishers start a media type or a platform.
+	notPublishers = setOf("image application text video audio linux windows")
+	wordTags      = setOf("latest stable unstable main master edge nightly dev devel canary beta prod release alpine slim debug nonroot " +
+		"distroless bullseye bookworm trixie focal jammy noble")
 
 	// Label keys, API groups and Go modules live under these domains, and no image does but in a registry.
 	notRegistries = []string{"kubernetes.io", "k8s.io", "x-k8s.io", "github.com", "gitlab.com", "golang.org", "gopkg.in", "bitbucket.org"}
@@ -37,12 +39,14 @@ func IsImage(name, text string) bool {
 	if meaningOf(name) != isImage {
 		name = ""
 	}
-	return !strings.ContainsAny(text, separators) && judge(text, name, false) >= Mentioned
+	return !strings.ContainsAny(text, separators) && judge(text, name) >= Mentioned
 }
 
 // judge says whether a word is an image, by its form and by what it is called.
-// isWhole is set if it is all of a container's variable or flag, where a stray word is less likely than in a file.
-func judge(word, name string, isWhole bool) Certainty {
+func judge(word, name string) Certainty {
+	if !strings.ContainsAny(word, "/@") && !mayMentionImage(name) {
+		return 0 // most words end here
+	}
 	image := kube.ParseImage(word)
 	if image.String() != word || !isWellFormed(image) || notTags[image.Tag] || isDigest(word) {
 		return 0
@@ -53,23 +57,25 @@ func judge(word, name string, isWhole bool) Certainty {
 	case host != "":
 		return judgeWithHost(image, host, name)
 	case image.Tag != "":
-		return judgeShort(image, name, isWhole)
+		return judgeShort(image, name)
 	}
 	first, _, hasFolder := strings.Cut(word, "/")
-	switch {
-	case meaningOf(name) != isImage, notNames[word], fileExtensions[path.Ext(word)], mediaTypes[first], !strings.ContainsFunc(first, isLetter):
+	switch said := meaningOf(name); {
+	case notNames[word], fileExtensions[path.Ext(word)], notPublishers[first], !isLetter(rune(word[0])):
 		return 0
-	case hasFolder:
+	case said == isImage && hasFolder:
 		return Sure
+	case said == isImage, said == mentionsImage && hasFolder && !namesAddress(name):
+		return Mentioned
 	}
-	return Mentioned
+	return 0
 }
 
 func judgeWithHost(image kube.Image, host, name string) Certainty {
 	said, known := meaningOf(name), isRegistry(host)
 	_, isNetwork := netip.ParsePrefix(image.Repository)
 	switch {
-	case isNetwork == nil, !known && isUnder(host, notRegistries):
+	case isNetwork == nil, !known && apiVersionForm().MatchString(image.Repository), !known && isUnder(host, notRegistries):
 		return 0
 	case said == isImage, known && image.Tag != "":
 		return Sure
@@ -91,7 +97,7 @@ func judgeWithHost(image kube.Image, host, name string) Certainty {
 }
 
 // judgeShort tells redis:7 from redis:6379, and team/app:1 from namespace/service:8080.
-func judgeShort(image kube.Image, name string, isWhole bool) Certainty {
+func judgeShort(image kube.Image, name string) Certainty {
 	said, hasFolder := meaningOf(name), strings.Contains(image.Repository, "/")
 	port, err := strconv.Atoi(image.Tag)
 	isPort := err == nil && (port == 53 || port >= 80 && port <= 65535)
@@ -103,7 +109,12 @@ func judgeShort(image kube.Image, name string, isWhole bool) Certainty {
 		return Sure
 	case isPort, namesAddress(name) && !isVersion(image.Tag):
 		return 0
-	case said == mentionsImage, hasFolder && (isVersion(image.Tag) || isWhole && image.Tag == strings.ToLower(image.Tag)):
+	case said == mentionsImage:
+		return Sure
+	}
+	// With no name to go by, it must be just what Docker Hub has: publisher/program:version.
+	publisher, program, _ := strings.Cut(image.Repository, "/")
+	if hasFolder && !strings.Contains(program, "/") && !notPublishers[publisher] && said != isRepository && isVersion(image.Tag) {
 		return Sure
 	}
 	return 0
@@ -119,8 +130,10 @@ func sureIfWellFormed(reference string) Certainty {
 var (
 	repositoryForm = lazyRegexp(`^([a-zA-Z0-9]([a-zA-Z0-9.-]*[a-zA-Z0-9])?(:[0-9]+)?/)?[a-z0-9]+(([._/]|__|-+)[a-z0-9]+)*$`)
 	// A tag may be left for the kubelet or the program to fill in, as in app:$(VERSION).
-	tagForm    = lazyRegexp(`^(\w[\w.-]*|[\w.-]*[$%{].*)?$`)
-	digestForm = lazyRegexp(`^sha(256|384|512):[0-9a-f]+$`)
+	tagForm        = lazyRegexp(`^(\w[\w.-]*|[\w.-]*[$%{].*)?$`)
+	versionForm    = lazyRegexp(`^v?[0-9]|[0-9][.-][0-9]|[0-9a-f]{7}|[$%{]`)
+	apiVersionForm = lazyRegexp(`^[^/]+/v[0-9]+((alpha|beta)[0-9]+)?$`)
+	digestForm     = lazyRegexp(`^sha(256|384|512):[0-9a-f]+$`)
 )
 
 func lazyRegexp(pattern string) func() *regexp.Regexp {
@@ -137,9 +150,10 @@ func isDigest(text string) bool {
 	return strings.HasPrefix(text, "sha") && digestForm().MatchString(text)
 }
 
+// isVersion reports whether a tag is one that few other things would be called, unlike a named port or a key.
 func isVersion(tag string) bool {
-	return strings.ContainsFunc(tag, isDigit) || strings.ContainsAny(tag, "$%{") ||
-		slices.ContainsFunc(movingTags, func(word string) bool { return tag == word || strings.HasPrefix(tag, word+"-") })
+	first, _, _ := strings.Cut(tag, "-")
+	return wordTags[first] || versionForm().MatchString(tag)
 }
 
 // hostOf returns the registry that a repository states, or "".

@@ -27,9 +27,10 @@ var (
 	// These are passed over: IMAGE_NAME is an image.
 	fillerWords = setOf("name names ref reference list override default value id")
 	labelWords  = setOf("label labels selector selectors annotation annotations taint taints toleration tolerations affinity " +
-		"tag tags version digest sha checksum policy format type types size secret secrets password auth credentials creds login user token")
+		"tag tags version digest sha checksum policy format type types size secret secrets password auth credentials creds login user token " +
+		"model models branch")
 	otherWords = setOf("addr addrs address addresses host hosts hostname port url urls uri endpoint endpoints server servers service " +
-		"upstream backend cache listen bind dir directory path file class group module package key resource resources finalizer")
+		"upstream backend cache listen bind dir directory folder bucket path file class group module package key resource resources finalizer")
 )
 
 func meaningOf(name string) meaning {
@@ -56,6 +57,12 @@ func meaningOf(name string) meaning {
 		return isOther
 	}
 	return saysNothing
+}
+
+// mayMentionImage is a quick test that holds for every name whose meaning is mentionsImage or isImage.
+func mayMentionImage(name string) bool {
+	name = strings.ToLower(name)
+	return strings.Contains(name, "image") || strings.Contains(name, "img")
 }
 
 // namesAddress reports whether a name that may mention images is that of an address, as IMAGE_SERVICE_ADDR is.

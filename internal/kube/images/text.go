@@ -19,11 +19,11 @@ func (w *walker) text(text string, at *spot) string {
 		value.name = text[:end]
 		return text[:end+1] + w.text(text[end+1:], value)
 	}
-	if !strings.ContainsAny(text, "/:") && meaningOf(at.name) != isImage && !strings.Contains(text, "=") {
+	if !strings.ContainsAny(text, "/:=") && !mayMentionImage(at.name) {
 		return text
 	}
-	if !strings.ContainsAny(text, separators) {
-		certainty := judge(text, at.name, at.inPod && at.depth == 0)
+	if !strings.ContainsAny(text, separators) && keyLength(text) == 0 {
+		certainty := judge(text, at.name)
 		if certainty != 0 && at.step.IsIndex && at.label == "" {
 			at.label = shortName(text)
 		}
@@ -109,7 +109,7 @@ type word struct {
 func findWords(text, name string) (finds []word) {
 	isList := true
 	for _, w := range valueWords(text) {
-		if w.certainty = judge(w.text, nameUnder(name, w.key), false); w.certainty == Mentioned && w.key == "" && strings.Contains(text, " ") {
+		if w.certainty = judge(w.text, nameUnder(name, w.key)); w.certainty == Mentioned && w.key == "" && strings.Contains(text, " ") {
 			w.certainty = 0 // any word of a sentence could be a bare name
 		}
 		if w.certainty != 0 {
@@ -148,6 +148,9 @@ func valueWords(text string) (words []word) {
 		if end := strings.IndexAny(rest, separators); end >= 0 {
 			w.text = rest[:end]
 		}
+		if length := keyLength(w.text); length > 0 {
+			w.text = w.text[:length]
+		}
 		at += len(w.text)
 		next := strings.TrimLeft(text[at:], " \"'\\")
 		isKey := strings.HasPrefix(next, "=") || strings.HasPrefix(next, ":") || strings.HasSuffix(w.text, ":") || isFlag(w.text)
@@ -159,10 +162,19 @@ func valueWords(text string) (words []word) {
 			words, key = append(words, word{key: key}), ""
 		default:
 			if !strings.ContainsAny(w.text, "({") {
-				w.text = strings.TrimRight(w.text, ")}")
+				w.text = strings.TrimRight(w.text, ")}.")
 			}
 			words, key = append(words, w), ""
 		}
 	}
 	return words
+}
+
+// keyLength returns how much of a word such as python:example.com/runner:3 is a key with its colon, or 0.
+func keyLength(word string) int {
+	key, rest, _ := strings.Cut(word, ":")
+	if rest == "" || !isLetter(rune(rest[0])) || strings.ContainsAny(key, "/@") || !strings.Contains(hostOf(rest), ".") || !strings.Contains(rest, ":") {
+		return 0
+	}
+	return len(key) + 1
 }
