@@ -154,35 +154,42 @@ type gatedField struct {
 	feature feature
 }
 
-// gatedFields is keyed by a field's name.
-var gatedFields = sync.OnceValue(func() map[string][]gatedField {
-	byName := map[string][]gatedField{}
-	for name, h := range features {
-		for _, field := range h.fields {
-			goType, key, _ := strings.Cut(field, ".")
-			byName[key] = append(byName[key], gatedField{goType, name})
+// gatedFields holds, for each version and by their names, the fields that it lacks.
+var gatedFields = sync.OnceValue(func() map[kube.Version]map[string][]gatedField {
+	all := map[kube.Version]map[string][]gatedField{}
+	for version := kube.OldestVersion; version <= kube.NewestVersion; version++ {
+		all[version] = map[string][]gatedField{}
+		for name, h := range features {
+			for _, field := range h.fields {
+				if goType, key, _ := strings.Cut(field, "."); version < h.on {
+					all[version][key] = append(all[version][key], gatedField{goType, name})
+				}
+			}
 		}
 	}
-	return byName
+	return all
 })
 
 // dropGated takes out the fields that a version lacks, as the server does before it validates. The part of object at path has type t.
 func dropGated(object *tree.Value, path tree.Path, t reflect.Type, version kube.Version) (*tree.Value, []Problem) {
 	var problems []Problem
-	byName := gatedFields()
+	byName := gatedFields()[version]
 	object.At(path).Walk(func(below tree.Path, value *tree.Value) bool {
 		if len(below) == 0 {
 			return true
 		}
 		last := len(below) - 1
 		key := below[last].Key
-		i := slices.IndexFunc(byName[key], func(g gatedField) bool {
-			return version < features[g.feature].on && typeNameAt(t, below[:last]) == g.goType
-		})
+		namesakes := byName[key]
+		if namesakes == nil {
+			return true
+		}
+		owner := typeNameAt(t, below[:last])
+		i := slices.IndexFunc(namesakes, func(g gatedField) bool { return g.goType == owner })
 		if i < 0 {
 			return true
 		}
-		name, p := byName[key][i].feature, Problem{Path: path.Join(below)}
+		name, p := namesakes[i].feature, Problem{Path: path.Join(below)}
 		object = object.Set(p.Path, nil)
 		switch h := features[name]; {
 		case version < h.added:

@@ -1,8 +1,13 @@
 package cases
 
 import (
+	"net/http"
 	"strings"
 	"testing"
+
+	"refit/internal/test/testenv"
+	"refit/internal/test/testenv/apiserver"
+	"refit/internal/test/testenv/controlplane"
 )
 
 func nodeOf(name, kubelet string) string {
@@ -41,6 +46,15 @@ func TestTheVersionToJudgeBy(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestTheServersVersionComesBeforeTheKubelets(t *testing.T) {
+	server := apiserver.StartWith(t, controlplane.Options{APIServerFlags: []string{"--emulated-version=1.32"}})
+	if status, answer := server.Request(t, http.MethodPost, "/api/v1/nodes", testenv.Value(t, nodeOf("a", "v1.31.4"))); status != http.StatusCreated {
+		t.Fatal(answer)
+	}
+	c := With(t, Workload{Name: "web", Pod: "hostUsers: false"}.YAML(), "")
+	c.Findings("check", "--cluster", "--kubeconfig", server.Kubeconfig).Want(Finding{Code: "suspect"}, "Kubernetes 1.32 drops hostUsers")
 }
 
 func TestTheVendorsFaultIsJudgedForEachProfile(t *testing.T) {
