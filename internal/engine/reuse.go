@@ -20,7 +20,7 @@ type resultKey struct {
 func keyOf(in Input, m *match.Matches) resultKey {
 	var shared strings.Builder
 	for _, section := range m.Sections {
-		shared.WriteString(section.Profile + section.Kubernetes.String() + section.Namespaces.String())
+		shared.WriteString(section.Profile + section.Kubernetes.String() + section.Namespaces.String() + section.Namespace)
 		for _, rule := range section.Objects {
 			shared.WriteString(rule.Signature)
 		}

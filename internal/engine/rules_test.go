@@ -122,7 +122,7 @@ func TestItemsOfAListAreEditedAndDroppedInPlace(t *testing.T) {
 
 func TestNamespacesMoveLast(t *testing.T) {
 	result := render(t, parseRelease(t, fleet), parseOverlay(t, "namespaces: {ns: new, typo: x}\nworkloads: [{name: web, namespace: ns, replicas: 2}]"))
-	requireFindings(t, result.Findings, "release.yaml:…namespace-left ConfigMap/ns/conf data.url", `no-effect…"typo"`)
+	requireFindings(t, result.Findings, "release.yaml:…namespace-left ConfigMap/ns/conf data.url", `no-effect…"typo"`, "note namespace-unstated…Job//other")
 	if web := testenv.Workloads(t, []byte(result.Manifest()))[0]; web.ID.Namespace != "new" || web.Replicas() != 2 {
 		t.Errorf("got %s", web.Value)
 	}

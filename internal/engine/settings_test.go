@@ -141,7 +141,7 @@ var settingCases = []settingCase{
 		inMain: "remove: [env.A], env: [{name: A, value: 1}, {name: C, value: true}]", wantMain: `env: [{name: A, value: "1"}, {name: B, value: $(A)}, {name: C, value: "true"}]`},
 
 	{name: "flags merge by name", main: `command: [run, -v, "2"], args: [--a=1, --quiet, serve]`, inMain: "args: [--v=4, --a, 2, --quiet=false, --new]",
-		wantMain: `command: [run, --v=4], args: [--a, "2", --quiet=false, serve, --new]`, findings: []string{`note side-effect…"serve" stays`}},
+		wantMain: `command: [run, --v=4], args: [--a, "2", --quiet=false, serve, --new]`, findings: []string{`note side-effect…"serve" stays`, "note suspect…--new comes after"}},
 	{name: "a doubtful value is reported", main: "args: [--verbose, serve, --tls, auto]", inMain: "args: [--verbose=2, --tls=false]", wantMain: "args: [--verbose=2, --tls=false]", findings: []string{`"serve" went too`}},
 	{name: "a new flag goes before --", main: "args: [--a=1, --, file]", inMain: "args: [--v=4]", wantMain: "args: [--a=1, --v=4, --, file]"},
 	{name: "the last flag goes", main: "args: [--a=1]", inMain: "remove: [args.--a]", wantMain: "-", findings: []string{"warning suspect…CMD applies again"}},

@@ -24,6 +24,9 @@ const (
 	Added             Code = "added"
 	Immutable         Code = "immutable"
 	NamespaceLeft     Code = "namespace-left"
+	NamespaceUnstated Code = "namespace-unstated"
+	ListReplaced      Code = "list-replaced"
+	DuplicateKey      Code = "duplicate-key"
 	Unread            Code = "unread"
 	SourceChanged     Code = "source-changed"
 	Adopted           Code = "adopted"
@@ -70,6 +73,9 @@ var Catalog = []Entry{
 	{PassedOver, Note, "An intent left something alone, or a check could not be made. The message says why."},
 	{Lowered, Note, "A glob rule lowers a request, limit or priority that the vendor chose. `defaults` would keep the vendor's."},
 	{TooBig, Note, "An object needs `kubectl apply --server-side`, since its JSON does not fit in the 256 KiB of annotations. `check` and the UI say so; other commands only if the overlay is the cause."},
+	{NamespaceUnstated, Note, "`namespaces` leaves out the objects that state no namespace. The key `namespace` gives them one."},
+	{ListReplaced, Note, "A patch replaces a list, or a flag a comma list, and some of the vendor's entries or fields are lost."},
+	{DuplicateKey, Note, "A map in the release has one key twice, with different values. Kubernetes keeps only the last."},
 	{SideEffect, Note, "An edit needed a second change: an alias became a copy, or a digest went with its tag."},
 	{Unmirrored, Note, "No prefix of `imageMirrors` takes an image. It is a warning if one took that container's image in the locked release."},
 	{EmbeddedPod, Note, "A custom resource holds a pod template that only an `objects` patch can reach."},

@@ -34,7 +34,9 @@ func Capture(name string, vendor, edited *release.Release) (*Result, error) {
 	if len(c.dropped()) == len(c.pairs) {
 		return nil, fmt.Errorf("%s and %s have no object in common; name the release that the fork was made from", vendor.Name(), edited.Name())
 	}
-	c.moves = c.namespaces()
+	survey := relocate.NewSurvey(vendor)
+	c.moves, c.namespace = c.namespaces(survey), c.givenNamespace(survey)
+	c.mover = survey.Mover(c.moves, c.namespace)
 	for {
 		d, rendered, err := c.attempt()
 		if err != nil {
@@ -54,6 +56,9 @@ type capturer struct {
 	vendor *release.Release
 	pairing
 	moves map[string]string
+	// namespace is for the objects that state none.
+	namespace string
+	mover     *relocate.Mover
 	// selectors picks each object that a name can pick alone.
 	selectors map[kube.ID]rules.Selector
 	// refused holds the objects that refit cannot edit, each with the reason.
@@ -62,7 +67,7 @@ type capturer struct {
 
 // attempt drafts the overlay in steps, each of which corrects what rendering the last one shows.
 func (c *capturer) attempt() (*draft, *engine.Result, error) {
-	d := &draft{moves: c.moves, selectors: c.selectors}
+	d := &draft{moves: c.moves, namespace: c.namespace, selectors: c.selectors}
 	d.addWorkloads(c.plans(), selectorsFor(slices.DeleteFunc(slices.Clone(c.vendor.Objects()), func(o *release.Object) bool { return o.AsWorkload() == nil })))
 	rendered, err := c.render(d)
 	if err != nil {
@@ -93,7 +98,7 @@ func (c *capturer) render(d *draft) (*engine.Result, error) {
 func (c *capturer) plans() []*plan {
 	kept := slices.DeleteFunc(slices.Clone(c.pairs), func(p *pair) bool { return p.vendor.AsWorkload() == nil || p.edited == nil })
 	plans := parallel.Map(kept, func(p *pair) *plan {
-		have := p.vendor.AsWorkload().In(relocate.Move(p.vendor.Parse(), c.moves))
+		have := p.vendor.AsWorkload().In(c.mover.Move(p.vendor.Parse()))
 		if c.refused[p.vendor.ID] != "" {
 			return &plan{pair: p, have: have, want: have}
 		}

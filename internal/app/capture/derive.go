@@ -102,6 +102,8 @@ func (d derivation) additions() (changes []change) {
 		value := leaf.In(d.wanted)
 		if value.Kind() == tree.List && d.Shape != setting.Flags {
 			value = newEntries(d.slotOf(leaf).item(), leaf.In(d.old), value)
+		} else if d.Shape == setting.Flags {
+			value = setting.AsAddition(leaf.In(d.old), value)
 		}
 		if value != nil {
 			changes = append(changes, change{d.at, leaf, value})

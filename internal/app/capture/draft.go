@@ -16,10 +16,11 @@ import (
 type draft struct {
 	globs []*rule
 	// named has a rule, which may be empty, for each workload that a name can pick.
-	named   []namedRule
-	objects *tree.Value
-	moves   map[string]string
-	secrets []kube.ID
+	named     []namedRule
+	objects   *tree.Value
+	moves     map[string]string
+	namespace string
+	secrets   []kube.ID
 	// selectors picks each object for an objects rule.
 	selectors map[kube.ID]rules.Selector
 }
@@ -129,7 +130,10 @@ func (d *draft) allow(findings []finding.Finding) (found bool) {
 }
 
 func (d *draft) value() *tree.Value {
-	var workloads, namespaces *tree.Value
+	var workloads, namespace, namespaces *tree.Value
+	if d.namespace != "" {
+		namespace = tree.NewString(d.namespace)
+	}
 	for _, r := range d.globs {
 		if len(r.changes) > 0 {
 			workloads = workloads.Append(r.body(head(r.selector, "name")))
@@ -144,7 +148,7 @@ func (d *draft) value() *tree.Value {
 		namespaces = namespaces.With(old, tree.NewString(d.moves[old]))
 	}
 	return tree.NewStringMap("apiVersion", rules.APIVersion, "kind", rules.Kind).
-		With("workloads", workloads).With("objects", d.objects).With("namespaces", namespaces)
+		With("namespace", namespace).With("workloads", workloads).With("objects", d.objects).With("namespaces", namespaces)
 }
 
 // head spells a selector, with the given key first.

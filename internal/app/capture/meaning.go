@@ -176,8 +176,22 @@ func (s slot) align(have, want *tree.Value) *tree.Value {
 		return want.MapItems(func(item *tree.Value) *tree.Value {
 			return cmp.Or(s.item().align(have.Item(have.Find(key, item.Get(key).Text())), item), item)
 		})
+	case s.isSet() && want.Kind() == tree.List:
+		// With the vendor's entries first, a patch can append the rest.
+		if isKept := s.item().isIn(want); !slices.ContainsFunc(have.Items(), func(item *tree.Value) bool { return !isKept(item) }) {
+			if all := have.Append(slices.DeleteFunc(slices.Clone(want.Items()), s.item().isIn(have))...); s.same(all, want) {
+				return all
+			}
+		}
 	}
 	return want
+}
+
+// isIn returns a test of whether a list has an item that means the same.
+func (s slot) isIn(list *tree.Value) func(*tree.Value) bool {
+	return func(item *tree.Value) bool {
+		return slices.ContainsFunc(list.Items(), func(other *tree.Value) bool { return s.same(item, other) })
+	}
 }
 
 func keysOfBoth(a, b *tree.Value) []string {

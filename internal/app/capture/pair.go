@@ -163,17 +163,37 @@ func (m *pairing) commonestMoves() map[string]string {
 
 // namespaces returns the moves that the fork made in full. The overlay moves last of all,
 // so no patch could keep a reference to the old namespace.
-func (m *pairing) namespaces() map[string]string {
+func (m *pairing) namespaces(survey *relocate.Survey) map[string]string {
 	moves := m.commonestMoves()
 	for from, to := range moves {
+		mover := survey.Mover(map[string]string{from: to}, "")
 		keepsOld := func(p *pair) bool {
-			return p.edited != nil && strings.Contains(p.edited.Document.Body, from) && relocate.Move(p.want(), map[string]string{from: to}) != p.want()
+			return p.edited != nil && strings.Contains(p.edited.Document.Body, from) && mover.Move(p.want()) != p.want()
 		}
 		if from == to || !isNamespaceName(to) || slices.ContainsFunc(m.pairs, keepsOld) {
 			delete(moves, from)
 		}
 	}
 	return moves
+}
+
+// givenNamespace returns the namespace that the fork gave to the objects which stated none, if it did so in full.
+func (m *pairing) givenNamespace(survey *relocate.Survey) string {
+	given, votes := "", map[string]int{}
+	for _, p := range m.pairs {
+		if p.edited != nil && survey.IsUnstated(p.vendor.ID) {
+			to := p.edited.ID.Namespace
+			if votes[to]++; votes[to] > votes[given] {
+				given = to
+			}
+		}
+	}
+	mover := survey.Mover(nil, given)
+	differs := func(p *pair) bool { return p.edited != nil && difference(p.want(), mover.Move(p.want())) != nil }
+	if !isNamespaceName(given) || slices.ContainsFunc(m.pairs, differs) {
+		return ""
+	}
+	return given
 }
 
 func isNamespaceName(name string) bool { return len(validation.IsDNS1123Label(name)) == 0 }

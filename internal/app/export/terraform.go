@@ -37,7 +37,7 @@ func terraform(result *engine.Result) product {
 		content: textfmt.Count(len(objects), "object"),
 		notes: slices.Concat(
 			note("left out the status of %s, which kubernetes_manifest refuses", withStatus),
-			note("kubernetes_manifest needs a namespace on %s, so add one with an objects patch", homeless),
+			note("kubernetes_manifest needs a namespace on %s, so give the overlay the key namespace", homeless),
 			note("an apply fails on a quantity that the server respells, so write %s", slices.Compact(respelt)),
 		),
 	}

@@ -14,6 +14,7 @@ import (
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/apitypes"
+	"refit/internal/kube/patch"
 	"refit/internal/yaml/tree"
 	"refit/internal/yaml/yamledit"
 )
@@ -49,6 +50,8 @@ type Section struct {
 	Workloads  []*Rule
 	Objects    []*ObjectRule
 	Namespaces *tree.Value
+	// Namespace is for the objects that state none, or "".
+	Namespace string
 	// Nodes is the path of a node list, from the overlay's folder.
 	Nodes string
 	// Kubernetes is the version to judge by, or 0.
@@ -124,7 +127,7 @@ func (r *ObjectRule) PatchFor(object *tree.Value) *tree.Value {
 	r.patch.Walk(func(path tree.Path, value *tree.Value) bool {
 		_, isWhole := value.Int()
 		isAltered := value.Kind() == tree.Number && (!isWhole || value.Text() != r.typed.At(path).Text())
-		if object.At(path).Kind() == tree.String && (isAltered || value.Kind() == tree.Bool) {
+		if patch.VendorAt(object, r.patch, path).Kind() == tree.String && (isAltered || value.Kind() == tree.Bool) {
 			changes = changes.Set(path, r.typed.At(path))
 		}
 		return true

@@ -16,7 +16,7 @@ import (
 const MaxSize = 16 << 20
 
 var (
-	sectionKeys = []string{"workloads", "objects", "namespaces", "nodes", "allow", "kubernetes"}
+	sectionKeys = []string{"workloads", "objects", "namespace", "namespaces", "nodes", "allow", "kubernetes"}
 	topKeys     = append([]string{"apiVersion", "kind", "metadata", "source", "tags", "profiles"}, sectionKeys...)
 )
 
@@ -122,6 +122,7 @@ func (p *parser) readTop() {
 func (p *parser) section(profile string, path tree.Path) *Section {
 	s := &Section{Profile: profile, Origin: p.origin(path), Nodes: p.text(path.Key("nodes")), Namespaces: p.namespaces(path.Key("namespaces"))}
 	s.Allow, s.Kubernetes = p.allowed(path.Key("allow")), p.kubernetes(path.Key("kubernetes"))
+	s.Namespace = p.namespace(path.Key("namespace"))
 	for i := range p.collection(path.Key("workloads"), tree.List).Len() {
 		s.Workloads = append(s.Workloads, p.rule(path.Key("workloads").Index(i)))
 	}

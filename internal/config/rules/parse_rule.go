@@ -116,14 +116,3 @@ func (p *parser) objectRule(path tree.Path) *ObjectRule {
 	r.Content = p.at(path).With("name", nil).With("except", nil).String() + r.typed.String()
 	return r
 }
-
-func (p *parser) namespaces(path tree.Path) *tree.Value {
-	moves := p.value(path, reflect.TypeFor[map[string]string]())
-	for _, move := range moves.Fields() {
-		name := move.Value.Text()
-		if name == "" || len(name) > 63 || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" || strings.Trim(name, "-") != name {
-			p.fail(path.Key(move.Key), fmt.Sprintf("%q is not a valid namespace", name), "use up to 63 lower-case letters, digits and inner dashes")
-		}
-	}
-	return moves
-}

@@ -67,6 +67,7 @@ func JSONSchema() *Schema {
 	top.Definitions = map[string]*Schema{
 		"profile": object(sectionSchema()), "workload": workloadSchema(), "container": ruleSchema(true), "object": objectSchema(),
 	}
+	top.Definitions["patch"] = patchSchema()
 	return top
 }
 
@@ -74,6 +75,7 @@ func sectionSchema() map[string]*Schema {
 	return map[string]*Schema{
 		"workloads":  described(listOf(ref("workload")), "Rules that pick workloads and edit them, in order."),
 		"objects":    described(listOf(ref("object")), "Rules that drop or patch any object, after the workload rules."),
+		"namespace":  described(anyScalar(), "The namespace for each object that states none, and for the references to those objects."),
 		"namespaces": described(mapOf(anyScalar()), "Old namespaces, each with the new one. Applied last."),
 		"allow":      allowSchema("Findings that you accept for the whole release."),
 		"kubernetes": kubernetesSchema(),
@@ -121,12 +123,21 @@ func workloadSchema() *Schema {
 func objectSchema() *Schema {
 	rule := withKindAndNamespace(object(selectorSchema(), "kind", "name"))
 	rule.Properties["drop"] = described(ofType("boolean"), "Leaves the object out.")
-	rule.Properties["patch"] = described(ofType("object"), "A strategic merge patch, or a JSON merge patch for a custom resource.")
+	rule.Properties["patch"] = described(patchSchema("object"), "A strategic merge patch, or a JSON merge patch for a custom resource.")
 	rule.OneOf = []*Schema{
 		{Required: []string{"patch"}},
 		{Required: []string{"drop"}, Properties: map[string]*Schema{"drop": {Const: tree.NewBool(true)}}},
 	}
 	return rule
+}
+
+// patchSchema takes any value of the given types, and offers the directives at every depth.
+func patchSchema(types ...string) *Schema {
+	return &Schema{Type: types, Items: ref("patch"), Others: tree.From(ref("patch")), Properties: map[string]*Schema{
+		"$patch": described(&Schema{Enum: []string{"append", "merge", "replace", "delete"}},
+			"As an entry of a list: append to the vendor's list, merge with it by $key, or replace it. In a map: replace or delete that map."),
+		"$key": {Description: "Beside $patch: merge, the field that tells the list's entries apart, such as name or metadata.name."},
+	}}
 }
 
 func typeSchema(t reflect.Type) *Schema {

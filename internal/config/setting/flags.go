@@ -14,6 +14,8 @@ type flag struct {
 	tokens []string
 	// at is the index of the first token in its list.
 	at int
+	// adds is set for --name+=value.
+	adds bool
 }
 
 func isFlag(token string) bool {
@@ -29,6 +31,9 @@ func parseFlags(tokens []string) []flag {
 		if isFlag(tokens[i]) {
 			if end := strings.IndexAny(f.name, "= "); end >= 0 {
 				f.name = f.name[:end]
+				if name, found := strings.CutSuffix(f.name, "+"); found && tokens[i][end] == '=' && isFlag(name) {
+					f.name, f.adds = name, true
+				}
 			} else if i+1 < len(tokens) && !isFlag(tokens[i+1]) && tokens[i+1] != "--" {
 				f.tokens = tokens[i : i+2]
 				i++
@@ -49,8 +54,26 @@ func (f flag) value() string {
 	if len(f.tokens) > 1 {
 		return f.tokens[1]
 	}
-	return f.tokens[0][min(len(f.name)+1, len(f.tokens[0])):]
+	start := len(f.name) + 1
+	if f.adds {
+		start++
+	}
+	return f.tokens[0][min(start, len(f.tokens[0])):]
 }
+
+// withValue returns the flag's tokens with another value, spelt as before.
+func (f flag) withValue(value string) []string {
+	switch {
+	case len(f.tokens) > 1:
+		return []string{f.name, value}
+	case f.isOneWord():
+		return []string{f.name + " " + value}
+	}
+	return []string{f.name + "=" + value}
+}
+
+// isOneWord spots "--name value" in a single token.
+func (f flag) isOneWord() bool { return isFlag(f.name) && strings.HasPrefix(f.tokens[0], f.name+" ") }
 
 func named(flags []flag, name string) []flag {
 	return slices.DeleteFunc(slices.Clone(flags), func(f flag) bool { return !f.is(name) })

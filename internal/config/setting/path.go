@@ -130,6 +130,6 @@ func (p Path) Steps(value *tree.Value) tree.Path {
 		return steps.Key(p.Name)
 	}
 	return steps.Index(slices.IndexFunc(holder.Items(), func(entry *tree.Value) bool {
-		return p.nameOf(entry) == p.Name || p.Shape == Flags && strings.HasPrefix(entry.Text(), p.Name+"=")
+		return p.nameOf(entry) == p.Name || p.Shape == Flags && parseFlags([]string{entry.Text()})[0].name == p.Name
 	}))
 }

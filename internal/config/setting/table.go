@@ -71,7 +71,7 @@ func init() {
 		{Key: "env", Scope: Container, Shape: KeyedList, Group: Runtime, Type: reflect.TypeFor[[]corev1.EnvVar](), NameKey: "name", merge: mergeEnv,
 			Help: "Environment variables. Merged by name; an entry replaces the vendor's whole."},
 		{Key: "args", Scope: Container, Shape: Flags, Group: Runtime, Type: reflect.TypeFor[[]string](),
-			Help: "Flags, merged by name wherever the vendor has them, in `args` or `command`, and else appended. Refused for a flag that the vendor repeats, and under `sh -c`."},
+			Help: "Flags, merged by name wherever the vendor has them, in `args` or `command`, and else appended. `--flag+=a,b` adds to the vendor's comma list. Refused for a flag that the vendor repeats, and under `sh -c`."},
 		{Key: "proxy", Scope: Pod, Shape: Intent, Group: Runtime, Type: reflect.TypeFor[proxy](), applyIntent: applyProxy,
 			Help: "Sets both spellings of the proxy variables in every container, from `http`, `https` and `noProxy`. The vendor's `noProxy` entries stay. `exemptCluster: true` adds the API server and the release's Services."},
 		{Key: "caBundle", Scope: Pod, Shape: Intent, Group: Runtime, Type: reflect.TypeFor[caBundle](), applyIntent: applyCABundle,

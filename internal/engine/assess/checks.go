@@ -10,6 +10,9 @@ var objectChecks = []func(*Context, *Object) []finding.Finding{
 	checkPatchedFields,
 	checkNamespaceMentions,
 	checkClientSideApply,
+	checkSharedNamespace,
+	checkRoleLeftBehind,
+	checkDuplicateKeys,
 }
 
 // workloadChecks run on each pod slot of those objects.
@@ -50,6 +53,9 @@ var releaseChecks = []func(*Context, *Release) []finding.Finding{
 	checkHostPathMentions,
 	checkNoEffect,
 	checkEmptySettings,
+	checkUnstated,
+	checkGivenNamespace,
+	checkOtherDuplicateKeys,
 	checkMirrors,
 	checkCollisions,
 	checkEmptyResult,

@@ -9,6 +9,7 @@ import (
 	"refit/internal/engine/drift"
 	"refit/internal/engine/edit"
 	"refit/internal/engine/match"
+	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/leftbehind"
 	"refit/internal/kube/placement"
@@ -50,9 +51,10 @@ type Cluster struct {
 // Vendor is what is known of a release before any overlay, which every profile shares.
 type Vendor struct {
 	// neighbours are the objects that bear on workloads, such as Namespaces and autoscalers.
-	neighbours []parsedObject
-	context    *validate.Context
-	services   func() []parsedObject
+	neighbours    []parsedObject
+	context       *validate.Context
+	services      func() []parsedObject
+	duplicateKeys func() []finding.Finding
 }
 
 type parsedObject struct {
@@ -63,6 +65,7 @@ type parsedObject struct {
 // ReadVendor reads the few objects of a release that bear on its workloads.
 func ReadVendor(current *release.Release) *Vendor {
 	v := &Vendor{neighbours: parseAll(current, validate.IsNeighbour)}
+	v.duplicateKeys = sync.OnceValue(func() []finding.Finding { return readDuplicateKeys(current) })
 	v.services = sync.OnceValue(func() []parsedObject {
 		return parseAll(current, func(id kube.ID) bool { return id.HasKind("Service.") })
 	})

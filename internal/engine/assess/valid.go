@@ -2,6 +2,7 @@ package assess
 
 import (
 	"slices"
+	"strings"
 
 	"refit/internal/config/setting"
 	"refit/internal/finding"
@@ -34,7 +35,34 @@ func checkValidWorkload(c *Context, w *Workload) (found []finding.Finding) {
 			found = append(found, inVendorsFile(f, w.Locate(path)))
 		}
 	}
-	return found
+	return foldAlike(found, w.surroundingsOrigin(c))
+}
+
+// foldAlike makes one finding of those for one target that a change to the surroundings causes, and
+// that one step mends, as a stricter Pod Security level does for several fields.
+func foldAlike(found []finding.Finding, origin finding.Origin) (folded []finding.Finding) {
+	for _, f := range found {
+		i := slices.IndexFunc(folded, func(first finding.Finding) bool {
+			return first.Origin.Equal(f.Origin) && first.Target == f.Target && first.Code == f.Code && first.Hint == f.Hint
+		})
+		if i < 0 || origin.IsZero() || !f.Origin.Equal(origin) {
+			folded = append(folded, f)
+			continue
+		}
+		folded[i] = folded[i].WithDetail("%s", withoutSharedWords(f.Problem, folded[i].Problem))
+	}
+	return folded
+}
+
+// withoutSharedWords leaves out the heading, and the consequence, that problem repeats from first.
+func withoutSharedWords(problem, first string) string {
+	if heading, rest, found := strings.Cut(problem, ": "); found && strings.HasPrefix(first, heading+": ") {
+		problem = rest
+	}
+	if cause, consequence, found := strings.Cut(problem, ", so "); found && strings.HasSuffix(first, consequence) {
+		problem = cause
+	}
+	return "also " + problem
 }
 
 // blameSurroundings points f at a neighbour's patch or a namespace's move, if the workload's own edits do not cause its problem.

@@ -43,7 +43,7 @@ func compareValue(c *Context, w *Workload, locked *lock.Workload, t match.Touch)
 	old, recorded := locked.Value(setting.ContainerName(c.History.LockedAs(target).Container), p)
 	now, mine := p.Read(w.Vendor, t.Container), t.Value
 	switch {
-	case !recorded || p.SameValue(old, now) || lock.Holds(old, now):
+	case !recorded || p.SameValue(old, now) || lock.Holds(old, now) || p.OnlyAdds(now, mine):
 	case !p.SameValue(now, mine):
 		if !lock.IsCheck(old) {
 			old = lock.RedactPart(p, old) // a lock from an earlier refit may hold any text

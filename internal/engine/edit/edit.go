@@ -28,7 +28,7 @@ type Plan struct {
 
 // NewPlan returns the plan for some matched rules. nodes may be nil.
 func NewPlan(matches *match.Matches, nodes *placement.Nodes) *Plan {
-	return &Plan{Matches: matches, Moves: MovesOf(matches.Sections), Nodes: nodes}
+	return &Plan{Matches: matches, Moves: MovesOf(matches.Release, matches.Sections), Nodes: nodes}
 }
 
 // Object is one object before and after the overlay.

@@ -16,18 +16,27 @@ import (
 
 // Moves maps the vendor's namespaces to the user's.
 type Moves struct {
+	*relocate.Survey
+	// Given is the namespace for the objects that state none, or "".
+	Given string
+
+	mover   *relocate.Mover
 	to      map[string]string
 	origins map[string]finding.Origin
 }
 
-// MovesOf gathers the namespaces entries of some sections. A later entry wins.
-func MovesOf(sections []*rules.Section) Moves {
-	m := Moves{map[string]string{}, map[string]finding.Origin{}}
+// MovesOf gathers the namespace and namespaces keys of some sections, for a release. A later entry wins.
+func MovesOf(current *release.Release, sections []*rules.Section) Moves {
+	m := Moves{Survey: relocate.NewSurvey(current), to: map[string]string{}, origins: map[string]finding.Origin{}}
 	for _, section := range sections {
 		for _, move := range section.Namespaces.Fields() {
 			m.to[move.Key], m.origins[move.Key] = move.Value.Text(), section.Origin.Key("namespaces", move.Key)
 		}
+		if section.Namespace != "" {
+			m.Given, m.origins[""] = section.Namespace, section.Origin.Key("namespace")
+		}
 	}
+	m.mover = m.Mover(m.to, m.Given)
 	return m
 }
 
@@ -38,15 +47,18 @@ func (m Moves) From() []string { return slices.Sorted(maps.Keys(m.to)) }
 func (m Moves) To(namespace string) string { return cmp.Or(m.to[namespace], namespace) }
 
 // OriginOf returns the entry that moves one of the vendor's namespaces, if there is one.
+// For "" it is the namespace key.
 func (m Moves) OriginOf(namespace string) finding.Origin { return m.origins[namespace] }
+
+// IsEmpty reports whether the overlay leaves every namespace as it is.
+func (m Moves) IsEmpty() bool { return len(m.to) == 0 && m.Given == "" }
 
 // Apply returns the identity that one of the vendor's objects has in the cluster.
 func (m Moves) Apply(id kube.ID) kube.ID {
-	id.Namespace = m.To(id.Namespace)
-	if id.HasKind("Namespace.") {
-		id.Name = m.To(id.Name)
+	if m.IsEmpty() {
+		return id
 	}
-	return id
+	return m.mover.ID(id)
 }
 
 // mayTouch goes by the text. A Secret may name a namespace in base64.
@@ -56,16 +68,20 @@ func (m Moves) mayTouch(object *release.Object) bool {
 			return true
 		}
 	}
-	return false
+	if m.Given == "" || len(m.Unstated()) == 0 {
+		return false
+	}
+	// A CRD is large, and refers to other objects only for its conversion webhook.
+	return object.ID.Kind != "CustomResourceDefinition" || strings.Contains(object.Document.Body, "lientConfig") || strings.Contains(object.Document.Body, "inject-ca-from")
 }
 
 func (o *Object) moveNamespaces(m Moves, value *tree.Value) *tree.Value {
-	if len(m.to) == 0 {
+	if m.IsEmpty() {
 		return value
 	}
 	for _, old := range m.From() {
 		isUsed := relocate.Move(value, map[string]string{old: old + "-moved"}) != value
 		o.Attempts = append(o.Attempts, Attempt{Kind: MoveNamespace, Origin: m.origins[old], Name: old, Worked: isUsed})
 	}
-	return relocate.Move(value, m.to)
+	return m.mover.Move(value)
 }

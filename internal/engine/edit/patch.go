@@ -5,7 +5,9 @@ import (
 
 	"refit/internal/engine/match"
 	"refit/internal/finding"
+	"refit/internal/kube"
 	"refit/internal/kube/patch"
+	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
 )
 
@@ -30,7 +32,15 @@ func (o *Object) applyPatches(m *match.Matches, value *tree.Value) *tree.Value {
 			o.Findings = append(o.Findings, f.At(fault.Path.String(), bound.Origin.Join(fault.Path)))
 			continue
 		}
+		for _, loss := range patch.Losses(value, bound.Value) {
+			o.Findings = append(o.Findings, listReplaced(o.Source.ID, loss).At(loss.Name, bound.Origin.Join(loss.Path)))
+		}
 		value = patched
 	}
 	return value
+}
+
+func listReplaced(target kube.ID, loss patch.Loss) finding.Finding {
+	f := finding.New(finding.ListReplaced, target, "the patch replaces the vendor's list, which loses %s", textfmt.Printable(textfmt.Join(loss.Parts, "and", 4)))
+	return f.WithHint("add the entry %s to keep the vendor's, or {$patch: replace} if this is meant", loss.Marker)
 }

@@ -67,9 +67,11 @@ var builtins = sync.OnceValue(func() []builtin {
 		builtinOf[batchv1.CronJob]("batch/v1", "batch/v1beta1"),
 		builtinOf[batchv1.Job]("batch/v1"),
 
+		builtinOf[admissionv1.MutatingAdmissionPolicy](admission+"v1", admission+"v1beta1", admission+"v1alpha1"),
+		builtinOf[admissionv1.MutatingAdmissionPolicyBinding](admission+"v1", admission+"v1beta1", admission+"v1alpha1"),
 		builtinOf[admissionv1.MutatingWebhookConfiguration](admission+"v1", admission+"v1beta1"),
-		builtinOf[admissionv1.ValidatingAdmissionPolicy](admission+"v1", admission+"v1beta1"),
-		builtinOf[admissionv1.ValidatingAdmissionPolicyBinding](admission+"v1", admission+"v1beta1"),
+		builtinOf[admissionv1.ValidatingAdmissionPolicy](admission+"v1", admission+"v1beta1", admission+"v1alpha1"),
+		builtinOf[admissionv1.ValidatingAdmissionPolicyBinding](admission+"v1", admission+"v1beta1", admission+"v1alpha1"),
 		builtinOf[admissionv1.ValidatingWebhookConfiguration](admission+"v1", admission+"v1beta1"),
 		builtinOf[autoscalingv2.HorizontalPodAutoscaler]("autoscaling/v2", "autoscaling/v2beta2"),
 		builtinOf[autoscalingv1.HorizontalPodAutoscaler]("autoscaling/v1"),
@@ -88,6 +90,7 @@ var builtins = sync.OnceValue(func() []builtin {
 		builtinOf[rbacv1.RoleBinding](rbac+"v1", rbac+"v1beta1"),
 		builtinOf[schedulingv1.PriorityClass]("scheduling.k8s.io/v1", "scheduling.k8s.io/v1beta1"),
 		builtinOf[storagev1.CSIDriver](storage+"v1", storage+"v1beta1"),
+		builtinOf[storagev1.CSINode](storage+"v1", storage+"v1beta1"),
 		builtinOf[storagev1.StorageClass](storage+"v1", storage+"v1beta1"),
 		builtinOf[storagev1.VolumeAttributesClass](storage+"v1", storage+"v1beta1"),
 	}

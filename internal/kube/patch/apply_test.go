@@ -21,8 +21,12 @@ const (
 	budget     = "{apiVersion: policy/v1, kind: PodDisruptionBudget, spec: %s}"
 	custom     = "{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, spec: %s}"
 	rollout    = "{apiVersion: argoproj.io/v1alpha1, kind: Rollout, spec: {template: {spec: %s}}}"
+	policy     = "{apiVersion: admissionregistration.k8s.io/v1beta1, kind: MutatingAdmissionPolicy, spec: %s}"
+	definition = "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: %s}"
 	deprecated = "{apiVersion: extensions/v1beta1, kind: Deployment, spec: {template: {spec: %s}}}"
 )
+
+const groups = "{g: [{name: a, spec: {containers: [{name: c, image: i}]}}, {name: b, spec: {containers: [{name: d, image: i}]}}]}"
 
 func fill(t *testing.T, frame, part string) *tree.Value {
 	t.Helper()
@@ -70,6 +74,20 @@ func TestApply(t *testing.T) {
 		{"change a protocol", service, "[{port: 53}]", "[{port: 53, protocol: UDP}]", "[{port: 53, protocol: UDP}]"},
 		{"old version of a workload", deprecated, "{containers: [{name: a, image: i}]}", "{containers: [{name: b, image: i}]}", "{containers: [{name: a, image: i}, {name: b, image: i}]}"},
 		{"JSON merge patch", custom, "{a: {b: 1, c: 2}, l: [{name: x}], s: t}", "{a: {b: null}, l: [{name: z}], s: {$ref: u}}", "{a: {c: 2}, l: [{name: z}], s: {$ref: u}}"},
+		{"append", custom, "{l: [a, {b: 1}]}", "{l: [{b: 1}, {$patch: append}, c, c]}", "{l: [a, {b: 1}, c]}"},
+		{"append to nothing", pod, "{}", "{tolerations: [{$patch: append}, {key: a}]}", "{tolerations: [{key: a}]}"},
+		{"append a flag with its value", container, "args: [-a, x, -b, w]", "args: [{$patch: append}, -c, x, -b, w, -a, z]", "args: [-a, x, -b, w, -c, x, -a, z]"},
+		{"append to a merged list", container, "env: [{name: A, value: a}]", "env: [{$patch: append}, {name: A, value: b}, {name: B}]", "env: [{name: A, value: b}, {name: B}]"},
+		{"merge by a path", custom, "{l: [{m: {name: a}, x: 1}, {m: {name: b}, x: 2}, {m: {name: c}}]}",
+			"{l: [{$patch: merge, $key: m.name}, {m: {name: b}, z: 3}, {m: {name: c}, $patch: delete}, {m: {name: d}}]}", "{l: [{m: {name: a}, x: 1}, {m: {name: b}, x: 2, z: 3}, {m: {name: d}}]}"},
+		{"merge by a label", custom, "{l: [{m: {a.io/b: c}, x: 1}]}", "{l: [{$patch: merge, $key: m.a.io/b}, {m: {a.io/b: c}, x: null}]}", "{l: [{m: {a.io/b: c}}]}"},
+		{"merge by a list", custom, "{l: [{r: [a], v: [x]}, {r: [b], v: [x]}]}", "{l: [{$patch: merge, $key: r}, {r: [b], v: [{$patch: append}, z]}]}", "{l: [{r: [a], v: [x]}, {r: [b], v: [x, z]}]}"},
+		{"merge into a pod template", custom, groups, "{g: [{$patch: merge, $key: name}, {name: b, spec: {containers: [{$patch: merge, $key: name}, {name: d, tty: true}]}}]}",
+			"{g: [{name: a, spec: {containers: [{name: c, image: i}]}}, {name: b, spec: {containers: [{name: d, image: i, tty: true}]}}]}"},
+		{"replace on purpose", custom, groups, "{g: [{$patch: replace}, {name: a}]}", "{g: [{name: a}]}"},
+		{"$key is data elsewhere", custom, "{}", "{m: {$key: a}}", "{m: {$key: a}}"},
+		{"admission policy", policy, "{matchConditions: [{name: a, expression: x}]}", "{matchConditions: [{name: b, expression: z}]}", "{matchConditions: [{name: a, expression: x}, {name: b, expression: z}]}"},
+		{"metadata of a CRD", definition, "{finalizers: [a]}", "{finalizers: [b]}", "{finalizers: [a, b]}"},
 		{"custom quantity", custom, "{resources: {limits: {cpu: 1}}}", "{resources: {limits: {cpu: 1000m}}}", "{resources: {limits: {cpu: 1}}}"},
 		{"an operator's container override", custom, "{}", "{containers: [{name: a}]}", "{containers: [{name: a}]}"},
 		{"vendor's container without image", pod, "{containers: [{name: a}]}", "{containers: [{name: a, tty: true}]}", "{containers: [{name: a, tty: true}]}"},
@@ -109,8 +127,21 @@ func TestApplyRefuses(t *testing.T) {
 		{rollout, two, "{containers: [{name: driver}]}", `spec.template.spec.containers[0]: the patch adds container "driver"`},
 		{rollout, two, "{containers: [{name: csi-driver, tty: true}]}", "write each container out in full"},
 		{custom, "{groups: [{spec: " + two + "}]}", "{groups: [{spec: {containers: [{name: x}]}}]}", "spec.groups[0].spec.containers[0]: the patch adds"},
-		{custom, "{}", "{l: [{name: a, $patch: delete}]}", "spec.l[0].$patch: Widget has no known schema"},
+		{custom, "{}", "{l: [{name: a, $patch: delete}]}", "spec.l[0].$patch: this list has no merge key"},
 		{custom, "{}", "{$retainKeys: [a]}", "write null to delete a key"},
+		{custom, groups, "{g: [{name: b, replicas: 2}]}", `spec.g[0]: the entry "b" would lose its containers; a patch replaces this list whole: add {$patch: merge, $key: name}`},
+		{custom, groups, "{g: [{spec: {hostname: h}}]}", "spec.g[0]: the entry's pod template would have no containers"},
+		{custom, groups, "{g: [{$patch: merge, $key: name}, {name: typo, spec: {hostname: h}}]}", "spec.g[1]: the patch adds this entry"},
+		{custom, groups, "{g: [{$patch: merge, $key: name}, {name: b, spec: {containers: [{name: d}]}}]}", `spec.g[1].spec.containers[0]: the patch leaves container "d" without`},
+		{custom, groups, "{g: [{$patch: merge}, {name: a}]}", "needs the field that tells the entries apart"},
+		{custom, groups, "{g: [{$patch: merge, $key: id}, {name: a}]}", "spec.g[1]: the entry has no id, by which g is merged"},
+		{custom, groups, "{g: [{$patch: append, name: c}]}", "shares its entry with other fields"},
+		{custom, groups, "{g: [{$patch: append}]}", "nothing to append"},
+		{custom, groups, "{g: [{$patch: append}, {$patch: replace}, a]}", "more than one $patch entry"},
+		{custom, groups, "{g: {$patch: append}}", "belongs in a list"},
+		{custom, "{l: [{k: [a]}]}", "{l: [{k: [{$patch: append}, b]}]}", "spec.l[0].k[0]: this lies in a part that the patch writes whole"},
+		{custom, "{l: {a: b}}", "{l: [{$patch: append}, b]}", "the object has a map here"},
+		{custom, "{l: [{k: a, v: 1}, {k: a, v: 2}]}", "{l: [{$patch: merge, $key: k}, {k: a, v: 3}]}", "2 of the vendor's entries have this k"},
 		{service, "[]", "[{name: http}]", "spec.ports[0]: the entry has no port"},
 		{service, "[{port: 1}]", "[]", "spec.ports: this list is merged with the vendor's"},
 		{service, "[]", "[{port: 1, $patch: remove}]", `spec.ports[0].$patch: unknown directive $patch: "remove"`},
@@ -161,5 +192,27 @@ spec:
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+}
+
+func TestLosses(t *testing.T) {
+	for _, c := range []struct{ object, patch, want string }{
+		{"[a, b, c]", "[b]", "a, c {$patch: append}"},
+		{"[--token=secret, --v=1]", "[--v=2]", "--token {$patch: append}"},
+		{"[{name: a, x: 1, m: {p: 1, q: 2}}, {name: b}]", "[{name: a, x: 2, m: {p: 3}}]", "m.q of a, the entry b {$patch: merge, $key: name}"},
+		{"[{name: a, x: 1}]", "[{name: a, x: null}]", ""},
+		{"[{verbs: [get]}]", "[{verbs: [get, list]}, {verbs: [watch]}]", ""},
+		{"[a, b]", "[{$patch: replace}, c]", ""},
+		{"[a, b]", "[{$patch: append}, c]", ""},
+		{"[a, b]", "[]", ""},
+		{"[a]", "[b]", ""},
+	} {
+		got := ""
+		for _, loss := range patch.Losses(fill(t, custom, c.object), fill(t, custom, c.patch)) {
+			got += strings.Join(loss.Parts, ", ") + " " + loss.Marker
+		}
+		if got != c.want {
+			t.Errorf("%s over %s: got %q, want %q", c.patch, c.object, got, c.want)
+		}
 	}
 }

@@ -9,6 +9,8 @@ import (
 
 // Between returns the smallest patch that turns before into after, or nil if they mean the same.
 //
+// It uses a marker where that keeps a list of the vendor's, so the patch is for [Apply], and not for a cluster.
+//
 // These are no difference: the order of keys, null against absent, the spelling of a
 // quantity, and the order of a merged list wherever Kubernetes does not act on it.
 func Between(before, after *tree.Value) *tree.Value { return diff(rootOf(before), before, after) }
@@ -21,6 +23,8 @@ func diff(at location, before, after *tree.Value) *tree.Value {
 		return tree.NewNull()
 	case after.Kind() == tree.Map && !at.replacesMap():
 		return diffMap(at, before, after)
+	case len(before.Items()) > 0 && len(after.Items()) > 0:
+		return diffUnmerged(at, before, after)
 	}
 	return withoutNulls(after)
 }
@@ -87,9 +91,20 @@ func diffItems(at location, key string, before, after *tree.Value) (entry *tree.
 		if entry == nil {
 			entry = onlyKey(at, after.Item(0))
 		}
-		entry = entry.With(field.Key, field.Value)
+		entry = entry.With(field.Key, joined(entry.Get(field.Key), field.Value))
 	}
 	return entry, true
+}
+
+// joined adds a patch to the part of an entry that holds its key, as metadata does metadata.name.
+func joined(key, patch *tree.Value) *tree.Value {
+	if key.Kind() != tree.Map || patch.Kind() != tree.Map {
+		return patch
+	}
+	for _, field := range patch.Fields() {
+		key = key.With(field.Key, joined(key.Get(field.Key), field.Value))
+	}
+	return key
 }
 
 func scalarsNotIn(other, list *tree.Value) *tree.Value {
@@ -110,7 +125,7 @@ func needsOrder(at location, keys []string, wanted *tree.Value) bool {
 
 func orderMatters(at location, a, b *tree.Value) bool {
 	switch at.field.Name {
-	case "initContainers", "variables":
+	case "initContainers", "containers", "variables": // the first container starts first, and is kubectl's default
 		return true
 	case "webhooks":
 		return strings.HasPrefix(at.goType.Elem().Name(), "Mutating")
@@ -140,7 +155,7 @@ func same(at location, a, b *tree.Value) bool {
 }
 
 func replacement(list *tree.Value) *tree.Value {
-	return tree.NewList(tree.NewStringMap(patchKey, "replace")).Append(withoutNulls(list).Items()...)
+	return tree.NewList(tree.NewStringMap(patchKey, replaceMarker)).Append(withoutNulls(list).Items()...)
 }
 
 func withoutNulls(value *tree.Value) *tree.Value {
@@ -154,7 +169,8 @@ func withoutNulls(value *tree.Value) *tree.Value {
 }
 
 func onlyKey(at location, item *tree.Value) *tree.Value {
-	return tree.NewMap(tree.Field{Key: at.field.MergeKey, Value: item.Get(at.field.MergeKey)})
+	path := pathOfField(item, at.field.MergeKey)
+	return tree.NewMap().Set(path, item.At(path))
 }
 
 func itemsWithKey(at location, list *tree.Value, key string) *tree.Value {

@@ -26,7 +26,13 @@ func TestBetween(t *testing.T) {
 		{"dependent variable", container, "env: [{name: A, value: $(B)}]", "env: [{name: B}, {name: A, value: $(B)}]",
 			"spec: {containers: [{name: app, env: [{name: B}], $setElementOrder/env: [{name: B}, {name: A}]}]}"},
 		{"map that is always replaced", budget, "{selector: {matchLabels: {a: b}}}", "{selector: {matchLabels: {a: b, c: d}}}", "spec: {selector: {matchLabels: {a: b, c: d}}}"},
-		{"custom kind", custom, "{l: [{name: a}, {name: b}], m: 1}", "{l: [{name: a}], m: {}}", "spec: {l: [{name: a}], m: {}}"},
+		{"custom kind", custom, "{l: [{name: a}, {name: b}], m: 1}", "{l: [{name: a}], m: {}}", "spec: {l: [{$patch: merge, $key: name}, {name: b, $patch: delete}], m: {}}"},
+		{"more entries", custom, "[a, b]", "[a, b, c]", "spec: [{$patch: append}, c]"},
+		{"a repeated entry", custom, "[a, b]", "[a, b, a]", "spec: [a, b, a]"},
+		{"a key with a path", custom, "[{metadata: {name: a}, x: 1}]", "[{metadata: {name: a, uid: u}, x: 1}]", "spec: [{$patch: merge, $key: metadata.name}, {metadata: {name: a, uid: u}}]"},
+		{"another order", custom, "[{name: a}, {name: b}]", "[{name: b}, {name: a}]", "spec: [{name: b}, {name: a}]"},
+		{"container first", pod, "{containers: [{name: a, image: i}]}", "{containers: [{name: b, image: i}, {name: a, image: i}]}",
+			"spec: {containers: [{name: b, image: i}], $setElementOrder/containers: [{name: b}, {name: a}]}"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var want *tree.Value

@@ -23,20 +23,17 @@ func isDirective(key string) bool {
 
 func isDeletion(patch *tree.Value) bool { return patch.Get(patchKey).Text() == "delete" }
 
-// isReplaceMarker spots the entry that makes a patch replace a whole list.
-func isReplaceMarker(entry *tree.Value) bool {
-	return entry.Len() == 1 && entry.Get(patchKey).Text() == "replace"
-}
-
 func (m *merger) checkDirectives(at location, patch *tree.Value) {
 	for _, field := range patch.Fields() {
 		switch key, value := field.Key, field.Value; {
 		case !isDirective(key):
-		case !m.strategic:
+		case !m.strategic && key != patchKey:
 			m.fail(at.path.Key(key), fmt.Sprintf("%s has no known schema, so this is a JSON merge patch, which has no %s", m.kind, key),
-				"write null to delete a key, and write a list out whole to change it")
+				"write null to delete a key, and {$patch: merge, $key: FIELD} in a list to change one entry")
+		case key == patchKey && keepsVendors(patch):
+			m.fail(at.path.Key(key), fmt.Sprintf("%s: %s belongs in a list, as an entry of its own", key, value.Text()), "leave it out here, since a map is merged anyway")
 		case key == patchKey && value.Text() != "delete" && value.Text() != "replace":
-			m.fail(at.path.Key(key), fmt.Sprintf("unknown directive %s: %s", key, value), "use delete or replace, or leave it out to merge")
+			m.fail(at.path.Key(key), fmt.Sprintf("unknown directive %s: %s", key, value), "use delete or replace, or in a list append or merge")
 		case key != patchKey && value.Kind() != tree.List:
 			m.fail(at.path.Key(key), fmt.Sprintf("%s is %s", key, value.Kind()), "write a list")
 		}

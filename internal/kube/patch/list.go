@@ -31,14 +31,14 @@ func (m *merger) mergeList(at location, old, patch *tree.Value) *tree.Value {
 
 // checkEntries reports whether every entry of a merged list says which item it means.
 func (m *merger) checkEntries(at location, entries *tree.Value) bool {
-	i := slices.IndexFunc(entries.Items(), func(entry *tree.Value) bool { return at.keyOf(entry) == "" })
+	i := slices.IndexFunc(entries.Items(), func(entry *tree.Value) bool { return at.keyOf(entry) == "" && !isMarker(entry) })
 	switch key := at.field.MergeKey; {
 	case i < 0:
 		return true
 	case key == "":
 		m.fail(at.path.Index(i), "this list holds only strings", "write a string that is not empty")
 	default:
-		m.fail(at.path.Index(i), fmt.Sprintf("the entry has no %s, by which %s is merged", key, at.field.Name), "give it its "+key)
+		m.fail(at.path.Index(i), fmt.Sprintf("the entry has no %s, by which %s is merged", key, at.path[len(at.path)-1].Key), "give it its "+key)
 	}
 	return false
 }
@@ -46,6 +46,9 @@ func (m *merger) checkEntries(at location, entries *tree.Value) bool {
 func (m *merger) mergeScalars(at location, old, patch *tree.Value) *tree.Value {
 	result := old
 	for i, entry := range patch.Items() {
+		if isMarker(entry) {
+			continue
+		}
 		m.touch(at.item(i, entry.Text()), findScalar(old, entry), entry)
 		if findScalar(result, entry) == nil {
 			result = result.Append(entry)
@@ -103,7 +106,7 @@ func (l *keyedList) mergeAll() []*tree.Value {
 		}
 	}
 	for i, entry := range l.patch.Items() {
-		if !isDeletion(entry) {
+		if !isDeletion(entry) && !isMarker(entry) {
 			l.set(l.locationOf(i, entry), entry)
 		}
 	}
@@ -149,13 +152,30 @@ func (l *keyedList) set(at location, entry *tree.Value) {
 		i, l.slots = len(l.slots), append(l.slots, slot{first: entry})
 	}
 	merged := l.merge(at, l.slots[i].value, entry)
+	if l.at.hasOwnKey {
+		l.checkOwnKey(at, i, entry, bySecondaryKey)
+	}
+	if hasMarker(l.patch) {
+		l.checkEntry(at, l.old, l.old.Item(i), entry, merged)
+	}
 	if l.slots[i].value == nil && l.old.Item(i) != nil {
 		merged = reuse(at, l.old.Item(i), merged)
 	}
 	l.slots[i].value = merged
 
 	// Beside other fields, the merge key only says which item is meant.
-	if keyPath := at.path.Key(l.at.field.MergeKey); entry.Len() > 1 {
+	if keyPath := at.path.Join(pathOfField(entry, l.at.field.MergeKey)); entry.Len() > 1 {
 		l.touches = slices.DeleteFunc(l.touches, func(t Touch) bool { return slices.Equal(t.Path, keyPath) })
 	}
+}
+
+// checkOwnKey minds what Kubernetes does not promise of a key that the user chose: that it is unique, and that it lasts.
+func (l *keyedList) checkOwnKey(at location, slot int, entry *tree.Value, bySecondaryKey bool) {
+	key := l.at.field.MergeKey
+	if count := l.old.Filter(func(item *tree.Value) bool { return l.matches(item, entry, bySecondaryKey) }).Len(); count > 1 && l.slots[slot].value != nil {
+		l.fail(at.path, fmt.Sprintf("%d of the vendor's entries have this %s", count, key), "merge by a field that tells them apart, or write the list out whole")
+	}
+	// If the vendor renames its entry, this one is added beside it. The lock has to notice that.
+	at.name += " (entry)"
+	l.touch(at, fieldOf(l.old.Item(slot), key), entry)
 }

@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"refit/internal/kube"
 	"refit/internal/kube/apitypes"
 	"refit/internal/yaml/tree"
 )
@@ -19,9 +21,22 @@ type location struct {
 	goType reflect.Type
 	// field is set for a field of a struct.
 	field apitypes.Field
+	// hasOwnKey is set for a list that is merged by the $key of a patch.
+	hasOwnKey bool
 }
 
-func rootOf(object *tree.Value) location { return location{goType: apitypes.NearestType(object)} }
+// otherBuiltin stands for the built-in kinds, such as CRDs, whose only merged lists are in their metadata.
+type otherBuiltin struct {
+	Metadata metav1.ObjectMeta `json:"metadata"`
+}
+
+func rootOf(object *tree.Value) location {
+	t := apitypes.NearestType(object)
+	if t == nil && kube.IDOf(object).IsBuiltin() && object.Get("apiVersion") != nil {
+		t = reflect.TypeFor[otherBuiltin]()
+	}
+	return location{goType: t}
+}
 
 // child returns the location under a map's key.
 func (p location) child(key string) location {
@@ -59,7 +74,35 @@ func (p location) keyOf(item *tree.Value) string {
 	if p.field.MergeKey == "" {
 		return item.Text()
 	}
-	return item.Get(p.field.MergeKey).Text()
+	key := fieldOf(item, p.field.MergeKey)
+	if p.hasOwnKey && key.Len() > 0 {
+		return key.Canonical()
+	}
+	return key.Text()
+}
+
+// mergedBy returns the location of a list whose items are merged by key, whatever the schema says.
+func (p location) mergedBy(key string) location {
+	p.hasOwnKey = key != p.field.MergeKey
+	p.field.PatchStrategy, p.field.MergeKey = "merge", key
+	return p
+}
+
+// fieldOf returns the part of item that a field, or a path such as metadata.name, names.
+func fieldOf(item *tree.Value, dotted string) *tree.Value {
+	if value := item.Get(dotted); value != nil || !strings.Contains(dotted, ".") {
+		return value
+	}
+	return item.At(pathOfField(item, dotted))
+}
+
+// pathOfField splits a path at its dots, apart from those inside one of item's keys, as in a label.
+func pathOfField(item *tree.Value, dotted string) tree.Path {
+	first, rest, found := strings.Cut(dotted, ".")
+	if !found || item.Get(dotted) != nil {
+		return tree.Keys(dotted)
+	}
+	return tree.Keys(first).Join(pathOfField(item.Get(first), rest))
 }
 
 // sameScalar reports whether two scalars mean the same here.

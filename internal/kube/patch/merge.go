@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"fmt"
 	"slices"
 
 	"refit/internal/yaml/tree"
@@ -9,10 +10,11 @@ import (
 // merger walks one patch over one object.
 type merger struct {
 	kind string
-	// strategic is unset for a JSON merge patch, which has no directives.
+	// strategic is unset for a JSON merge patch, which has no directive but $patch.
 	strategic bool
 
 	touches []Touch
+	losses  []Loss
 	// err is the first error found.
 	err *Error
 }
@@ -32,10 +34,16 @@ func (m *merger) merge(at location, old, patch *tree.Value) *tree.Value {
 	switch {
 	case patch.Kind() == tree.Map && patch.Get(patchKey) == nil && !at.replacesMap():
 		return m.mergeMap(at, old, patch)
-	case patch.Kind() == tree.List && at.mergesItems() && !slices.ContainsFunc(patch.Items(), isReplaceMarker):
+	case slices.ContainsFunc(patch.Items(), keepsVendors):
+		return m.extendList(at, old, patch)
+	case patch.Kind() == tree.List && at.mergesItems() && !hasMarker(patch):
 		return m.mergeList(at, old, patch)
 	}
 	wanted := m.literal(at, patch)
+	if old.Kind() == tree.List && patch.Kind() == tree.List && !hasMarker(patch) {
+		m.checkReplacedPods(at, old, patch)
+		m.noteLoss(at, old, patch)
+	}
 	m.touch(at, old, wanted)
 	return reuse(at, old, wanted)
 }
@@ -84,17 +92,26 @@ func (m *merger) literal(at location, patch *tree.Value) *tree.Value {
 func (m *merger) literalList(at location, patch *tree.Value) *tree.Value {
 	var items []*tree.Value
 	for i, entry := range patch.Items() {
-		entryAt := at.item(i, "")
-		switch item := m.literal(entryAt, entry); {
-		case entry.IsUnset():
-			m.fail(entryAt.path, "a list entry is null", `take the entry out, or write "" for an empty string`)
-		case item == nil && !at.mergesItems():
-			m.fail(entryAt.path.Key(patchKey), "this list has no merge key, so a patch replaces it whole", "list the entries that should stay")
-		case item != nil && !isReplaceMarker(entry):
+		if keepsVendors(entry) {
+			m.fail(at.path.Index(i), fmt.Sprintf("this lies in a part that the patch writes whole, so there is no list to %s to", markerOf(entry)),
+				"add {$patch: merge, $key: FIELD} to the list around it, or take this entry out")
+		} else if item := m.literalEntry(at, i, entry); item != nil && !isMarker(entry) {
 			items = append(items, item)
 		}
 	}
 	return tree.NewList(items...)
+}
+
+func (m *merger) literalEntry(list location, index int, entry *tree.Value) *tree.Value {
+	at := list.item(index, "")
+	item := m.literal(at, entry)
+	switch {
+	case entry.IsUnset():
+		m.fail(at.path, "a list entry is null", `take the entry out, or write "" for an empty string`)
+	case item == nil && !list.mergesItems():
+		m.fail(at.path.Key(patchKey), "this list has no merge key, so a patch cannot delete one entry", "add {$patch: merge, $key: FIELD} to the list")
+	}
+	return item
 }
 
 // reuse returns wanted, built from the parts of old that already say the same, in old's key order.

@@ -39,6 +39,9 @@ func TestAgreesWithKubernetes(t *testing.T) {
 			if got, want := apply(t, object, theirs), byKubernetes(theirs); !tree.Equal(got, want) {
 				t.Fatalf("their patch %s\ngot  %s\nwant %s", theirs, got, want)
 			}
+			if text := ours.String(); strings.Contains(text, `"$patch":"append"`) || strings.Contains(text, `"$patch":"merge"`) {
+				continue // Kubernetes has neither; TestBetweenRoundTrips covers them
+			}
 			if got := byKubernetes(ours); !tree.Equal(sortMerged(got, goType), sortMerged(edited, goType)) {
 				t.Fatalf("our patch %s\ngot  %s\nwant %s", ours, got, edited)
 			}

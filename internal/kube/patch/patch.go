@@ -1,5 +1,6 @@
 // Package patch applies and computes patches of Kubernetes objects: strategic merge
-// patches for built-in kinds, and JSON merge patches (RFC 7386) for all others.
+// patches for built-in kinds, and JSON merge patches (RFC 7386) for all others. In both,
+// a list may hold a marker, {$patch: append} or {$patch: merge, $key: FIELD}, that keeps the vendor's entries.
 //
 // It differs from apimachinery where a vendor's file would suffer. Keys and list items
 // keep their order and new ones go last, an equal quantity is no change, a deletion that
@@ -46,7 +47,7 @@ func (t Touch) DeletesNothing() bool { return t.Vendor == nil && t.Wanted == nil
 func Apply(object, patch *tree.Value) (*tree.Value, error) {
 	result, m := run(object, patch)
 	m.checkIdentity(object, result)
-	m.checkImages(object, patch, result)
+	m.checkImages(nil, object, patch, result)
 	if m.err != nil {
 		return nil, m.err
 	}

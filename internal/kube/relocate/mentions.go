@@ -23,7 +23,31 @@ func Mentions(object *tree.Value, old string) []tree.Path {
 	return paths
 }
 
+// Addresses returns the strings of object that can only mean a namespace, such as web.NAMESPACE.svc or a
+// namespace selector. It suits a name such as "default", which is a common word too.
+func Addresses(object *tree.Value, namespace string) []tree.Path {
+	var paths []tree.Path
+	eachString(object, func(at stringField) {
+		ref, isReference := at.reference()
+		isSelector := isReference && ref.namespace == namespace && at.key(0) != "namespace" && at.key(0) != "name"
+		if isSelector || !isReference && (at.isServiceHost(namespace) || at.holds(namespace, true)) {
+			paths = append(paths, slices.Clone(at.path))
+		}
+	})
+	return paths
+}
+
 func (s stringField) mentions(namespace string) bool {
+	return s.isServiceHost(namespace) || s.holds(namespace, false)
+}
+
+// isServiceHost spots SERVICE.NAMESPACE, or POD.SERVICE.NAMESPACE, in a field for a host's name.
+func (s stringField) isServiceHost(namespace string) bool {
+	return strings.HasSuffix(s.text, "."+namespace) && hasAnySuffix(s.key(0), "externalName", "erverName", "ostName", "dnsName", "commonName", "omainName")
+}
+
+// holds reports whether the string has namespace as a word that can mean it.
+func (s stringField) holds(namespace string, onlyQualified bool) bool {
 	text := s.text
 	if s.key(1) == "data" && s.isIn("", "Secret") {
 		decoded, _ := base64.StdEncoding.DecodeString(text) // what is not base64 mentions nothing
@@ -33,7 +57,7 @@ func (s stringField) mentions(namespace string) bool {
 	if !strings.Contains(text, namespace) || isKustomizeBookkeeping {
 		return false
 	}
-	onlyQualified := s.namesSomethingElse()
+	onlyQualified = onlyQualified || s.namesSomethingElse()
 	for line := range strings.Lines(text) {
 		if !strings.HasPrefix(strings.TrimSpace(line), "#") && lineMentions(line, namespace, onlyQualified) {
 			return true

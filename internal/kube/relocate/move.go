@@ -11,7 +11,7 @@ import (
 
 // Move returns object with its own namespace, and each reference to one, changed from a key
 // of namespaces to its value. No name moves twice, so two namespaces can swap.
-// It returns object itself when nothing changes.
+// It returns object itself when nothing changes. [Mover.Move] also minds the rest of the release.
 func Move(object *tree.Value, namespaces map[string]string) *tree.Value {
 	moved := object
 	eachString(object, func(at stringField) {

@@ -111,3 +111,16 @@ func TestAdviceNamesTheGroup(t *testing.T) {
 		})
 	}
 }
+
+func TestOwnLabelIsBlamedOnThePatch(t *testing.T) {
+	t.Run("corpus", func(t *testing.T) {
+		c := Shared(t, "own-label-blamed-on-vendor")
+		c.Run("render", "--strict").WantStatus(1).WantNowhere("vendor's file")
+		c.Findings("check").WantCount(1, Finding{})
+	})
+
+	release := Release("{apiVersion: v1, kind: Namespace, metadata: {name: shop}}", Workload{Name: "till", Pod: "hostPID: true\nhostIPC: true"}.YAML())
+	found := With(t, release, "objects: [{kind: Namespace, name: shop, patch: {metadata: {labels: {pod-security.kubernetes.io/enforce: baseline}}}}]").Findings("check")
+	found.Want(Finding{Severity: "warning", File: "refit.yaml", Line: 4}, "hostPID", "hostIPC")
+	found.WantCount(1, Finding{})
+}

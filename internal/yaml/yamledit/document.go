@@ -46,11 +46,11 @@ type Document struct {
 	lineBreaks []int
 }
 
-// dialect selects between kubectl's reading and the usual one, which differ in two points.
+// dialect selects between kubectl's reading and the usual one, which differ in a few points.
 type dialect bool
 
 const (
-	// kubectl turns the key `on` into "true", and lets `<<` override the keys before it.
+	// kubectl turns the key `on` into "true", lets `<<` override the keys before it, and ends the last line.
 	kubectl dialect = false
 	// authored takes keys as typed, and lets a map's own keys win.
 	authored dialect = true
@@ -70,14 +70,37 @@ func Parses() int { return int(parses.Load()) }
 
 func parse(text string, d dialect) (*Document, error) {
 	parses.Add(1)
-	root, ok := scan(text, d, nil)
+	read := d.asRead(text)
+	root, ok := scan(read, d, nil)
 	if !ok {
 		var err error
-		if root, err = parseFully(text, d); err != nil {
+		if root, err = parseFully(read, d); err != nil {
 			return nil, err
 		}
 	}
+	if len(read) > len(text) {
+		root.walk(func(n *node) {
+			n.start, n.content, n.end = min(n.start, len(text)), min(n.content, len(text)), min(n.end, len(text))
+		})
+	}
 	return &Document{text: text, root: root, dialect: d}, nil
+}
+
+// asRead gives the last line a break, as kubectl does before it parses. That matters only to a block scalar.
+func (d dialect) asRead(text string) string {
+	if d == kubectl && text != "" && !isBreak(text[len(text)-1]) && strings.ContainsAny(text, "|>") {
+		return text + "\n"
+	}
+	return text
+}
+
+// owesBreak reports whether the document ends in a block scalar whose last break is not in the text.
+func (d *Document) owesBreak() bool {
+	last := d.root
+	for last != nil && len(last.entries) > 0 {
+		last = last.entries[len(last.entries)-1].value
+	}
+	return last != nil && last.style == blockScalar && last.end == len(d.text) && strings.HasSuffix(last.value.Text(), "\n")
 }
 
 // Selection names the keys to keep from a map. A nil Selection keeps everything.
@@ -94,7 +117,7 @@ func Skim(text string, keep Selection) (*tree.Value, bool) {
 
 // Select is [Skim] for a document that may be too large to parse whole.
 func Select(text string, keep Selection) (*tree.Value, bool) {
-	root, ok := scan(text, kubectl, keep)
+	root, ok := scan(kubectl.asRead(text), kubectl, keep)
 	if !ok || root == nil {
 		return nil, ok
 	}
@@ -207,6 +230,36 @@ func (d *Document) FirstDuplicate() *DuplicateKey {
 		}
 	})
 	return found
+}
+
+// LostValue is the value under a key that comes again with another one.
+type LostValue struct {
+	*DuplicateKey
+	// Path leads to the key.
+	Path tree.Path
+}
+
+// LostValues returns the repeated keys whose values differ, in order. Their paths start from the part at within.
+func (d *Document) LostValues(within tree.Path) (lost []LostValue) {
+	var visit func(*node, tree.Path)
+	visit = func(n *node, path tree.Path) {
+		for i := range n.entries {
+			e := &n.entries[i]
+			step := tree.Step{Key: e.key}
+			if n.value.Kind() == tree.List {
+				step = tree.Step{Index: i, IsIndex: true}
+			}
+			if !e.repeated {
+				visit(e.value, append(path, step))
+			} else if !tree.Equal(e.value.value, n.value.Get(e.key)) {
+				lost = append(lost, LostValue{d.duplicate(n, e), path.Key(e.key)})
+			}
+		}
+	}
+	if n := d.find(within); n != nil {
+		visit(n, make(tree.Path, 0, 32))
+	}
+	return lost
 }
 
 func (d *Document) duplicate(parent *node, first *entry) *DuplicateKey {

@@ -14,7 +14,11 @@ import (
 
 // asKubectlReads is the second opinion in these tests.
 func asKubectlReads(text string) (*tree.Value, error) {
-	data, err := yaml.YAMLToJSON([]byte(text))
+	lines := text
+	if text != "" && !isBreak(text[len(text)-1]) {
+		lines += "\n" // as the line reader of k8s.io/apimachinery/pkg/util/yaml does
+	}
+	data, err := yaml.YAMLToJSON([]byte(lines))
 	if err != nil && IsJSON(text) {
 		return tree.FromJSON([]byte(strings.TrimPrefix(text, byteOrderMark)))
 	}

@@ -41,7 +41,7 @@ func (d *Document) Splice(want *tree.Value) (Spliced, error) {
 	for _, try := range []struct{ reread, cautious bool }{{false, false}, {true, false}, {true, true}} {
 		base := &Document{text: d.text + addedBreak, root: d.root, dialect: d.dialect}
 		if try.reread {
-			// A block scalar at the very end gains the added break, and must be told to drop it.
+			// In an authored file, a block scalar at the very end gains the added break, and must be told to drop it.
 			if base, _ = parse(base.text, d.dialect); base == nil {
 				break
 			}
@@ -52,7 +52,7 @@ func (d *Document) Splice(want *tree.Value) (Spliced, error) {
 			return Spliced{}, err
 		}
 		for _, text := range slices.Compact([]string{strings.TrimSuffix(edited, addedBreak), edited}) {
-			if s.readsBackAs(text, want) {
+			if s.readsBackAs(text, want, d.owesBreak()) {
 				return Spliced{Text: text, Copied: s.copied}, nil
 			}
 		}
@@ -127,9 +127,10 @@ func (s *splicer) rewrite(want *tree.Value) string {
 	return s.text[:s.root.start] + strings.TrimRight(text, "\r\n") + s.text[s.root.end:]
 }
 
-func (s *splicer) readsBackAs(text string, want *tree.Value) bool {
+func (s *splicer) readsBackAs(text string, want *tree.Value, mayOweBreak bool) bool {
 	result, err := parse(text, s.dialect)
-	return err == nil && tree.Equal(result.Value(), want) && (!s.json || IsJSON(text))
+	// Only kubectl supplies a missing last break, so the text may rely on that only if the original did.
+	return err == nil && tree.Equal(result.Value(), want) && (!s.json || IsJSON(text)) && (mayOweBreak || !result.owesBreak())
 }
 
 func (s *splicer) replace(start, end int, text string) {

@@ -14,5 +14,15 @@ workloads:
     containers:
       - name: driver
         image: {tag: v1.0.1}
+objects:
+  - kind: Deployment
+    name: pebble-controller
+    patch:
+      spec:
+        template:
+          spec:
+            $setElementOrder/containers:
+              - {name: driver}
+              - {name: provisioner}
 namespaces:
   pebble-system: storage
