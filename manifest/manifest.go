@@ -54,12 +54,31 @@ type Container struct {
 // Workloads returns the release's workloads in order, those inside a List included.
 func (r *Release) Workloads() []Workload {
 	var workloads []Workload
-	for _, object := range (*release.Release)(r).Workloads() {
-		w := Workload{ID: ID{Kind: object.ID.Kind, Namespace: object.ID.Namespace, Name: object.ID.Name}}
-		for _, c := range object.Parse().Containers() {
-			w.Containers = append(w.Containers, Container{Name: c.Name, Image: c.Image(), Init: c.Init})
-		}
-		workloads = append(workloads, w)
+	for _, w := range (*release.Release)(r).Workloads() {
+		workloads = append(workloads, workloadOf(w))
 	}
 	return workloads
+}
+
+// Component is a part of a custom resource from which an operator makes pods. Its ID is the custom resource's.
+type Component struct {
+	Workload
+	Name string
+}
+
+// Components returns the components that refit knows of without an overlay's kinds, in order.
+func (r *Release) Components() []Component {
+	var components []Component
+	for _, w := range (*release.Release)(r).Components() {
+		components = append(components, Component{workloadOf(w), w.ID.Component})
+	}
+	return components
+}
+
+func workloadOf(source *release.Workload) Workload {
+	w := Workload{ID: ID{Kind: source.ID.Kind, Namespace: source.ID.Namespace, Name: source.ID.Name}}
+	for _, c := range source.Parse().Containers() {
+		w.Containers = append(w.Containers, Container{Name: c.Name, Image: c.Image(), Init: c.Init})
+	}
+	return w
 }

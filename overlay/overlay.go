@@ -62,10 +62,13 @@ type Target struct {
 	Name, Kind, Namespace string
 	// Container is a container's name or a glob, or "" for the workload's own settings.
 	Container string
+	// Component is the name of a custom resource's component, or a glob. With "", a Kind of "*" or
+	// of a custom resource takes all of its components.
+	Component string
 }
 
 func (t Target) resolve(path string) (rules.Address, setting.Path, error) {
-	address := rules.Address{Profile: t.Profile, Workloads: rules.Selector{Name: rules.Pattern(t.Name)}, Container: t.Container}
+	address := rules.Address{Profile: t.Profile, Workloads: rules.Selector{Name: rules.Pattern(t.Name), Component: rules.Pattern(t.Component)}, Container: t.Container}
 	if t.Kind != "" {
 		address.Workloads.Kinds = []string{t.Kind}
 	}

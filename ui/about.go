@@ -76,7 +76,7 @@ func (m *model) aboutSubject() string {
 	case s.IsAll():
 		return "Every workload, future ones too. Placement includes DaemonSets; D changes it."
 	case len(s.Chosen) > 1:
-		return "Edits go to all " + s.In("").Name() + "; shown is " + s.Chosen[0].ID.Name
+		return "Edits go to all " + s.In("").Name() + "; shown is " + s.Chosen[0].ID.Title()
 	}
 	id := s.Chosen[0].ID
 	return id.Kind + " " + id.Name + textIf(id.Namespace != "", " in the namespace "+id.Namespace)
@@ -87,7 +87,7 @@ func (m *model) cursorNote() line {
 	s, row := m.subject(), m.settings.current(m)
 	if m.focus != &m.settings || row == nil {
 		if broken := m.fixSubject().Fixable(); len(broken) > 0 {
-			return join(accent.of("f"), plain.f(" fixes %s: %s", broken[0].ID.Name, s.FixFor(broken[0]).Summary))
+			return join(accent.of("f"), plain.f(" fixes %s: %s", broken[0].ID.Title(), s.FixFor(broken[0]).Summary))
 		}
 		if found := s.FindingsAbout(m.workloads.current(s.View)); len(found) > 0 && m.focus == &m.workloads {
 			return findingLine(found[0])

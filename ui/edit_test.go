@@ -16,7 +16,7 @@ func driverContainer(settings string) string {
 	return controller("containers: [{name: driver, " + settings + "}]")
 }
 
-const allButDaemonSets = `name: "*", kind: [Deployment, StatefulSet, ReplicaSet, ReplicationController, Job, CronJob, Pod]`
+const allButDaemonSets = `name: "*", daemonSets: false`
 
 func TestKeysMakeTheOverlay(t *testing.T) {
 	const (

@@ -84,7 +84,7 @@ func (g *grid) drawRow(v *editing.View, table gridTable, i int) (lines []line) {
 	row := g.rows[i]
 	isOneOfMany := g.rows[0].Workload != g.rows[len(g.rows)-1].Workload
 	if row.Workload != nil && isOneOfMany && (i == 0 || g.rows[i-1].Workload != row.Workload) {
-		lines = append(lines, strong.of(" "+row.Workload.ID.Name))
+		lines = append(lines, strong.of(" "+row.Workload.ID.Title()))
 	}
 	cells := pointed(plain.of(" "+row.Label).column(table.label-2), 0, i == g.window.cursor, false).fit(table.label)
 	for j, field := range g.all()[i*columns : (i+1)*columns] {

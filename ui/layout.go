@@ -58,7 +58,7 @@ func (m *model) folded(height int) []line {
 	workloads, detail := 1, room*3/10
 	switch m.focus {
 	case &m.workloads:
-		workloads = min(len(m.shown().Release.Workloads())+1, room/2)
+		workloads = min(len(m.shown().Release.Slots())+1, room/2)
 	case &m.detail:
 		detail = room - 1
 	}
@@ -78,7 +78,7 @@ func (m *model) folded(height int) []line {
 func (m *model) unfolded(height int) []line {
 	side := min(max(m.width*3/10, 40), 56)
 	room := height - 3
-	workloads := min(max(len(m.shown().Release.Workloads())+2, room/3), room*2/3)
+	workloads := min(max(len(m.shown().Release.Slots())+2, room/3), room*2/3)
 	left := stack(side, m.sized(&m.workloads, inside(side), workloads), m.sized(aboutPane{}, inside(side), room-workloads))
 	var middle, last drawer = &m.settings, &m.detail
 	if form, isOpen := m.dialog().(docked); isOpen {

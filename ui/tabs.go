@@ -112,7 +112,7 @@ func nodesText(s editing.Subject, width int) (lines []line) {
 }
 
 func verdictHead(object *release.Workload, v *assess.Placement, withName bool) line {
-	head := join(spaces(1), badge(v), strong.of(textIf(withName, " "+object.ID.Name)))
+	head := join(spaces(1), badge(v), strong.of(textIf(withName, " "+object.ID.Title())))
 	switch {
 	case len(v.Eligible) > 0:
 		return join(head, plain.of(" can run on "+textfmt.Join(v.Eligible, "and", 6)))

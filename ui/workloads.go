@@ -20,7 +20,7 @@ func (*workloadsPane) scopes() []scope { return []scope{inWorkloads} }
 func (w *workloadsPane) entries(m *model) (*list, int) { return &w.list, len(w.visible(m.shown())) + 1 }
 
 func (w *workloadsPane) visible(v *editing.View) []*release.Workload {
-	return filtered(&w.list, v.Release.Workloads(), func(o *release.Workload) string { return o.ID.String() })
+	return filtered(&w.list, v.Release.Slots(), func(o *release.Workload) string { return o.ID.String() })
 }
 
 // start puts the cursor on the first workload with an error, or else on the first.
@@ -59,7 +59,7 @@ func (w *workloadsPane) chosen(v *editing.View) []*release.Workload {
 func (w *workloadsPane) draw(m *model, width, height int) pane {
 	v, hasFocus := m.shown(), m.hasFocus(w)
 	visible := w.visible(v)
-	hasLongName := slices.ContainsFunc(visible, func(o *release.Workload) bool { return len(o.ID.Name) > width-roomForPlace })
+	hasLongName := slices.ContainsFunc(visible, func(o *release.Workload) bool { return len(o.ID.Title()) > width-roomForPlace })
 	body := w.window(len(visible)+1, height, func(i int) []line {
 		text := allWorkloadsLine(v, width-1)
 		if i > 0 {
@@ -67,7 +67,7 @@ func (w *workloadsPane) draw(m *model, width, height int) pane {
 		}
 		return []line{pointed(text, width, i == w.cursor, hasFocus)}
 	})
-	title := join(heading("Workloads", hasFocus), w.filterNote(len(visible), len(v.Release.Workloads())))
+	title := join(heading("Workloads", hasFocus), w.filterNote(len(visible), len(v.Release.Slots())))
 	if len(w.marked) > 0 {
 		title = join(title, accent.f(" %d marked", len(w.marked)))
 	}
@@ -76,7 +76,7 @@ func (w *workloadsPane) draw(m *model, width, height int) pane {
 
 func allWorkloadsLine(v *editing.View, width int) line {
 	name := join(sourceMark(editing.Subject{View: v}.Source()), strong.of(" All workloads"))
-	if len(v.Release.Workloads()) == 0 {
+	if len(v.Release.Slots()) == 0 {
 		return faint.of("  no workloads in this release")
 	}
 	return spread(name, faint.of(textIf(!v.SparesDaemonSets(), "DaemonSets too")), width)
@@ -89,9 +89,9 @@ const roomForPlace = 44
 var shortKinds = map[string]string{"Deployment": "deploy", "DaemonSet": "ds", "StatefulSet": "sts", "ReplicaSet": "rs", "ReplicationController": "rc", "CronJob": "cj"}
 
 func (w *workloadsPane) line(v *editing.View, object *release.Workload, width int, withPlace bool) line {
-	mark, name := sourceMark(v.SourceOf(object)), plain.of(" "+object.ID.Name)
+	mark, name := sourceMark(v.SourceOf(object)), plain.of(" "+object.ID.Title())
 	if slices.Contains(w.marked, object) {
-		name = accent.of(" [x] " + object.ID.Name)
+		name = accent.of(" [x] " + object.ID.Title())
 	}
 	state := badge(v.PlacementOf(object))
 	isNews := func(f finding.Finding) bool { return f.Severity != finding.Note && f.Code != finding.Unschedulable }
@@ -139,5 +139,5 @@ func notOnAllWorkloads(m *model) string {
 }
 
 func noWorkloads(m *model) string {
-	return textIf(len(m.shown().Release.Workloads()) == 0, "this release has no workloads")
+	return textIf(len(m.shown().Release.Slots()) == 0, "this release has no workloads")
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,7 @@ import (
 	"refit/internal/external/source"
 	"refit/internal/external/tags"
 	"refit/internal/finding"
+	"refit/internal/kube/slot"
 	"refit/internal/yaml/yamledit"
 )
 
@@ -22,6 +24,7 @@ var generators = map[string]func() string{
 	"intents":            func() string { return settingsTable(false, true) },
 	"findings":           findingsTable,
 	"commands":           commandsReference,
+	"kinds":              kindsTable,
 	"limits":             limitsTable,
 }
 
@@ -61,6 +64,7 @@ func limitsTable() string {
 		row("a git repository's list of refs, with its branches and pull requests", fmt.Sprintf("%d MiB", tags.MaxListSize>>20)) +
 		row("tags of a private repository on GitHub", fmt.Sprint(tags.MaxPrivateTags)) +
 		row("newer tags that lack the release's file", fmt.Sprint(tags.MaxPassedOver)) +
+		row("rows under `kinds`", fmt.Sprint(rules.MaxKinds)) +
 		row("documents in a file", fmt.Sprint(yamledit.MaxDocuments)) +
 		row("keys and values in a document of plain block YAML", fmt.Sprint(yamledit.MaxValues)) +
 		row("keys and values in any other document, such as JSON", fmt.Sprint(yamledit.MaxParsedValues)) +
@@ -107,4 +111,25 @@ func flagsTable(cmd, common *cobra.Command) string {
 		return ""
 	}
 	return tableHead("Flag", "Meaning") + rows
+}
+
+func kindsTable() string {
+	var kinds []string
+	components := map[string][]string{}
+	for _, r := range slot.BuiltinRows() {
+		if components[r.Kind] == nil {
+			kinds = append(kinds, r.Kind)
+		}
+		for _, name := range r.Names() {
+			if name = "`" + name + "`"; !slices.Contains(components[r.Kind], name) {
+				components[r.Kind] = append(components[r.Kind], name)
+			}
+		}
+	}
+	slices.SortFunc(kinds, func(a, b string) int { return strings.Compare(strings.ToLower(a), strings.ToLower(b)) })
+	text := tableHead("Kind", "Components")
+	for _, kind := range kinds {
+		text += row("`"+kind+"`", strings.Join(components[kind], ", "))
+	}
+	return text
 }

@@ -58,6 +58,7 @@ type Baseline struct {
 
 // Baseline relates the release to the lock, unless the previous result has done so.
 func (in Input) Baseline() *Baseline {
+	in.Release = in.Release.WithKinds(in.Overlay.Kinds)
 	if p := in.Previous; p != nil && p.Release == in.Release && p.baseline.lock == in.Lock {
 		return p.baseline
 	}
@@ -80,7 +81,7 @@ func run(baseline *Baseline, inputs []Input, options Options) ([]*Result, error)
 		if err != nil {
 			return nil, err
 		}
-		results[i] = &Result{Release: in.Release, Matches: context.Matches, baseline: baseline, context: context, key: keyOf(in, context.Matches)}
+		results[i] = &Result{Release: baseline.History.Release, Matches: context.Matches, baseline: baseline, context: context, key: keyOf(in, context.Matches)}
 	}
 	documents := baseline.History.Release.Documents()
 	finished := parallel.Map(documents, func(source *release.Document) []*document {

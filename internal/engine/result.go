@@ -19,6 +19,7 @@ import (
 // is good for a preview only.
 type Result struct {
 	assess.Assessment
+	// Release is the input's, read with the overlay's kinds.
 	Release *release.Release
 	Matches *match.Matches
 

@@ -34,9 +34,15 @@ func TestRulesPickTheirTargets(t *testing.T) {
 		{`{name: "*", nodeSelector: {pool: a}}`, "Deployment/web Deployment/agent DaemonSet/agent", []string{"warning daemonset-narrowed DaemonSet/ns/agent"}},
 		{`{name: "*", nodeSelector: {pool: a}, allow: [daemonset-narrowed]}`, "Deployment/web Deployment/agent DaemonSet/agent", nil},
 		{`{name: "*", kind: DaemonSet, replicas: 2}`, "", []string{"warning no-effect…none of the rule's workloads has replicas"}},
-		{`{name: agent, ` + edit + `}`, "", []string{"refit.yaml:3:14 error ambiguous…Deployment/ns/agent and DaemonSet/ns/agent"}},
+		{`{name: agent, ` + edit + `}`, "", []string{"refit.yaml:4:14 error ambiguous…Deployment/ns/agent and DaemonSet/ns/agent"}},
 		{`{name: wbe, ` + edit + `}`, "", []string{"error no-match…did you mean Deployment/ns/web"}},
-		{`{name: other, ` + edit + `}`, "", []string{"error no-match"}},
+		{`{name: other, ` + edit + `}`, "Job/other", nil},
+		{`{name: "*", daemonSets: false, ` + edit + `}`, "Deployment/web Deployment/agent", nil},
+		{`{name: "*", kind: "*", except: [web], ` + edit + `}`, "Deployment/agent DaemonSet/agent Job/other", nil},
+		{`{name: "*", kind: "*", except: [other], daemonSets: false, ` + edit + `}`, "Deployment/web Deployment/agent", nil},
+		{`{name: "*", component: c, ` + edit + `}`, "Job/other", nil},
+		{`{name: other, component: d}`, "", []string{`error no-match Job//other/d…no component matches "d"`}},
+		{`{name: "o*"}`, "", []string{`error no-match…add kind: "*"`}},
 		{`{name: "x*", ` + edit + `}`, "", []string{"error no-match"}},
 		{`{name: "w*", except: [gone]}`, "", []string{`error no-match…"gone"`}},
 		{`{name: "*", except: [agent]}`, "", []string{"error ambiguous"}},
@@ -45,7 +51,7 @@ func TestRulesPickTheirTargets(t *testing.T) {
 	} {
 		t.Run(c.rules, func(t *testing.T) {
 			current := parseRelease(t, fleet)
-			result := apply(t, engine.Input{Release: current, Overlay: parseOverlay(t, "workloads: ["+c.rules+"]")})
+			result := apply(t, engine.Input{Release: current, Overlay: parseOverlay(t, "allow: [embedded-pod]\nworkloads: ["+c.rules+"]")})
 			requireFindings(t, result.Findings, c.findings...)
 			var changed []string
 			for _, object := range current.Objects() {
@@ -71,11 +77,6 @@ func TestProfilesComeAfterTheBase(t *testing.T) {
 	if _, err := engine.Apply(engine.Input{Release: parseRelease(t, fleet), Overlay: overlay, Profile: "bgi"}); err == nil || !strings.Contains(err.Error(), `did you mean "big"?`) {
 		t.Errorf("an unknown profile gives %v", err)
 	}
-}
-
-func TestCheckNamesAPodTemplateThatRulesCannotReach(t *testing.T) {
-	result := apply(t, engine.Input{Release: parseRelease(t, fleet), Overlay: parseOverlay(t, ""), ValidateAll: true})
-	requireFindings(t, result.Findings, "note embedded-pod Job//other spec.tasks[0].template.spec")
 }
 
 func TestObjectsRules(t *testing.T) {

@@ -37,6 +37,8 @@ const (
 	EmbeddedPod       Code = "embedded-pod"
 
 	APIVersionNotServed Code = "api-version-not-served"
+	OperatorPods        Code = "operator-pods"
+	DefaultReplaced     Code = "default-replaced"
 )
 
 // Entry documents one code.
@@ -68,17 +70,19 @@ var Catalog = []Entry{
 	{APIVersionNotServed, Warning, "The [version of Kubernetes](kubernetes.md) has no API for an object: its `apiVersion` is removed, or yet to come. One that a cluster can turn on is a note."},
 	{Unread, Warning, "A document is not a Kubernetes object, or kubectl would skip it. A file left out of a folder is a note."},
 	{SourceChanged, Warning, "A URL that names a version or a commit gives other bytes than it did before."},
+	{DefaultReplaced, Warning, "An operator drops a value of its own once a component has yours, and refit cannot carry that value over."},
 	{Adopted, Note, "Since the lock, the vendor made your edit itself, and the result is what you had."},
 	{Removed, Note, "A locked workload or container is gone, and no rule names it. `kubectl apply` leaves a workload running."},
-	{PassedOver, Note, "An intent left something alone, or a check could not be made. The message says why."},
 	{Lowered, Note, "A glob rule lowers a request, limit or priority that the vendor chose. `defaults` would keep the vendor's."},
 	{TooBig, Note, "An object needs `kubectl apply --server-side`, since its JSON does not fit in the 256 KiB of annotations. `check` and the UI say so; other commands only if the overlay is the cause."},
 	{NamespaceUnstated, Note, "`namespaces` leaves out the objects that state no namespace. The key `namespace` gives them one."},
 	{ListReplaced, Note, "A patch replaces a list, or a flag a comma list, and some of the vendor's entries or fields are lost."},
 	{DuplicateKey, Note, "A map in the release has one key twice, with different values. Kubernetes keeps only the last."},
+	{PassedOver, Note, "An intent left something alone, a component lacks a setting that a glob gives it, or a check could not be made. The message says why."},
 	{SideEffect, Note, "An edit needed a second change: an alias became a copy, or a digest went with its tag."},
 	{Unmirrored, Note, "No prefix of `imageMirrors` takes an image. It is a warning if one took that container's image in the locked release."},
-	{EmbeddedPod, Note, "A custom resource holds a pod template that only an `objects` patch can reach."},
+	{EmbeddedPod, Note, "A custom resource makes pods that a rule does not reach. The message says how to reach them."},
+	{OperatorPods, Note, "A rule reaches a workload that makes pods of its own, which are in no file."},
 }
 
 // Severity returns the code's usual severity.

@@ -62,6 +62,9 @@ func (id ID) names() string {
 	return text
 }
 
+// Title is the name, with a component's after it.
+func (id ID) Title() string { return id.In("").names() }
+
 // Short is [ID.String] for an identity that may have no kind, which leaves just the names.
 func (id ID) Short() string {
 	if id.Kind == "" {

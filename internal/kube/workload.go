@@ -16,6 +16,19 @@ type Layout struct {
 	// StrategyKey is the field of spec that holds the update strategy, if the kind has one.
 	StrategyKey string
 
+	// The rest is for custom resources.
+
+	// PerNode is set if the operator runs one pod on each node.
+	PerNode bool
+	// HasField reports whether a component has a place for the part at path, or for some of it. Nil means all parts.
+	HasField func(w Workload, path tree.Path) bool
+	// SelectsByAffinity is set if node affinity has to stand in for a nodeSelector.
+	SelectsByAffinity bool
+	// OperatorLabels are on the pods, besides those in the template.
+	OperatorLabels *tree.Value
+	// DefaultContainer is set if the first container has no name, to the one that the operator gives it.
+	DefaultContainer string
+
 	groups []string
 }
 
@@ -93,7 +106,10 @@ func (w Workload) Set(path tree.Path, value *tree.Value) Workload {
 }
 
 // IsDaemonSet reports whether the workload runs one pod on each node.
-func (w Workload) IsDaemonSet() bool { return w.ID.Kind == "DaemonSet" }
+func (w Workload) IsDaemonSet() bool { return w.ID.Kind == "DaemonSet" || w.PerNode }
+
+// Has reports whether the workload's object has a place for the part at path, or for some of it.
+func (w Workload) Has(path tree.Path) bool { return w.HasField == nil || w.HasField(w, path) }
 
 // PodPath leads from the object to the pod's spec, and on through keys.
 func (w Workload) PodPath(keys ...string) tree.Path { return w.Template.Key("spec").Key(keys...) }
@@ -102,7 +118,13 @@ func (w Workload) PodPath(keys ...string) tree.Path { return w.Template.Key("spe
 func (w Workload) Pod() *tree.Value { return w.Value.At(w.Template).Get("spec") }
 
 // PodLabels returns the labels that the workload's pods carry.
-func (w Workload) PodLabels() *tree.Value { return w.Value.At(w.Template).Get("metadata", "labels") }
+func (w Workload) PodLabels() *tree.Value {
+	labels := w.Value.At(w.Template).Get("metadata", "labels")
+	for _, label := range w.OperatorLabels.Fields() {
+		labels = labels.With(label.Key, label.Value)
+	}
+	return labels
+}
 
 // Replicas returns the number of replicas that the workload asks for, which defaults to 1.
 func (w Workload) Replicas() int {

@@ -69,6 +69,7 @@ type capturer struct {
 func (c *capturer) attempt() (*draft, *engine.Result, error) {
 	d := &draft{moves: c.moves, namespace: c.namespace, selectors: c.selectors}
 	d.addWorkloads(c.plans(), selectorsFor(slices.DeleteFunc(slices.Clone(c.vendor.Objects()), func(o *release.Object) bool { return o.AsWorkload() == nil })))
+	d.named = append(d.named, c.componentRules()...)
 	rendered, err := c.render(d)
 	if err != nil {
 		return nil, nil, err

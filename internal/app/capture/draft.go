@@ -118,7 +118,7 @@ func holdsData(entries *tree.Value) bool {
 // allow accepts what the fork does on purpose, for just the workloads that do it, and reports whether there was any.
 func (d *draft) allow(findings []finding.Finding) (found bool) {
 	for _, f := range findings {
-		if f.Code != finding.PlatformWidened && f.Code != finding.DaemonSetNarrowed {
+		if f.Code != finding.PlatformWidened && f.Code != finding.DaemonSetNarrowed && f.Code != finding.DefaultReplaced {
 			continue
 		}
 		i := slices.IndexFunc(d.named, func(r namedRule) bool { return r.id == f.Target })

@@ -93,7 +93,7 @@ func (r *Request) applyTo(list *tree.Value, in engine.Input) (*Response, error) 
 		return nil, err
 	}
 	response := &Response{Findings: withoutLines(result.Findings), request: r, edited: r.document.Value(), objects: objectIndex{}}
-	for _, object := range slices.Backward(in.Release.Objects()) { // so that a drop shifts no later path
+	for _, object := range slices.Backward(result.Release.Objects()) { // so that a drop shifts no later path
 		given := r.document.Value().At(object.Path)
 		response.objects[object.ID] = given
 		if result.Outcome(object).Changed {

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"refit/internal/engine"
 	"refit/internal/kube"
 	"refit/internal/kube/release"
+	"refit/internal/kube/slot"
 	"refit/internal/parallel"
 	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
@@ -18,6 +18,7 @@ import (
 type (
 	jsonList struct {
 		Workloads    []jsonWorkload    `json:"workloads"`
+		Components   []jsonWorkload    `json:"components"`
 		EmbeddedPods []jsonEmbeddedPod `json:"embeddedPods"`
 	}
 	jsonWorkload struct {
@@ -37,28 +38,40 @@ type (
 	}
 )
 
-// List writes a result's workloads with their settings, as text or JSON.
+// List writes a result's workloads and components with their settings, as text or JSON.
 func List(result *engine.Result, format Format) string {
-	kept := slices.DeleteFunc(slices.Clone(result.Release.Workloads()), func(o *release.Workload) bool { return result.Outcome(o.Object).Dropped })
-	view := func(o *release.Workload) kube.Workload {
-		w := o.In(result.Parse(o.Object))
-		w.ID = kube.IDOf(w.Value)
-		return w
-	}
-	embedded := each(result.Release.Components(), func(c *release.Workload) jsonEmbeddedPod {
-		return jsonEmbeddedPod{result.Namesakes.Name(c.Object.ID), c.ID.Component}
-	})
 	if format == JSON {
-		return Encode(jsonList{parallel.Map(kept, func(o *release.Workload) jsonWorkload { return workloadJSON(view(o), result.Namesakes) }), embedded})
+		return Encode(jsonList{listed(result, result.Release.Workloads(), workloadJSON), listed(result, result.Release.Components(), workloadJSON), embeddedPods(result)})
 	}
-	parts := parallel.Map(kept, func(o *release.Workload) string { return workloadText(view(o), result.Namesakes) })
-	for _, pod := range embedded {
-		parts = append(parts, textfmt.Printable(fmt.Sprintf("%s has a pod template at %s, which only an objects patch can reach", pod.ID, pod.Path))+"\n")
-	}
-	if len(kept) == 0 {
-		parts = append(parts, "no workloads among "+textfmt.Count(len(result.Release.Objects()), "object")+"\n")
+	parts := listed(result, result.Release.Slots(), workloadText)
+	if len(parts) == 0 {
+		return "no workloads among " + textfmt.Count(len(result.Release.Objects()), "object") + "\n"
 	}
 	return strings.Join(parts, "\n")
+}
+
+// listed shows the workloads that are not dropped, as they come out.
+func listed[T any](result *engine.Result, workloads []*release.Workload, show func(kube.Workload, kube.Namesakes) T) []T {
+	kept := slices.DeleteFunc(slices.Clone(workloads), func(w *release.Workload) bool { return result.Outcome(w.Object).Dropped })
+	return parallel.Map(kept, func(source *release.Workload) T {
+		object := result.Parse(source.Object)
+		w := source.In(object)
+		w.ID = kube.IDOf(object)
+		w.ID.Component = source.ID.Component
+		return show(w, result.Namesakes)
+	})
+}
+
+func embeddedPods(result *engine.Result) []jsonEmbeddedPod {
+	pods := []jsonEmbeddedPod{}
+	for _, object := range result.Release.Objects() {
+		if object.MayListContainers() {
+			for _, path := range slot.ContainerLists(object.Parse()) {
+				pods = append(pods, jsonEmbeddedPod{result.Namesakes.Name(object.ID), path.String()})
+			}
+		}
+	}
+	return pods
 }
 
 func containerType(c kube.Container) string {

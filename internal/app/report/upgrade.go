@@ -102,7 +102,7 @@ func settingsTable(u *upgrade.Upgrade) table {
 			how = "dropped " + change.Old
 		}
 		if change.Setting != "image" {
-			t.rows = append(t.rows, []string{kube.ID{Name: change.Target.Name, Container: change.Target.Container}.Short(), change.Setting, how})
+			t.rows = append(t.rows, []string{kube.ID{Name: change.Target.Name, Component: change.Target.Component, Container: change.Target.Container}.Short(), change.Setting, how})
 		}
 	}
 	return t

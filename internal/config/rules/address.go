@@ -20,7 +20,7 @@ type Address struct {
 // Owns reports whether r is a rule for just the workloads that a means.
 func (a Address) Owns(r *Rule) bool {
 	mine := a.Workloads
-	if r.Name != mine.Name {
+	if r.Name != mine.Name || r.Component != mine.Component || r.NoDaemonSets != mine.NoDaemonSets {
 		return false
 	}
 	if r.Name.IsGlob() {
@@ -28,7 +28,7 @@ func (a Address) Owns(r *Rule) bool {
 		return sameNamespace && slices.Equal(r.Kinds, mine.Kinds) && r.MatchLabels.IsEmpty() && slices.Equal(r.Except, mine.Except)
 	}
 	isMyKind := func(kind string) bool {
-		return kind == mine.Kinds[0] || strings.HasPrefix(kind, mine.Kinds[0]+".")
+		return kind == "*" || kind == mine.Kinds[0] || strings.HasPrefix(kind, mine.Kinds[0]+".")
 	}
 	return (len(r.Kinds) == 0 || len(mine.Kinds) == 0 || slices.ContainsFunc(r.Kinds, isMyKind)) &&
 		(r.Namespace == nil || mine.Namespace == nil || r.Namespace.Matches(string(*mine.Namespace)))

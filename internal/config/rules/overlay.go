@@ -15,6 +15,7 @@ import (
 	"refit/internal/kube"
 	"refit/internal/kube/apitypes"
 	"refit/internal/kube/patch"
+	"refit/internal/kube/slot"
 	"refit/internal/yaml/tree"
 	"refit/internal/yaml/yamledit"
 )
@@ -35,6 +36,8 @@ type Overlay struct {
 	Tags     string
 	Base     *Section
 	Profiles []*Section
+	// Kinds says where custom kinds keep their settings.
+	Kinds slot.Table
 
 	// The file is head, the document, and tail.
 	head, tail string

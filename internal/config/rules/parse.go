@@ -17,7 +17,7 @@ const MaxSize = 16 << 20
 
 var (
 	sectionKeys = []string{"workloads", "objects", "namespace", "namespaces", "nodes", "allow", "kubernetes"}
-	topKeys     = append([]string{"apiVersion", "kind", "metadata", "source", "tags", "profiles"}, sectionKeys...)
+	topKeys     = append([]string{"apiVersion", "kind", "metadata", "source", "tags", "kinds", "profiles"}, sectionKeys...)
 )
 
 // Parse reads an overlay strictly. The error is a [*finding.InputError].
@@ -108,6 +108,7 @@ func (p *parser) readTop() {
 	p.collection(tree.Keys("metadata"), tree.Map)
 	p.Source = p.text(tree.Keys("source"))
 	p.Tags = p.repository(tree.Keys("tags"))
+	p.Kinds = p.kinds(tree.Keys("kinds"))
 	p.Base = p.section("", nil)
 	for _, name := range p.collection(tree.Keys("profiles"), tree.Map).Keys() {
 		path := tree.Keys("profiles", name)

@@ -16,7 +16,7 @@ import (
 
 // The keys of each kind of rule, apart from settings.
 var (
-	workloadSelectorKeys  = []string{"name", "kind", "namespace", "matchLabels", "except", "optional"}
+	workloadSelectorKeys  = []string{"name", "kind", "namespace", "component", "daemonSets", "matchLabels", "except", "optional"}
 	containerSelectorKeys = []string{"name", "except", "optional"}
 	workloadRuleKeys      = append([]string{"remove", "defaults", "allow", "containers"}, workloadSelectorKeys...)
 	containerRuleKeys     = append([]string{"remove", "defaults"}, containerSelectorKeys...)
@@ -44,6 +44,8 @@ func (p *parser) selector(path tree.Path) Selector {
 		Name: p.pattern(path.Key("name")), Kinds: p.texts(path.Key("kind")), Optional: p.boolean(path.Key("optional")),
 		MatchLabels: p.value(path.Key("matchLabels"), reflect.TypeFor[map[string]string]()),
 	}
+	s.Component = p.pattern(path.Key("component"))
+	s.NoDaemonSets = p.at(path.Key("daemonSets")) != nil && !p.boolean(path.Key("daemonSets"))
 	if s.Name == "" {
 		p.fail(path, "this rule has no name", `add one, or name: "*" for all; is there a stray "-" before a setting?`)
 	}

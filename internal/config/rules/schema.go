@@ -64,6 +64,7 @@ func JSONSchema() *Schema {
 	top.Properties["source"] = described(anyScalar(), "The release: a URL, or a path from this file's folder.")
 	top.Properties["tags"] = described(ofType("string"), "The URL of the git repository whose tags are the release's versions, where source does not show it.")
 	top.Properties["profiles"] = described(mapOf(ref("profile")), "Rules that apply after the others, with --profile NAME.")
+	top.Properties["kinds"] = kindsSchema()
 	top.Definitions = map[string]*Schema{
 		"profile": object(sectionSchema()), "workload": workloadSchema(), "container": ruleSchema(true), "object": objectSchema(),
 	}
@@ -107,13 +108,15 @@ func ruleSchema(ofContainer bool) *Schema {
 }
 
 func withKindAndNamespace(rule *Schema) *Schema {
-	rule.Properties["kind"] = described(oneOrList(ofType("string")), "Only these kinds.")
+	rule.Properties["kind"] = described(oneOrList(ofType("string")), `Only these kinds, each with or without its group. "*" is any kind, operators' custom resources included.`)
 	rule.Properties["namespace"] = described(anyScalar(), "Only this namespace of the vendor's.")
 	return rule
 }
 
 func workloadSchema() *Schema {
 	rule := withKindAndNamespace(ruleSchema(false))
+	rule.Properties["component"] = described(anyScalar(), "Only this component of a custom resource, as a name or a glob.")
+	rule.Properties["daemonSets"] = described(ofType("boolean"), "False leaves out DaemonSets, and components that run on every node.")
 	rule.Properties["matchLabels"] = described(mapOf(anyScalar()), "Only workloads that have these labels, themselves or on their pods.")
 	rule.Properties["allow"] = allowSchema("Findings that you accept for these workloads.")
 	rule.Properties["containers"] = described(listOf(ref("container")), "Rules for containers, init containers included.")

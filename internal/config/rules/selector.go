@@ -21,7 +21,8 @@ func (p Pattern) Matches(name string) bool {
 	if !p.IsGlob() {
 		return string(p) == name
 	}
-	matches, _ := path.Match(string(p), name)
+	// A slash, which a component's name may hold, is no different from any other character.
+	matches, _ := path.Match(strings.ReplaceAll(string(p), "/", "\x00"), strings.ReplaceAll(name, "/", "\x00"))
 	return matches
 }
 
@@ -34,6 +35,10 @@ type Selector struct {
 	Namespace   *Pattern
 	MatchLabels *tree.Value
 	Except      []Pattern
+	// Component is "" to take all of a custom resource's components.
+	Component Pattern
+	// NoDaemonSets leaves out all that runs on every node.
+	NoDaemonSets bool
 	// Optional lets the rule match nothing.
 	Optional bool
 }
@@ -55,6 +60,10 @@ func (s Selector) MatchesKind(id kube.ID) bool {
 
 // TakesAnyKind reports whether the selector has kind: "*", which reaches custom resources too.
 func (s Selector) TakesAnyKind() bool { return slices.Contains(s.Kinds, "*") }
+
+// AsksForComponents reports whether the selector reaches the components of the objects that it matches.
+// Without a kind it does not, so that a newer refit never restarts a database under an old "*" rule.
+func (s Selector) AsksForComponents() bool { return len(s.Kinds) > 0 || s.Component != "" }
 
 // MatchesLabels reports whether labels has all of MatchLabels.
 func (s Selector) MatchesLabels(labels *tree.Value) bool {
@@ -78,6 +87,12 @@ func (s Selector) String() string {
 	if s.Namespace != nil {
 		narrowing = append(narrowing, "namespace "+tree.NewString(string(*s.Namespace)).String())
 	}
+	if s.Component != "" {
+		narrowing = append(narrowing, "component "+string(s.Component))
+	}
+	if s.NoDaemonSets {
+		narrowing = append(narrowing, "no DaemonSets")
+	}
 	for _, label := range s.MatchLabels.Fields() {
 		narrowing = append(narrowing, "label "+label.Key+"="+label.Value.Text())
 	}
@@ -91,7 +106,7 @@ func (s Selector) String() string {
 	return text
 }
 
-// Value returns the name, kind and namespace as a new rule would have them.
+// Value returns all but the labels and exceptions, as a new rule would have them.
 func (s Selector) Value() *tree.Value {
 	rule := tree.NewStringMap("name", string(s.Name))
 	if len(s.Kinds) == 1 {
@@ -102,15 +117,24 @@ func (s Selector) Value() *tree.Value {
 	if s.Namespace != nil {
 		rule = rule.With("namespace", tree.NewString(string(*s.Namespace)))
 	}
+	if s.Component != "" {
+		rule = rule.With("component", tree.NewString(string(s.Component)))
+	}
+	if s.NoDaemonSets {
+		rule = rule.With("daemonSets", tree.NewBool(false))
+	}
 	return rule
 }
 
-// SelectorFor returns the shortest selector that tells id from its namesakes among all.
+// SelectorFor returns the shortest selector that tells id from its namesakes among all. A component's always has its kind.
 func SelectorFor(id kube.ID, all []kube.ID) Selector {
-	s, kind := Selector{Name: Pattern(id.Name)}, ""
+	s, kind := Selector{Name: Pattern(id.Name), Component: Pattern(id.Component)}, ""
+	if id.Component != "" {
+		kind = id.Kind
+	}
 	for _, other := range all {
 		switch {
-		case other == id || other.Name != id.Name:
+		case other.Object() == id.Object() || other.Name != id.Name:
 		case other.Kind != id.Kind:
 			kind = cmp.Or(kind, id.Kind)
 		case other.Namespace != id.Namespace:

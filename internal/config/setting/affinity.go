@@ -232,3 +232,15 @@ func podTerm(term *tree.Value) *tree.Value {
 	}
 	return term
 }
+
+// SelectorToAffinity turns the node selector into required node affinity, for a kind that has only that.
+func (e *Editor) SelectorToAffinity() {
+	var requirements *tree.Value
+	for _, label := range e.read("nodeSelector").Fields() {
+		requirements = requirements.Append(tree.NewStringMap("key", label.Key, "operator", "In").With("values", tree.NewList(label.Value)))
+	}
+	if requirements != nil {
+		e.write(Named("nodeSelector"), "", nil)
+		e.set(Named("affinity"), "", tree.NewMap().Set(requiredNodeTerms, tree.NewList(tree.NewMap().With("matchExpressions", requirements))))
+	}
+}

@@ -29,6 +29,8 @@ func (e *Editor) reasonToPassOver(goal string) (reason, hint string) {
 	switch {
 	case w.ID.Kind == "StatefulSet":
 		return "the size of a StatefulSet is part of its data's layout", "set replicas if you know that it can change"
+	case w.ID.Component != "":
+		return "its operator decides what a change of size means", "set replicas if you know that it can change"
 	case goal != "high":
 		return "", ""
 	case w.Replicas() == 0:

@@ -99,7 +99,7 @@ func (e *Editor) SetDefaults(defaults []Default, context Context) []Default {
 
 // canSet reports whether the workload, or one of its containers, has a place for a setting.
 func (e *Editor) canSet(s *Setting, at ContainerName) bool {
-	return s.AppliesTo(e.Workload) && s.Locate(e.Workload, at) != nil
+	return s.AppliesTo(e.Workload) && s.Locate(e.Workload, at) != nil && e.Workload.Has(s.Locate(e.Workload, at))
 }
 
 func (e *Editor) hasValue(f Field, context Context) bool {

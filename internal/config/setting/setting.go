@@ -105,12 +105,24 @@ func (s *Setting) IsSchedulingOrResources() bool {
 }
 
 // AppliesTo reports whether w's kind has this setting.
-func (s *Setting) AppliesTo(w kube.Workload) bool { return s.fieldIn == nil || s.fieldIn(w) != nil }
+func (s *Setting) AppliesTo(w kube.Workload) bool {
+	switch {
+	case !s.isInKind(w):
+		return false
+	case w.HasField == nil || s.Shape == Intent:
+		return true
+	case s.Scope != Container:
+		return w.Has(s.Locate(w, ""))
+	}
+	return slices.ContainsFunc(w.Containers(), func(c kube.Container) bool { return w.Has(s.Locate(w, ContainerName(c.Name))) })
+}
+
+func (s *Setting) isInKind(w kube.Workload) bool { return s.fieldIn == nil || s.fieldIn(w) != nil }
 
 // Locate returns the path to the setting's value in w. It returns nil for an intent, a
 // kind that lacks the setting, and a container that is not there.
 func (s *Setting) Locate(w kube.Workload, at ContainerName) tree.Path {
-	if s.Shape == Intent || !s.AppliesTo(w) {
+	if s.Shape == Intent || !s.isInKind(w) {
 		return nil
 	}
 	field := s.field

@@ -42,6 +42,8 @@ func ownPods(w kube.Workload) *tree.Value {
 	switch {
 	case selector.Get("matchLabels").Len()+selector.Get("matchExpressions").Len() > 0:
 		return selector
+	case w.OperatorLabels != nil:
+		return tree.NewMap(tree.Field{Key: "matchLabels", Value: w.OperatorLabels})
 	case w.PodLabels().Len() > 0:
 		return tree.NewMap(tree.Field{Key: "matchLabels", Value: w.PodLabels()})
 	case w.Builtin == "Job":

@@ -14,7 +14,7 @@ import (
 // blame points f at the part of the overlay most likely to have caused a problem at a path of the result.
 func (w *Workload) blame(c *Context, f finding.Finding, path tree.Path) finding.Finding {
 	owner, container := setting.Owner(w.Result, path)
-	f.Target, f.Setting = f.Target.In(string(container)), cmp.Or(owner.String(), path.String())
+	f.Target, f.Setting = f.Target.In(string(container)), cmp.Or(owner.String(), w.Source.Slot.InObject(w.Object.Unmoved, path).String())
 	best := unrelated
 	for _, t := range w.Touches() {
 		if score := relevance(t, owner, container); score >= best {
@@ -24,7 +24,7 @@ func (w *Workload) blame(c *Context, f finding.Finding, path tree.Path) finding.
 	if best >= sameSetting {
 		return f
 	}
-	return w.Object.blamePatch(c, f, w.Source.Slot.InObject(path))
+	return w.Object.blamePatch(c, f, w.Source.Slot.InObject(w.Object.Unmoved, path))
 }
 
 // blamePatch points f at the object's last patch. Without one, f keeps its origin or else points into the release.

@@ -7,6 +7,7 @@ import "refit/internal/finding"
 // objectChecks run on each object that has been parsed, unless it is dropped.
 var objectChecks = []func(*Context, *Object) []finding.Finding{
 	checkValidObject,
+	checkAgainstCRD,
 	checkPatchedFields,
 	checkNamespaceMentions,
 	checkClientSideApply,
@@ -34,7 +35,9 @@ var workloadChecks = []func(*Context, *Workload) []finding.Finding{
 	checkVendorImmutable,
 	checkVendorLabels,
 	checkLostMirror,
-	checkUnreachedComponent,
+	checkSharedFields,
+	checkCaveats,
+	checkInheritedRemovals,
 }
 
 // releaseChecks run once, on the summaries of those objects.
@@ -57,6 +60,9 @@ var releaseChecks = []func(*Context, *Release) []finding.Finding{
 	checkGivenNamespace,
 	checkOtherDuplicateKeys,
 	checkMirrors,
+	checkUnreachedComponents,
+	checkUnknownKinds,
+	checkOperatorPods,
 	checkCollisions,
 	checkEmptyResult,
 }

@@ -55,6 +55,7 @@ type Vendor struct {
 	context       *validate.Context
 	services      func() []parsedObject
 	duplicateKeys func() []finding.Finding
+	podMakers     func() map[kube.ID][]string
 }
 
 type parsedObject struct {
@@ -69,6 +70,7 @@ func ReadVendor(current *release.Release) *Vendor {
 	v.services = sync.OnceValue(func() []parsedObject {
 		return parseAll(current, func(id kube.ID) bool { return id.HasKind("Service.") })
 	})
+	v.podMakers = sync.OnceValue(func() map[kube.ID][]string { return podMakersOf(current) })
 	values := make([]*tree.Value, len(v.neighbours))
 	for i, neighbour := range v.neighbours {
 		values[i] = neighbour.value

@@ -27,6 +27,11 @@ func simulate(c *Context, w *Workload) *Placement {
 	nodes, admitted := c.Cluster.Nodes, c.Plan.AsAdmitted(w.Result)
 	p := &Placement{Target: w.ID, Profile: c.Profile, Verdict: placement.Simulate(admitted, nodes)}
 	p.isUnused = w.Result.IsDaemonSet() && p.Wanted == 0 && placement.Simulate(c.Plan.AsAdmitted(w.Vendor), nodes).Wanted == 0
+	if unseen := w.Source.Slot.Row.Unseen; unseen != "" {
+		p.Unjudged = append(p.Unjudged, "its operator adds "+unseen)
+	} else if w.Source.Slot.IsComponent() {
+		p.Unjudged = append(p.Unjudged, "its operator may add containers and constraints")
+	}
 	if !p.isUnused && (p.isUnschedulable(w) || p.Deadlock != "" || len(p.Windows) > 0) {
 		try := func(rule *tree.Value) (kube.Workload, bool) {
 			tried, ok := edit.TryFragment(w.Result, rule)

@@ -37,15 +37,8 @@ func checkDaemonSetReach(c *Context, w *Workload) []finding.Finding {
 		return nil
 	}
 	f := finding.New(finding.DaemonSetNarrowed, w.ID, "this rule %s, and a storage or network plugin must run everywhere", how)
-	return one(f.WithHint("add except: [%s], or allow: [%s]", w.ID.Name, finding.DaemonSetNarrowed).At("", w.NarrowedBy.Origin))
-}
-
-// checkUnreachedComponent points out a pod template that workload rules do not reach.
-func checkUnreachedComponent(c *Context, w *Workload) []finding.Finding {
-	if !c.ValidateAll || !w.Source.Slot.IsComponent() {
-		return nil
+	if w.Source.Slot.IsComponent() {
+		return one(f.WithHint("add daemonSets: false, or allow: [%s]", finding.DaemonSetNarrowed).At("", w.NarrowedBy.Origin))
 	}
-	path := w.Source.Slot.InObject(w.Vendor.PodPath())
-	f := finding.New(finding.EmbeddedPod, w.ID.Object(), "workload rules do not reach this pod template").WithHint("use an objects patch")
-	return one(f.In(path.String(), w.Object.Locate(path)))
+	return one(f.WithHint("add except: [%s], or allow: [%s]", w.ID.Name, finding.DaemonSetNarrowed).At("", w.NarrowedBy.Origin))
 }

@@ -8,6 +8,7 @@ import (
 	"refit/internal/engine/match"
 	"refit/internal/finding"
 	"refit/internal/kube"
+	"refit/internal/kube/release"
 	"refit/internal/kube/rename"
 	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
@@ -84,7 +85,7 @@ func checkRenamed(c *Context, r *Release) (found []finding.Finding) {
 
 // withOrphan gives f the advice to delete what a rename leaves behind, if it leaves anything.
 func (r *Release) withOrphan(c *Context, f finding.Finding, renamed rename.Rename) finding.Finding {
-	if renamed.From.Kind != "" && renamed.From.Container == "" {
+	if renamed.From.Kind != "" && renamed.From == renamed.From.Object() {
 		f, _ = r.withLeftoverWorkload(c, f, "the old one stays in the cluster, so delete it", renamed.From)
 	}
 	return f
@@ -95,7 +96,9 @@ func formerName(r rename.Rename) string {
 	switch {
 	case r.From.Container != "":
 		return r.From.Container
-	case r.From.Kind == r.To.Kind && r.From.Group == r.To.Group && r.From.Namespace == r.To.Namespace:
+	case r.From.Object() == r.To.Object():
+		return r.From.Component
+	case r.From.Component == r.To.Component && r.From.Kind == r.To.Kind && r.From.Group == r.To.Group && r.From.Namespace == r.To.Namespace:
 		return r.From.Name
 	}
 	return r.From.Full()
@@ -109,6 +112,9 @@ func checkAdded(c *Context, r *Release) (found []finding.Finding) {
 				continue
 			}
 			noun, isReached := "workload", c.Matches.Reaches(s.Source)
+			if l.id.Component != "" {
+				noun, isReached = "component", len(c.Matches.RulesOf(c.Release.FindWorkload(l.id))) > 0
+			}
 			if l.id.Container != "" {
 				reaches := func(m match.ContainerMatch) bool { return m.Container == l.id && !m.Excepted }
 				noun, isReached = "container", slices.ContainsFunc(s.containers, reaches)
@@ -117,8 +123,15 @@ func checkAdded(c *Context, r *Release) (found []finding.Finding) {
 			if isReached {
 				f = finding.New(finding.Added, l.id, "this %s is new, and your rules reach it", noun).As(finding.Note)
 			}
+			if l.id.Component != "" && !slices.ContainsFunc(s.Source.Workloads, func(w *release.Workload) bool { return len(c.Matches.RulesOf(w)) > 0 }) {
+				f.Severity = finding.Note // the overlay leaves this object to its operator
+			}
 			found = append(found, f.WithActions(finding.TakeNote).In("", l.location))
 		}
+	}
+	if n := len(c.Release.Components()); n > 0 && c.History.Differs() && !c.History.KnowsComponents() {
+		f := finding.New(finding.PassedOver, kube.ID{}, "the lock has no components, so the release's %s are not compared with it", textfmt.Count(n, "component"))
+		found = append(found, f.WithHint("refit upgrade records them"))
 	}
 	return found
 }
@@ -137,7 +150,9 @@ func checkRemoved(c *Context, r *Release) (found []finding.Finding) {
 			continue
 		}
 		f := finding.New(finding.Removed, doubt.From, "this container is gone").WithActions(finding.TakeNote)
-		if f.Former = doubt.From; doubt.From.Container == "" {
+		if f.Former = doubt.From; doubt.From.Container == "" && doubt.From.Component != "" {
+			f.Problem = "this component is gone"
+		} else if doubt.From.Container == "" {
 			f.Problem = "this workload is gone"
 			if advised, isLeft := r.withLeftoverWorkload(c, f, "delete it", doubt.From); isLeft {
 				f = advised

@@ -53,7 +53,7 @@ type Workload struct {
 
 // Locate returns where the part of the vendor's workload at path is in its file.
 func (w *Workload) Locate(path tree.Path) finding.Location {
-	return w.Object.Locate(w.Source.Slot.InObject(path))
+	return w.Object.Locate(w.Source.Slot.InObject(w.Object.Vendor, path))
 }
 
 // Summary is the little that is kept of a finished object.
@@ -100,7 +100,7 @@ func Summarize(c *Context, original *Original, edited *edit.Object) *Summary {
 
 func (s *Summary) addWorkload(c *Context, w *Workload) {
 	s.locateNews(c, w)
-	w.IsChecked = !s.Dropped && !w.Source.Slot.IsComponent() && (c.ValidateAll || len(w.Steps) > 0 || w.IsEdited())
+	w.IsChecked = !s.Dropped && (c.ValidateAll || len(w.Steps) > 0 || w.IsEdited())
 	if c.neighbours.HasBudgets() && w.Vendor.HasReplicas {
 		s.pods = append(s.pods, podSetOf(c, w))
 	}
@@ -115,6 +115,6 @@ func (s *Summary) addWorkload(c *Context, w *Workload) {
 		s.Placements = append(s.Placements, *w.Placement)
 	}
 	for _, check := range workloadChecks {
-		s.Findings = append(s.Findings, check(c, w)...)
+		s.Findings = append(s.Findings, w.softenUnlessReached(check(c, w))...)
 	}
 }

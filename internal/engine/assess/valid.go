@@ -14,7 +14,7 @@ import (
 // checkValidWorkload says what the API server and its admission plugins will make of a workload.
 func checkValidWorkload(c *Context, w *Workload) (found []finding.Finding) {
 	isAsShipped := w.Result.Value == w.Vendor.Value && len(c.changed) == 0
-	if w.Source.Slot.IsComponent() || isAsShipped && !w.IsChecked {
+	if isAsShipped && !w.IsChecked {
 		return nil
 	}
 	var all []validate.Problem
@@ -94,7 +94,7 @@ func (w *Workload) vendorProblems(c *Context) []validate.Problem {
 // problemsOf validates an edit, and its result as the kind that it has now, which a patch may have changed.
 func problemsOf(vendor, result kube.Workload, neighbours *validate.Context) []validate.Problem {
 	ofEdit := validate.Edit(vendor, result, neighbours)
-	if result.Value.Get("kind").Text() == result.ID.Kind {
+	if result.ID.Component != "" || result.Value.Get("kind").Text() == result.ID.Kind {
 		return append(validate.Workload(result, neighbours), ofEdit...)
 	}
 	if other, isWorkload := kube.AsWorkload(result.Value); isWorkload {

@@ -30,6 +30,8 @@ type History struct {
 	// These two go by the workload's locked name.
 	renamesFrom map[string][]rename.Rename
 	doubtsAbout map[string][]rename.Doubt
+
+	hasComponents bool
 }
 
 // Compare relates a release to a lock, which may be nil.
@@ -45,13 +47,14 @@ func Compare(current *release.Release, locked *lock.Lock) *History {
 	old := make([]rename.Fingerprint, len(h.Lock.Workloads))
 	for i, w := range h.Lock.Workloads {
 		old[i], h.locked[w.ID] = w.Fingerprint, w
+		h.hasComponents = h.hasComponents || w.ID.Component != ""
 	}
-	workloads := slices.DeleteFunc(slices.Clone(current.Workloads()), func(w *release.Workload) bool { return w.Object.IsOwn() })
+	workloads := slices.DeleteFunc(current.Slots(), func(w *release.Workload) bool { return w.Object.IsOwn() })
 	fingerprints := parallel.Map(workloads, func(w *release.Workload) rename.Fingerprint { return rename.Of(w.Parse()) })
 	for i, w := range workloads {
 		h.current[w] = &fingerprints[i]
 	}
-	h.record(rename.Match(old, fingerprints))
+	h.record(matchSlots(old, fingerprints))
 	return h
 }
 
@@ -119,7 +122,7 @@ func (h *History) MissingContainer(container kube.ID) (rename.Doubt, bool) {
 
 // Added returns the workloads that the lock lacks, and the containers that it lacks of the others.
 func (h *History) Added() (ids []kube.ID) {
-	for _, w := range h.Release.Workloads() {
+	for _, w := range h.Release.Slots() {
 		ids = append(ids, h.AddedIn(w)...)
 	}
 	return ids
@@ -129,7 +132,7 @@ func (h *History) Added() (ids []kube.ID) {
 func (h *History) AddedIn(w *release.Workload) (ids []kube.ID) {
 	current, locked := h.current[w], h.locked[w.ID]
 	switch {
-	case current == nil:
+	case current == nil, w.Slot.IsComponent() && !h.KnowsComponents():
 		return nil
 	case locked == nil:
 		return []kube.ID{w.ID}
@@ -142,3 +145,6 @@ func (h *History) AddedIn(w *release.Workload) (ids []kube.ID) {
 	}
 	return ids
 }
+
+// KnowsComponents reports whether the lock has any components. One from before refit read them has none.
+func (h *History) KnowsComponents() bool { return h.hasComponents }

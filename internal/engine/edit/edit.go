@@ -92,16 +92,20 @@ func (p *Plan) Touches(object *release.Object) bool {
 // that wait for all others, and then the namespaces.
 func (p *Plan) Object(source *release.Object, vendor *tree.Value) *Object {
 	o := &Object{Source: source, Vendor: vendor}
-	value := o.mirrorWhole(p.Matches, vendor)
+	mirrored := o.mirrorWhole(p.Matches, vendor)
+	value := mirrored
 	editors := make([]*setting.Editor, len(source.Workloads))
+	var gaps []gap
 	for i, slot := range source.Workloads {
 		steps, containers := match.Steps(p.Matches.History, slot.In(vendor), p.Matches.RulesOf(slot))
 		applied := applySteps(slot.In(value), steps, p.Nodes)
-		editors[i], value = applied.editor, slot.Slot.Write(value, applied.editor.Workload)
+		editors[i], value = applied.editor, write(slot, value, applied.editor)
 		o.Workloads = append(o.Workloads, &Workload{Source: slot, Vendor: slot.In(vendor), Steps: steps, NarrowedBy: applied.narrowedBy})
-		o.Attempts, o.Containers = append(o.Attempts, applied.attempts...), append(o.Containers, containers...)
 		o.MirrorsUsed = append(o.MirrorsUsed, applied.editor.MirrorsUsed...)
+		o.Attempts, o.Containers, gaps = append(o.Attempts, applied.attempts...), append(o.Containers, containers...), append(gaps, applied.gaps...)
 	}
+	value = p.inRuleOrder(o, mirrored, value)
+	o.Findings = append(o.Findings, o.explainGaps(gaps)...)
 	if value = o.applyPatches(p.Matches, value); value == nil {
 		return o
 	}
@@ -109,7 +113,7 @@ func (p *Plan) Object(source *release.Object, vendor *tree.Value) *Object {
 		editors[i].Workload = slot.In(value)
 		p.applyDefaults(o.Workloads[i], editors[i])
 		editors[i].Finish(p.settingContext())
-		value = slot.Slot.Write(value, editors[i].Workload)
+		value = write(slot, value, editors[i])
 		o.Findings = append(o.Findings, editors[i].Findings...)
 	}
 	o.Unmoved = value
@@ -117,10 +121,18 @@ func (p *Plan) Object(source *release.Object, vendor *tree.Value) *Object {
 
 	id := kube.IDOf(o.Result)
 	for _, w := range o.Workloads {
-		w.Unmoved, w.Result = w.Source.In(o.Unmoved), w.Source.In(o.Result)
+		w.Unmoved, w.Result = w.in(o.Unmoved), w.in(o.Result)
 		w.Result.ID.Namespace, w.Result.ID.Name = id.Namespace, id.Name
 	}
 	return o
+}
+
+// in reads the workload from an edited object. Checks tell by the vendor's very value that there is no change.
+func (w *Workload) in(object *tree.Value) kube.Workload {
+	if edited := w.Source.In(object); !tree.Equal(edited.Value, w.Vendor.Value) {
+		return edited
+	}
+	return w.Vendor
 }
 
 // IsDropped reports whether the object is left out of the result.

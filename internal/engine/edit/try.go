@@ -11,14 +11,18 @@ import (
 
 // Replay returns another workload after the steps of this one, such as its locked self.
 func (w *Workload) Replay(on kube.Workload) kube.Workload {
-	return applySteps(on, w.Steps, nil).editor.Workload
+	editor := applySteps(on, w.Steps, nil).editor
+	if on.SelectsByAffinity {
+		editor.SelectorToAffinity()
+	}
+	return editor.Workload
 }
 
 // Try returns w after the rules, whatever their selectors say, and whether refit would make every one of the edits.
 func Try(w kube.Workload, applied ...*rules.Rule) (kube.Workload, bool) {
 	steps, _ := match.Steps(&drift.History{}, w, applied)
-	editor := applySteps(w, steps, nil).editor
-	return editor.Workload, !finding.Fails(editor.Findings, false)
+	tried := applySteps(w, steps, nil)
+	return tried.editor.Workload, !finding.Fails(tried.editor.Findings, false) && len(tried.gaps) == 0
 }
 
 // TryFragment is [Try] for a part of a rule, such as a suggested fix.

@@ -14,6 +14,7 @@ import (
 type pass struct {
 	editor     *setting.Editor
 	attempts   []Attempt
+	gaps       []gap
 	narrowedBy *rules.Rule
 	hasIntent  bool
 }
@@ -98,6 +99,10 @@ func (p *pass) applyValues(step match.Step) {
 
 func (p *pass) set(row *setting.Setting, at setting.ContainerName, value *tree.Value, from setting.Source) {
 	w := p.editor.Workload
+	if w.HasField != nil {
+		p.setInComponent(row, at, value, from)
+		return
+	}
 	applies := row.AppliesTo(w)
 	switch {
 	case applies:

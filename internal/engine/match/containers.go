@@ -40,7 +40,9 @@ func Steps(h *drift.History, w kube.Workload, applied []*rules.Rule) (steps []St
 		for _, inner := range rule.Containers {
 			matches := containersOfRule(h, w, inner)
 			for _, m := range matches {
-				if !m.Excepted {
+				// A container that only its operator names is as new to a rule without a kind as a component is.
+				isUnasked := m.Container.Container == w.DefaultContainer && inner.Name.IsGlob() && !rule.AsksForComponents()
+				if !m.Excepted && !isUnasked {
 					step.Parts = append(step.Parts, Part{&inner.Edits, setting.ContainerName(m.Container.Container)})
 				}
 			}

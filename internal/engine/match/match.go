@@ -61,9 +61,15 @@ func (m *Matches) addWorkloadRule(rule *rules.Rule) {
 	if rule.Name.IsGlob() {
 		m.globs = append(m.globs, rule)
 	}
-	for _, object := range m.pick(query{Selector: rule.Selector, origin: rule.Origin.Key("name"), workloadsOnly: true}) {
-		w := object.AsWorkload()
-		m.targets[rule], m.rulesOf[w] = append(m.targets[rule], w), append(m.rulesOf[w], rule)
+	q := query{Selector: rule.Selector, origin: rule.Origin.Key("name"), workloadsOnly: true}
+	objects := m.pick(q)
+	for _, object := range objects {
+		for _, w := range m.slotsOf(object, q) {
+			m.targets[rule], m.rulesOf[w] = append(m.targets[rule], w), append(m.rulesOf[w], rule)
+		}
+	}
+	if len(objects) > 0 && len(m.targets[rule]) == 0 && !rule.Optional {
+		m.Misses = append(m.Misses, m.noSlot(rule, objects))
 	}
 }
 

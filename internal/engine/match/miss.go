@@ -11,6 +11,7 @@ import (
 	"refit/internal/kube"
 	"refit/internal/kube/release"
 	"refit/internal/kube/rename"
+	"refit/internal/kube/slot"
 	"refit/internal/text/suggest"
 )
 
@@ -51,7 +52,7 @@ func (m *Matches) ambiguous(q query, found []*release.Object) finding.Finding {
 
 func (m *Matches) noMatch(q query) finding.Finding {
 	for _, doubt := range m.History.DoubtsAbout(string(q.Name)) {
-		if doubt.From.Container == "" && q.MatchesKindAndNamespace(doubt.From) {
+		if doubt.From.Container == "" && q.MatchesKindAndNamespace(doubt.From) && cmp.Or(q.Component, "*").Matches(doubt.From.Component) {
 			return noSuccessor(doubt).At("", q.origin)
 		}
 	}
@@ -67,8 +68,28 @@ func (m *Matches) noMatch(q query) finding.Finding {
 	if likeliest := f.Candidates[:min(len(f.Candidates), shownCandidates)]; len(likeliest) > 0 {
 		f.Hint = "did you mean " + m.Release.Namesakes().Join(likeliest, "or", shownCandidates) + "? " + f.Hint
 	}
+	if q.workloadsOnly {
+		f = m.withCustomResources(f, q)
+	}
 	if q.workloadsOnly && isFromHelm3(m.Release) {
 		f.Hint += " (Helm 3 does not pass hooks to a post-renderer)"
+	}
+	return f
+}
+
+// withCustomResources explains the miss of a rule whose name fits custom resources that it cannot reach.
+func (m *Matches) withCustomResources(f finding.Finding, q query) finding.Finding {
+	for _, object := range m.NamedNow(q.Selector, false) {
+		switch {
+		case len(object.Components()) > 0 && q.Name.IsGlob() && !q.AsksForComponents():
+			return f.WithHint(`add kind: "*" to reach operators' custom resources, such as %s`, object.ID)
+		case len(object.Workloads) == 0 && !kube.IsBuiltinGroup(object.ID.Group) && !q.Name.IsGlob():
+			f = f.WithDetail("refit does not know where a %s keeps its pods' settings", object.ID.Kind)
+			if rows := slot.Suggest(object.Parse(), object.Schema(), nil); len(rows) > 0 {
+				return f.WithHint("%s", slot.Offer(rows))
+			}
+			return f.WithHint("add a row for it under kinds, or use an objects patch")
+		}
 	}
 	return f
 }
@@ -106,7 +127,7 @@ func (m *Matches) rank(q query) []kube.ID {
 	for _, object := range m.Release.Objects() {
 		isPlausible := q.MatchesKind(object.ID) || object.ID.Name == string(q.Name)
 		if q.workloadsOnly {
-			isPlausible = object.AsWorkload() != nil
+			isPlausible = len(object.Workloads) > 0
 		}
 		if isPlausible && !q.Excepts(object.ID.Name) {
 			ids, scores[object.ID] = append(ids, object.ID), resemblance(string(q.Name), object.ID)

@@ -34,6 +34,8 @@ func Exception(rule rules.Selector, name rules.Pattern, workloadsOnly bool) rule
 	s := rules.Selector{Name: name, Optional: rule.Optional || name.IsGlob()}
 	if !workloadsOnly {
 		s.Kinds = rule.Kinds
+	} else if rule.AsksForComponents() {
+		s.Kinds = []string{"*"}
 	}
 	return s
 }
@@ -59,7 +61,7 @@ func (m *Matches) except(found []*release.Object, exception query) (kept []*rele
 func (m *Matches) follow(q query) []*release.Object {
 	found := m.Named(q.Selector, q.workloadsOnly)
 	for _, r := range m.History.RenamesFrom(string(q.Name)) {
-		if q.MatchesKindAndNamespace(r.From) && slices.Contains(IDs(found), r.To) {
+		if q.MatchesKindAndNamespace(r.From) && r.From.Object() != r.To.Object() && slices.Contains(IDs(found), r.To.Object()) {
 			m.Followers[r.To] = append(m.Followers[r.To], q.origin)
 		}
 	}
@@ -73,7 +75,8 @@ func (m *Matches) Named(s rules.Selector, workloadsOnly bool) []*release.Object 
 		return found
 	}
 	for _, r := range m.History.RenamesFrom(string(s.Name)) {
-		if s.MatchesKindAndNamespace(r.From) {
+		isMeant := r.From.Component == "" && s.Component == "" || r.From.Component != "" && (s.AsksForComponents() || !m.wasWorkload(s))
+		if isMeant && s.MatchesKindAndNamespace(r.From) && !slices.Contains(IDs(found), r.To.Object()) {
 			found = append(found, m.NamedNow(exactly(r.To), true)...)
 		}
 	}
@@ -87,11 +90,21 @@ func (m *Matches) NamedNow(s rules.Selector, workloadsOnly bool) (found []*relea
 		pool = m.Release.Objects()
 	}
 	for _, object := range pool {
-		if (!workloadsOnly || object.AsWorkload() != nil) && s.Matches(object.ID) {
+		if (!workloadsOnly || len(object.Workloads) > 0) && s.Matches(object.ID) {
 			found = append(found, object)
 		}
 	}
-	return found
+	if !workloadsOnly {
+		return found
+	}
+	if s.Component != "" {
+		return slices.DeleteFunc(found, func(o *release.Object) bool { return len(o.Components()) == 0 })
+	}
+	isWorkload := func(o *release.Object) bool { return o.AsWorkload() != nil }
+	if s.AsksForComponents() || !s.Name.IsGlob() && !slices.ContainsFunc(found, isWorkload) && !m.wasWorkload(s) {
+		return found
+	}
+	return slices.DeleteFunc(found, func(o *release.Object) bool { return !isWorkload(o) })
 }
 
 func exactly(id kube.ID) rules.Selector {
@@ -103,9 +116,13 @@ func hasLabels(object *release.Object, s rules.Selector) bool {
 	if s.MatchesLabels(object.Labels) {
 		return true
 	}
-	ofPods := object.AsWorkload().PodLabels()
+	return slices.ContainsFunc(object.Workloads, func(w *release.Workload) bool { return podsHaveLabels(w, s) })
+}
+
+func podsHaveLabels(w *release.Workload, s rules.Selector) bool {
+	ofPods := w.PodLabels()
 	labels := ofPods
-	for _, own := range object.Labels.Fields() {
+	for _, own := range w.Object.Labels.Fields() {
 		labels = labels.With(own.Key, own.Value)
 	}
 	return s.MatchesLabels(labels) || s.MatchesLabels(ofPods)

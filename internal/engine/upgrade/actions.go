@@ -112,6 +112,9 @@ func retarget(in state, f finding.Finding, to kube.ID) (state, error) {
 			s.Kinds = nil
 		}
 		isOfWorkloads := rulePath[len(rulePath)-2].Key == "workloads"
+		if to.Component != "" {
+			rule = rules.WithSelectorKey(rule, "component", to.Component)
+		}
 		root = root.Set(rulePath, pointAt(match.Rules(in.history, nil), to, s, rule.With("namespace", nil), isOfWorkloads))
 	}
 	// The name comes to mean every such container of the rule's workloads, or as an exception every namesake.

@@ -15,7 +15,7 @@ import (
 )
 
 // Decision settles a workload or container that has no clear successor. Each side is an
-// identity, or just NAME or NAME#CONTAINER. An empty New drops the rules for Old.
+// identity, or just NAME, NAME/COMPONENT or NAME#CONTAINER. An empty New drops the rules for Old.
 type Decision struct{ Old, New string }
 
 // decideAll writes decisions into the overlay and lock of in, and returns the renames among them.
@@ -43,7 +43,8 @@ func parseLoosely(text string) kube.ID {
 		return id
 	}
 	name, container, _ := strings.Cut(text, "#")
-	return kube.ID{Name: name, Container: container}
+	name, component, _ := strings.Cut(name, "/")
+	return kube.ID{Name: name, Component: component, Container: container}
 }
 
 // resolve returns the one workload among all that id names, fully or by name alone.
@@ -51,12 +52,12 @@ func resolve(id kube.ID, all []kube.ID, where string) (kube.ID, error) {
 	var names []string
 	var found []kube.ID
 	for _, candidate := range all {
-		names = append(names, candidate.Name)
+		names = append(names, candidate.Title())
 		// A custom kind may be typed without its group.
 		isUngrouped := kube.IsBuiltinGroup(id.Group) && candidate.Ungrouped() == id.In("").Ungrouped()
 		if candidate == id.In("") {
 			return id, nil
-		} else if isUngrouped || id.Kind == "" && candidate.Name == id.Name {
+		} else if isUngrouped || id.Kind == "" && candidate.Title() == id.Title() {
 			found = append(found, candidate)
 		}
 	}
@@ -68,12 +69,12 @@ func resolve(id kube.ID, all []kube.ID, where string) (kube.ID, error) {
 	case id.Kind != "":
 		return id, fmt.Errorf("%s has no %s; refit list shows the identities", where, id.In(""))
 	}
-	return id, fmt.Errorf("%s has no workload %q; %s", where, id.Name, suggest.Hint(id.Name, names))
+	return id, fmt.Errorf("%s has no workload %q; %s", where, id.Title(), suggest.Hint(id.Title(), names))
 }
 
 func decide(in *state, d Decision, earlier []rename.Rename) (rename.Rename, error) {
 	r := rename.Rename{From: parseLoosely(d.Old), To: parseLoosely(d.New), Evidence: []string{"settled by hand"}}
-	current := workloadIDs(in.Release.Workloads())
+	current := workloadIDs(in.Release.Slots())
 	var err error
 	if r.From.Container != "" {
 		err = resolveContainers(in, &r, earlier)
@@ -126,7 +127,7 @@ func resolveContainers(in *state, r *rename.Rename, earlier []rename.Rename) err
 			workload = known.To
 		}
 	}
-	workload, err := resolve(workload, workloadIDs(in.Release.Workloads()), "the release")
+	workload, err := resolve(workload, workloadIDs(in.Release.Slots()), "the release")
 	if err != nil {
 		return err
 	}
@@ -161,7 +162,18 @@ func moveTo(in state, r rename.Rename) (*rules.Overlay, *lock.Lock, error) {
 	if err != nil || in.Lock == nil {
 		return overlay, nil, err
 	}
-	return overlay, in.Lock.Renamed(in.lockedAs(r), r.To, lock.ImmutableFields(in.Release.FindWorkload(r.To).Parse())), nil
+	locked := in.Lock.Renamed(in.lockedAs(r), r.To, lock.ImmutableFields(in.Release.FindWorkload(r.To).Parse()))
+	if from, to := r.From.Object(), r.To.Object(); r.From.Component != "" && r.From.Container == "" && from != to {
+		// The other components move with their object.
+		locked = locked.WithIDs(func(id kube.ID, _ bool) kube.ID {
+			if id.Object() == from {
+				to.Component = id.Component
+				return to
+			}
+			return id
+		})
+	}
+	return overlay, locked, nil
 }
 
 func lockedIDs(locked *lock.Lock) []kube.ID {

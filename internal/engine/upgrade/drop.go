@@ -24,7 +24,9 @@ func dropWorkload(in state, id kube.ID) (state, error) {
 	}
 	overlay, err := w.proven(func(r *rule) []*tree.Value {
 		workloadsOnly := r.ofWorkloads != nil
-		if namesOnlyIt(r.Selector, workloadsOnly) {
+		namesItsComponent := id.Component != "" && string(r.Component) == id.Component && r.Name.Matches(id.Name) &&
+			(id.Kind == "" || r.MatchesKindAndNamespace(id)) && (len(r.reached) == 0 || slices.Equal(r.reached, successors))
+		if namesItsComponent || namesOnlyIt(r.Selector, workloadsOnly) && (id.Component == "" || in.Release.Find(id) == nil) {
 			return nil
 		}
 		return only(rules.MapExceptions(r.value, func(name rules.Pattern) []rules.Pattern {
@@ -108,7 +110,7 @@ func withoutPatchedContainer(value *tree.Value, object *release.Object, name str
 // successorsOf returns the objects that rules for a locked workload follow. An id with no kind stands for any of its name.
 func (s state) successorsOf(id kube.ID) (objects []*release.Object) {
 	for _, r := range s.history.RenamesFrom(id.Name) {
-		if r.From == id || id.Kind == "" {
+		if r.From == id || id.Kind == "" && r.From.Component == id.Component {
 			objects = append(objects, s.Release.Find(r.To))
 		}
 	}

@@ -16,6 +16,8 @@ type follower struct {
 	*rewriter
 	// workloads holds renames by the old name. A From with no kind stands for any of that name.
 	workloads map[string][]rename.Rename
+	// components holds the renames that change a component's own name.
+	components []rename.Rename
 	// containers maps a container's old name, inside its current workload, to its new name.
 	containers map[kube.ID]string
 	// oldNames holds the old names of those containers.
@@ -34,6 +36,9 @@ func follow(in state, renames []rename.Rename, g goal) (*rules.Overlay, error) {
 		workloads: map[string][]rename.Rename{}, containers: map[kube.ID]string{}, oldNames: map[rules.Pattern]bool{},
 	}
 	for _, r := range renames {
+		if r.From.Container == "" && r.From.Component != r.To.Component && r.From.Component != "" && r.To.Component != "" {
+			f.components = append(f.components, r)
+		}
 		if r.From.Container == "" {
 			f.workloads[r.From.Name] = append(f.workloads[r.From.Name], r)
 		} else {
@@ -49,6 +54,7 @@ func (f *follower) rule(r *rule) []*tree.Value {
 	if to := f.successors(r.Selector, workloadsOnly); len(to) > 0 {
 		value = pointAt(f.matches, to[0], r.Selector, value, workloadsOnly)
 	}
+	value = f.renameComponent(r, value)
 	var excepted []kube.ID
 	value = rules.MapExceptions(value, func(name rules.Pattern) []rules.Pattern {
 		exception := match.Exception(r.Selector, name, workloadsOnly)
@@ -84,11 +90,21 @@ func (f *follower) successors(s rules.Selector, workloadsOnly bool) (to []kube.I
 	for _, r := range f.workloads[string(s.Name)] {
 		// A bare name also means the Service of that name, which has not moved.
 		isMeant := s.MatchesKindAndNamespace(r.From) || r.From.Kind == "" && (workloadsOnly || s.MatchesKind(r.To))
-		if isMeant && len(f.matches.NamedNow(s, workloadsOnly)) == 0 {
-			to = append(to, r.To)
+		if isMeant && len(f.matches.NamedNow(s, workloadsOnly)) == 0 && !slices.Contains(to, r.To.Object()) {
+			to = append(to, r.To.Object())
 		}
 	}
 	return to
+}
+
+// renameComponent gives a rule the new name of the component that it names.
+func (f *follower) renameComponent(r *rule, value *tree.Value) *tree.Value {
+	for _, renamed := range f.components {
+		if string(r.Component) == renamed.From.Component && r.Matches(renamed.From) {
+			return value.With("component", tree.NewString(renamed.To.Component))
+		}
+	}
+	return value
 }
 
 // outliers returns the objects whose renamed containers a rule cannot name without changing what it does to the others.

@@ -1,12 +1,14 @@
 package upgrade
 
 import (
+	"fmt"
 	"slices"
 
 	"refit/internal/config/rules"
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/release"
+	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
 )
 
@@ -41,6 +43,9 @@ func changePart(in state, origin finding.Origin, target kube.ID, change partChan
 	if origin.File != in.Overlay.Name {
 		return nil, errInherited(origin)
 	}
+	if others := w.otherComponents(outer, target); len(others) > 0 {
+		return nil, fmt.Errorf("the rule also reaches %s; give %s a rule of its own first", textfmt.Join(others, "and", 3), target.Component)
+	}
 	inRule := func(replacement func(*rule) []*tree.Value) func(*rule) []*tree.Value {
 		return func(r *rule) []*tree.Value {
 			if !slices.Equal(r.path, outer) || !slices.Contains(r.reached, object) {
@@ -65,6 +70,18 @@ func changePart(in state, origin finding.Origin, target kube.ID, change partChan
 			return change(tree.NewMap().With(alone[0].Key, tree.NewList(value)), alone.Join(part)).At(alone)
 		})
 	}), goal{changes: []*release.Object{object}})
+}
+
+// otherComponents returns the components of the target's object that the rule at path reaches too. No exception can tell them apart.
+func (w *rewriter) otherComponents(path tree.Path, target kube.ID) (names []string) {
+	for _, r := range w.rules {
+		for _, reached := range w.matches.Targets(r.ofWorkloads) {
+			if slices.Equal(r.path, path) && reached.ID.Object() == target.Object() && reached.ID != target.In("") {
+				names = append(names, reached.ID.Title())
+			}
+		}
+	}
+	return names
 }
 
 // splitOffContainer gives the target a container rule of its own, if part lies in one that reaches other containers

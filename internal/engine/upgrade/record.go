@@ -13,6 +13,7 @@ import (
 
 // NewLock records a release, with the vendor's values of all that any profile of the overlay touches.
 func NewLock(current *release.Release, overlay *rules.Overlay) *lock.Lock {
+	current = current.WithKinds(overlay.Kinds)
 	r := newRecorder(drift.Compare(current, nil), overlay)
 	parallel.Map(current.Objects(), func(object *release.Object) struct{} {
 		r.visit(object, object.Parse)
@@ -39,7 +40,7 @@ type record struct {
 func newRecorder(history *drift.History, overlay *rules.Overlay) *recorder {
 	r := &recorder{history, match.Rules(drift.Compare(history.Release, nil), overlay.Sections()), map[*release.Object]*record{}}
 	for _, object := range history.Release.Objects() {
-		if !object.IsOwn() && (object.AsWorkload() != nil || len(r.matches.PatchesOf(object)) > 0) {
+		if !object.IsOwn() && (len(object.Workloads) > 0 || len(r.matches.PatchesOf(object)) > 0) {
 			r.records[object] = &record{}
 		}
 	}
@@ -53,7 +54,7 @@ func (r *recorder) visit(object *release.Object, parse func() *tree.Value) {
 		return
 	}
 	value := parse()
-	if w := object.AsWorkload(); w != nil {
+	for _, w := range object.Workloads {
 		vendor := w.In(value)
 		entry.workloads, entry.changes = append(entry.workloads, r.lockWorkload(w, vendor)), append(entry.changes, r.history.Changes(vendor)...)
 	}

@@ -6,6 +6,7 @@ import (
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/images"
+	"refit/internal/kube/slot"
 	"refit/internal/yaml/tree"
 	"refit/internal/yaml/yamledit"
 )
@@ -16,6 +17,7 @@ type Document struct {
 	File    *File
 	Objects []*Object
 
+	release *Release
 	// kept gives the parse of a List, which each of its items needs, or of a workload in a small release.
 	kept func() *yamledit.Document
 }
@@ -78,6 +80,14 @@ func (o *Object) AsWorkload() *Workload {
 	return o.Workloads[0]
 }
 
+// Components returns the parts of a custom resource from which its operator makes pods.
+func (o *Object) Components() []*Workload {
+	if o.AsWorkload() != nil {
+		return o.Workloads[1:]
+	}
+	return o.Workloads
+}
+
 // MayNameImages reports whether an object that is no workload could hold image references,
 // as an operator's ConfigMap or custom resource does.
 func (o *Object) MayNameImages() bool {
@@ -87,7 +97,7 @@ func (o *Object) MayNameImages() bool {
 // Workload is one pod slot of an object: the object itself, or one of its components.
 type Workload struct {
 	ID     kube.ID
-	Slot   *kube.Slot
+	Slot   *slot.Slot
 	Object *Object
 }
 
@@ -96,6 +106,11 @@ func (w *Workload) In(object *tree.Value) kube.Workload { return w.Slot.Read(w.I
 
 // Parse returns the workload as the vendor has it; see [Document.Parse].
 func (w *Workload) Parse() kube.Workload { return w.In(w.Object.Parse()) }
+
+// IsDaemonSet reports whether the workload runs one pod on each node.
+func (w *Workload) IsDaemonSet() bool {
+	return kube.Workload{Layout: w.Slot.Layout, ID: w.ID}.IsDaemonSet()
+}
 
 // PodLabels returns the labels of the workload's pods. It reads just those where it can, which is far quicker than a parse.
 func (w *Workload) PodLabels() *tree.Value {

@@ -7,13 +7,17 @@ import (
 
 	"refit/internal/finding"
 	"refit/internal/kube"
+	"refit/internal/kube/slot"
 	"refit/internal/parallel"
 	"refit/internal/yaml/yamledit"
 )
 
 // Parse checks the syntax of every document, and finds the objects. The error is a
 // [*finding.InputError].
-func Parse(files ...File) (*Release, error) {
+func Parse(files ...File) (*Release, error) { return parse(files, nil) }
+
+func parse(files []File, kinds slot.Table) (*Release, error) {
+	r := &Release{inputs: files, kinds: kinds}
 	perFile := make([][]*Document, len(files))
 	for i := range files {
 		chunks, err := yamledit.Split(files[i].Text)
@@ -21,7 +25,7 @@ func Parse(files ...File) (*Release, error) {
 			return nil, (&Document{File: &files[i], Chunk: yamledit.Chunk{Line: 1}}).inputError(err)
 		}
 		for _, chunk := range chunks {
-			perFile[i] = append(perFile[i], &Document{Chunk: chunk, File: &files[i]})
+			perFile[i] = append(perFile[i], &Document{Chunk: chunk, File: &files[i], release: r})
 		}
 	}
 	var kept keptSize
@@ -33,7 +37,6 @@ func Parse(files ...File) (*Release, error) {
 			Hint:     "write their items as separate documents",
 		}
 	}
-	r := &Release{}
 	for i, documents := range perFile {
 		if err := r.add(&files[i], documents, readings[:len(documents)], files); err != nil {
 			return nil, err

@@ -78,11 +78,20 @@ func (d *Document) needsFullParse(head *tree.Value) bool {
 	if kube.BuiltinLayout(kube.GroupOf(head), kind) != nil {
 		return strings.Contains(d.Body, "{{")
 	}
-	return strings.HasSuffix(kind, "List") || kind == "" || mayHoldPods(kind, d.Body)
+	return strings.HasSuffix(kind, "List") || kind == "" || d.mayHoldPods(kube.IDOf(head))
 }
 
-func mayHoldPods(kind, text string) bool {
-	return kind != "CustomResourceDefinition" && kind != "ConfigMap" && strings.Contains(text, "containers")
+func (d *Document) mayHoldPods(id kube.ID) bool {
+	return d.mayListContainers(id) || d.release.kinds.Has(id)
+}
+
+func (d *Document) mayListContainers(id kube.ID) bool {
+	return id.Kind != "CustomResourceDefinition" && id.Kind != "ConfigMap" && strings.Contains(d.Body, "containers")
+}
+
+// MayListContainers reports whether an object that is no built-in workload could hold a pod's spec.
+func (o *Object) MayListContainers() bool {
+	return kube.BuiltinLayout(o.ID.Group, o.ID.Kind) == nil && o.Document.mayListContainers(o.ID)
 }
 
 func (d *Document) collect(value *tree.Value, path tree.Path, result *reading) {
@@ -116,12 +125,12 @@ func (d *Document) collect(value *tree.Value, path tree.Path, result *reading) {
 }
 
 func (o *Object) findWorkloads(value *tree.Value) {
-	if kube.BuiltinLayout(o.ID.Group, o.ID.Kind) == nil && !mayHoldPods(o.ID.Kind, o.Document.Body) {
+	if kube.BuiltinLayout(o.ID.Group, o.ID.Kind) == nil && !o.Document.mayHoldPods(o.ID) {
 		return
 	}
-	for _, slot := range kube.SlotsOf(value) {
-		w := &Workload{ID: o.ID, Slot: slot, Object: o}
-		w.ID.Component = slot.Component
+	for _, s := range o.Document.release.kinds.Of(value, o.Schema) {
+		w := &Workload{ID: o.ID, Slot: s, Object: o}
+		w.ID.Component = s.Component
 		o.Workloads = append(o.Workloads, w)
 	}
 }

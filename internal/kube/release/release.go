@@ -6,11 +6,15 @@ import (
 	"bufio"
 	"crypto/sha256"
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"refit/internal/finding"
 	"refit/internal/kube"
+	"refit/internal/kube/slot"
 )
 
 // File is one input, as UTF-8 text.
@@ -33,6 +37,13 @@ type Release struct {
 	namesakes             kube.Namesakes
 	notices               []finding.Finding
 
+	// inputs is what was parsed, with the user's kinds. variant is the last result of WithKinds.
+	inputs  []File
+	kinds   slot.Table
+	variant atomic.Pointer[Release]
+	// definitions maps a Kind.group to a function that returns its *Definition.
+	definitions sync.Map
+
 	indexOnce sync.Once
 	byID      map[kube.ID]*Object
 
@@ -54,6 +65,24 @@ func (r *Release) Workloads() []*Workload { return r.workloads }
 
 // Components returns the parts of custom resources from which operators make pods.
 func (r *Release) Components() []*Workload { return r.components }
+
+// Slots returns the workloads, and then the components.
+func (r *Release) Slots() []*Workload { return slices.Concat(r.workloads, r.components) }
+
+// WithKinds returns the release with its components as the user's rows find them.
+func (r *Release) WithKinds(kinds slot.Table) *Release {
+	for _, known := range []*Release{r, r.variant.Load()} {
+		if known != nil && reflect.DeepEqual(known.kinds, kinds) {
+			return known
+		}
+	}
+	variant, err := parse(r.inputs, kinds)
+	if err != nil {
+		panic(err) // the same text has been parsed before
+	}
+	r.variant.Store(variant)
+	return variant
+}
 
 // Find returns the object that id is or lies in, or nil. Of several with one identity, it is the last, as in a cluster.
 func (r *Release) Find(id kube.ID) *Object {

@@ -179,7 +179,7 @@ func (s Subject) Fix() (Edit, error) {
 	}
 	first := s.FixFor(broken[0])
 	differs := func(o *release.Workload) bool {
-		isSpared := o.ID.Kind == daemonSet && s.SparesDaemonSets()
+		isSpared := o.IsDaemonSet() && s.SparesDaemonSets()
 		fix := s.FixFor(o)
 		return isSpared != (fix == nil) || fix != nil && !tree.Equal(fix.Rule, first.Rule)
 	}
@@ -194,7 +194,7 @@ func (s Subject) Fix() (Edit, error) {
 		}
 	}
 	if len(broken) == 1 {
-		label = first.Summary + " on " + broken[0].ID.Name
+		label = first.Summary + " on " + broken[0].ID.Title()
 	}
 	return s.withOverlay(overlay, label), nil
 }
@@ -228,5 +228,5 @@ func (v *View) Allow(f finding.Finding) (Edit, error) {
 	if err != nil {
 		return Edit{}, err
 	}
-	return v.withOverlay(overlay, fmt.Sprintf("allow %s on %s", f.Code, object.ID.Name)), nil
+	return v.withOverlay(overlay, fmt.Sprintf("allow %s on %s", f.Code, object.ID.Title())), nil
 }

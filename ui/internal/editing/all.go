@@ -11,7 +11,7 @@ import (
 	"refit/internal/yaml/tree"
 )
 
-// "All workloads" is two rules. Placement goes to one that names every kind but DaemonSet,
+// "All workloads" is two rules. Placement goes to one that leaves DaemonSets out,
 // since a storage or network plugin must stay on every node; all else goes to a plain one.
 
 const (
@@ -20,11 +20,30 @@ const (
 )
 
 func isForAll(r *rules.Rule) bool {
-	isNarrowed := r.Namespace != nil || !r.MatchLabels.IsEmpty() || len(r.Except) > 0
-	return r.Name == everything && !isNarrowed && (len(r.Kinds) == 0 || sparesOnlyDaemonSets(r.Kinds))
+	isNarrowed := r.Namespace != nil || !r.MatchLabels.IsEmpty() || len(r.Except) > 0 || r.Component != ""
+	return r.Name == everything && !isNarrowed && (len(r.Kinds) == 0 || r.TakesAnyKind() || listsAllButDaemonSet(r.Kinds))
 }
 
-func sparesOnlyDaemonSets(kinds []string) bool {
+func sparesDaemonSets(r *rules.Rule) bool { return r.NoDaemonSets || listsAllButDaemonSet(r.Kinds) }
+
+// allReachesComponents reports whether "All workloads" takes in operators' components. It does not where
+// the overlay has a rule for all that passes over them, which an edit must not widen unasked.
+func (v *View) allReachesComponents() bool {
+	var forAll []*rules.Rule
+	for _, section := range v.Overlay.Sections() {
+		forAll = append(forAll, slices.DeleteFunc(slices.Clone(section.Workloads), func(r *rules.Rule) bool { return !isForAll(r) })...)
+	}
+	return len(forAll) == 0 && len(v.Release.Components()) > 0 || slices.ContainsFunc(forAll, func(r *rules.Rule) bool { return r.TakesAnyKind() })
+}
+
+func (v *View) all() rules.Selector {
+	if v.allReachesComponents() {
+		return rules.Selector{Name: everything, Kinds: []string{"*"}}
+	}
+	return rules.Selector{Name: everything}
+}
+
+func listsAllButDaemonSet(kinds []string) bool {
 	return !slices.ContainsFunc(kube.WorkloadKinds(), func(kind string) bool { return slices.Contains(kinds, kind) == (kind == daemonSet) })
 }
 
@@ -32,7 +51,7 @@ func sparesOnlyDaemonSets(kinds []string) bool {
 func placesDaemonSets(o *rules.Overlay) bool {
 	for _, section := range o.Sections() {
 		for _, rule := range section.Workloads {
-			if isForAll(rule) && len(rule.Kinds) == 0 && placementOf(rule.Edits) != nil {
+			if isForAll(rule) && !sparesDaemonSets(rule) && placementOf(rule.Edits) != nil {
 				return true
 			}
 		}
@@ -60,29 +79,25 @@ func placementOf(edits rules.Edits) (fragment *tree.Value) {
 func (v *View) SparesDaemonSets() bool { return !v.PlacesDaemonSets && v.hasOtherKinds() }
 
 func (v *View) hasOtherKinds() bool {
-	return slices.ContainsFunc(v.Release.Workloads(), func(o *release.Workload) bool { return o.ID.Kind != daemonSet })
+	return slices.ContainsFunc(Subject{View: v}.Workloads(), func(o *release.Workload) bool { return !o.IsDaemonSet() })
 }
 
 func (v *View) selectorForAll(row *setting.Setting) rules.Selector {
 	if row.IsPlacement() && v.SparesDaemonSets() {
 		return v.allButDaemonSets()
 	}
-	return rules.Selector{Name: everything}
+	return v.all()
 }
 
 func (v *View) allButDaemonSets() rules.Selector {
 	for _, rule := range v.Overlay.Section(v.Profile).Workloads {
-		if isForAll(rule) && len(rule.Kinds) > 0 {
+		if isForAll(rule) && sparesDaemonSets(rule) {
 			return rule.Selector
 		}
 	}
-	kinds := kube.WorkloadKinds()
-	for _, object := range v.Release.Workloads() {
-		if !slices.Contains(kinds, object.ID.Kind) {
-			kinds = append(kinds, object.ID.Kind)
-		}
-	}
-	return rules.Selector{Name: everything, Kinds: slices.DeleteFunc(kinds, func(kind string) bool { return kind == daemonSet })}
+	selector := v.all()
+	selector.NoDaemonSets = true
+	return selector
 }
 
 // ToggleDaemonSets returns the edit that lets the placement of all workloads reach DaemonSets, or no longer.
@@ -91,7 +106,7 @@ func (v *View) ToggleDaemonSets() (Edit, error) {
 		return Edit{}, errors.New("this release has only DaemonSets, so they cannot be left out")
 	}
 	from := rules.Address{Profile: v.Profile, Workloads: v.allButDaemonSets()}
-	to := rules.Address{Profile: v.Profile, Workloads: rules.Selector{Name: everything}}
+	to := rules.Address{Profile: v.Profile, Workloads: v.all()}
 	label := "include DaemonSets in the placement of all workloads"
 	if v.PlacesDaemonSets {
 		from, to, label = to, from, "leave DaemonSets out of the placement of all workloads"

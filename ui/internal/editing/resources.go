@@ -181,7 +181,7 @@ func (v *View) PodDemand(object *release.Workload) Demand {
 
 // ReleaseDemand returns what all pods ask for together. Without a node list, a DaemonSet counts once.
 func (v *View) ReleaseDemand() (total Demand, pods int) {
-	for _, object := range v.Release.Workloads() {
+	for _, object := range v.Release.Slots() {
 		if v.Outcome(object.Object).Dropped {
 			continue
 		}

@@ -47,9 +47,9 @@ func (v *View) VendorsChanges() ([]drift.Change, error) {
 // ShortName is a workload's name, and its container's.
 func ShortName(id kube.ID) string {
 	if id.Container != "" {
-		return id.Name + " › " + id.Container
+		return id.Title() + " › " + id.Container
 	}
-	return id.Name
+	return id.Title()
 }
 
 // Settle returns the edit that carries out one of a finding's actions. For [finding.Retarget], to is one of its [View.Targets].
@@ -103,7 +103,7 @@ func (v *View) Targets(f finding.Finding) []kube.ID {
 		add(f.Target)
 	}
 	if f.Target.Container == "" {
-		for _, object := range v.Release.Workloads() {
+		for _, object := range v.Release.Slots() {
 			add(object.ID)
 		}
 		return targets

@@ -25,10 +25,13 @@ func (s Subject) IsAll() bool { return len(s.Chosen) == 0 }
 
 // Workloads returns the workloads that the subject stands for.
 func (s Subject) Workloads() []*release.Workload {
-	if s.IsAll() {
-		return s.Release.Workloads()
+	switch {
+	case !s.IsAll():
+		return s.Chosen
+	case s.allReachesComponents():
+		return s.Release.Slots()
 	}
-	return s.Chosen
+	return s.Release.Workloads()
 }
 
 // In returns the subject for one of its containers, or for "" the workloads themselves.
@@ -44,7 +47,7 @@ func (s Subject) Name() string {
 	case 0:
 		name = "all workloads"
 	case 1:
-		name = s.Chosen[0].ID.Name
+		name = s.Chosen[0].ID.Title()
 	}
 	if s.Container != "" {
 		name += " › " + ContainerLabel(s.Container)
@@ -85,8 +88,8 @@ func (s Subject) addresses(row *setting.Setting) []rules.Address {
 
 func (s Subject) addressOf(object *release.Workload) rules.Address {
 	var namesakes []kube.ID
-	for _, other := range s.Release.Workloads() {
-		if other.ID.Name == object.ID.Name {
+	for _, other := range s.Release.Slots() {
+		if other.ID.Name == object.ID.Name && other.Slot.IsComponent() == object.Slot.IsComponent() {
 			namesakes = append(namesakes, other.ID)
 		}
 	}

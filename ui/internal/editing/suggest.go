@@ -80,7 +80,7 @@ func (v *View) nodeLabels() labels {
 
 func (v *View) podLabels() labels {
 	all := labels{}
-	for _, object := range v.Release.Workloads() {
+	for _, object := range v.Release.Slots() {
 		for _, label := range v.result(object).PodLabels().Fields() {
 			if !slices.Contains(all[label.Key], label.Value.Text()) {
 				all[label.Key] = append(all[label.Key], label.Value.Text())

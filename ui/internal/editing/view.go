@@ -109,10 +109,7 @@ func (v *View) FindingsSince(earlier *View) []finding.Finding {
 
 // Workload returns the workload that id names or lies in, or nil.
 func (v *View) Workload(id kube.ID) *release.Workload {
-	if object := v.Release.Find(id); object != nil {
-		return object.AsWorkload()
-	}
-	return nil
+	return v.Release.FindWorkload(id)
 }
 
 // SourceOf says whose rule is the closest to reach a workload.

@@ -1,0 +1,130 @@
+package assess
+
+import (
+	"cmp"
+	"slices"
+
+	"refit/internal/config/rules"
+	"refit/internal/config/setting"
+	"refit/internal/engine/edit"
+	"refit/internal/engine/match"
+	"refit/internal/finding"
+	"refit/internal/kube"
+	"refit/internal/kube/release"
+	"refit/internal/text/textfmt"
+	"refit/internal/yaml/tree"
+)
+
+// softenUnlessReached makes notes of what is found in a component that no rule reaches. Its operator may
+// well put that right, and the CRD has the last word on a patch.
+func (w *Workload) softenUnlessReached(found []finding.Finding) []finding.Finding {
+	for i := range found {
+		if w.Source.Slot.IsComponent() && len(w.Steps) == 0 {
+			found[i].Severity = finding.Note
+		}
+	}
+	return found
+}
+
+// checkSharedFields says so where a rule for one component changes others, which read the same field.
+func checkSharedFields(_ *Context, w *Workload) (found []finding.Finding) {
+	if len(w.Object.Workloads) < 2 {
+		return nil
+	}
+	var said []string
+	for _, t := range w.Touches() {
+		own := t.Setting.Locate(w.Unmoved, t.Container)
+		isReached := func(other *edit.Workload) bool {
+			return slices.ContainsFunc(other.Steps, func(s match.Step) bool { return s.Rule.Origin.Contains(t.Origin) })
+		}
+		var field tree.Path
+		var others []string
+		for _, other := range w.Object.Workloads {
+			for _, shared := range w.Source.Slot.SharedWith(other.Source.Slot, w.Object.Unmoved) {
+				isChanged := !tree.Equal(w.Object.Vendor.At(shared.InObject), w.Object.Unmoved.At(shared.InObject))
+				if own != nil && shared.InWorkload.HasPrefix(own) && isChanged && !isReached(other) {
+					field, others = shared.InObject, append(others, other.Source.ID.Component)
+				}
+			}
+		}
+		if len(others) > 0 && !slices.Contains(said, t.Setting.Key) {
+			f := finding.New(finding.SideEffect, w.ID, "this also changes %s, since they share %s", textfmt.Join(slices.Compact(others), "and", 8), field)
+			found, said = append(found, f.At(t.Setting.Key, t.Origin)), append(said, t.Setting.Key)
+		}
+	}
+	return found
+}
+
+// checkCaveats passes on what the table says of giving a setting its first value.
+func checkCaveats(_ *Context, w *Workload) (found []finding.Finding) {
+	for _, caveat := range w.Source.Slot.Row.Caveats {
+		isNew := func(key string) bool {
+			s := setting.Named(key)
+			return s != nil && s.Read(w.Vendor, "") == nil && s.Read(w.Unmoved, "") != nil
+		}
+		i := slices.IndexFunc(caveat.Settings, isNew)
+		if i < 0 || len(w.Steps) == 0 {
+			continue
+		}
+		f := finding.New(finding.SideEffect, w.ID, "%s", caveat.Text)
+		if caveat.Warning {
+			f = finding.New(finding.DefaultReplaced, w.ID, "%s", caveat.Text).WithHint("repeat what you need of that in the rule, and add allow: [%s]", finding.DefaultReplaced)
+		}
+		origin := w.Steps[len(w.Steps)-1].Rule.Origin
+		for _, t := range match.Touches(w.Steps) {
+			if t.Setting.Key == caveat.Settings[i] {
+				origin = t.Origin
+			}
+		}
+		found = append(found, f.At(caveat.Settings[i], origin))
+	}
+	return found
+}
+
+// checkInheritedRemovals reports a removal that a component cannot carry out, since it takes the value from another part of its object.
+func checkInheritedRemovals(c *Context, w *Workload) (found []finding.Finding) {
+	if !w.Source.Slot.IsComponent() || len(c.Matches.PatchesOf(w.Object.Source)) > 0 {
+		return nil
+	}
+	for _, t := range match.Touches(w.Steps) {
+		if t.Value == nil && t.Setting.Read(w.Unmoved, t.Container) != nil && t.Setting.Read(w.Replay(w.Vendor), t.Container) == nil {
+			f := finding.New(finding.NoEffect, w.ID.In(string(t.Container)), "it stays, since the component inherits or shares it")
+			found = append(found, f.WithHint("take it out where the object gives it, with an objects patch").At(t.Setting.String(), t.Origin))
+		}
+	}
+	return found
+}
+
+// checkUnreachedComponents says, once, which custom resources the rules without a kind pass over.
+func checkUnreachedComponents(c *Context, _ *Release) []finding.Finding {
+	var passed []kube.ID
+	var by *rules.Rule
+	for _, w := range c.Release.Components() {
+		hasRules := func(other *release.Workload) bool { return len(c.Matches.RulesOf(other)) > 0 }
+		rule := firstGlobFor(c, w.Object, func(rule *rules.Rule) bool {
+			return !rule.AsksForComponents() && !(rule.NoDaemonSets && w.IsDaemonSet())
+		})
+		if rule != nil && !slices.ContainsFunc(w.Object.Components(), hasRules) && !isDroppedByRule(c, w.Object) && !slices.Contains(passed, w.Object.ID) {
+			passed, by = append(passed, w.Object.ID), cmp.Or(by, rule)
+		}
+	}
+	if by == nil {
+		return nil
+	}
+	f := finding.New(finding.EmbeddedPod, passed[0], "this rule passes over the pods of %s", c.Release.Namesakes().Join(passed, "and", 6))
+	return one(f.WithHint(`add kind: "*" to reach operators' custom resources too`).At("", by.Origin))
+}
+
+// firstGlobFor returns the first glob rule that would take an object if it were a workload, and for which accept holds.
+func firstGlobFor(c *Context, object *release.Object, accept func(*rules.Rule) bool) *rules.Rule {
+	for _, rule := range c.Matches.Globs() {
+		if rule.Matches(object.ID) && !rule.Excepts(object.ID.Name) && rule.MatchesLabels(object.Labels) && accept(rule) {
+			return rule
+		}
+	}
+	return nil
+}
+
+func isDroppedByRule(c *Context, object *release.Object) bool {
+	return slices.ContainsFunc(c.Matches.PatchesOf(object), func(rule *rules.ObjectRule) bool { return rule.Drop })
+}

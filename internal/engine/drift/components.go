@@ -1,0 +1,104 @@
+package drift
+
+import (
+	"cmp"
+	"slices"
+
+	"refit/internal/kube"
+	"refit/internal/kube/rename"
+)
+
+// matchSlots finds the successors of workloads among workloads, and of components among those of their kind.
+func matchSlots(old, current []rename.Fingerprint) rename.Result {
+	type sides struct{ old, current []rename.Fingerprint }
+	groups, order := map[string]*sides{}, []string{}
+	groupOf := func(f rename.Fingerprint) *sides {
+		key := ""
+		if f.ID.Component != "" {
+			key = f.ID.GroupKind()
+		}
+		if groups[key] == nil {
+			groups[key], order = &sides{}, append(order, key)
+		}
+		return groups[key]
+	}
+	for _, f := range old {
+		groupOf(f).old = append(groupOf(f).old, f)
+	}
+	for _, f := range current {
+		groupOf(f).current = append(groupOf(f).current, f)
+	}
+	var all rename.Result
+	for _, key := range order {
+		match := matchComponents
+		if key == "" {
+			match = rename.Match
+		}
+		matched := match(groups[key].old, groups[key].current)
+		all.Renames, all.Doubts = append(all.Renames, matched.Renames...), append(all.Doubts, matched.Doubts...)
+	}
+	return all
+}
+
+// matchComponents first follows each object as a whole, and then the components within it.
+func matchComponents(old, current []rename.Fingerprint) (all rename.Result) {
+	oldObjects, newObjects := asObjects(old), asObjects(current)
+	successors := map[kube.ID]rename.Rename{}
+	for _, r := range rename.Match(oldObjects, newObjects).Renames {
+		if r.From.Container == "" {
+			successors[r.From] = r
+		}
+	}
+	// Most components show too little to be recognised by, but a kind's only object is the same one.
+	if len(oldObjects) == 1 && len(newObjects) == 1 && len(successors) == 0 {
+		successors[oldObjects[0].ID] = rename.Rename{To: newObjects[0].ID, Evidence: []string{"the only one of its kind"}}
+	}
+	for _, object := range oldObjects {
+		successor := cmp.Or(successors[object.ID].To, object.ID)
+		within := rename.Match(componentsOf(old, object.ID), componentsOf(current, successor))
+		for _, f := range componentsOf(old, object.ID) {
+			if to := inObject(f.ID, successor); successor != object.ID && slices.ContainsFunc(current, func(c rename.Fingerprint) bool { return c.ID == to }) {
+				all.Renames = append(all.Renames, rename.Rename{From: inObject(f.ID, object.ID), To: to, Evidence: successors[object.ID].Evidence})
+			}
+		}
+		for _, r := range within.Renames {
+			all.Renames = append(all.Renames, rename.Rename{From: inObject(r.From, object.ID), To: inObject(r.To, successor), Evidence: r.Evidence})
+		}
+		for _, doubt := range within.Doubts {
+			for i := range doubt.Candidates {
+				doubt.Candidates[i].ID = inObject(doubt.Candidates[i].ID, successor)
+			}
+			doubt.From = inObject(doubt.From, object.ID)
+			all.Doubts = append(all.Doubts, doubt)
+		}
+	}
+	return all
+}
+
+// asObjects gives each object the containers of all its components.
+func asObjects(components []rename.Fingerprint) (objects []rename.Fingerprint) {
+	for _, f := range components {
+		if len(objects) == 0 || objects[len(objects)-1].ID != f.ID.Object() {
+			objects = append(objects, rename.Fingerprint{ID: f.ID.Object()})
+		}
+		last := &objects[len(objects)-1]
+		last.Containers = append(last.Containers, f.Containers...)
+	}
+	return objects
+}
+
+// componentsOf returns an object's components under just their own names, which [inObject] undoes.
+func componentsOf(all []rename.Fingerprint, object kube.ID) (found []rename.Fingerprint) {
+	for _, f := range all {
+		if f.ID.Object() == object {
+			f.ID = kube.ID{Name: f.ID.Component}
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+func inObject(component, object kube.ID) kube.ID {
+	object.Component, object.Container = component.Name, component.Container
+	return object
+}

@@ -1,0 +1,175 @@
+package crdschema
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"refit/internal/text/suggest"
+	"refit/internal/yaml/tree"
+)
+
+// Problem is a reason for which the API server refuses an object under strict validation.
+type Problem struct {
+	Path          tree.Path
+	Problem, Hint string
+}
+
+// Check holds an object to the schema. It does not evaluate CEL rules or formats; see [Schema.RulesAbout].
+func (s Schema) Check(object *tree.Value) []Problem {
+	var c checker
+	c.check(s, object.With("status", nil), nil)
+	return c.problems
+}
+
+type checker struct{ problems []Problem }
+
+func (c *checker) refuse(path tree.Path, hint, format string, args ...any) {
+	c.problems = append(c.problems, Problem{path, fmt.Sprintf(format, args...), hint})
+}
+
+func (c *checker) check(s Schema, value *tree.Value, path tree.Path) {
+	// The server drops a null that the schema does not allow.
+	if s.value == nil || value.IsUnset() || !c.checkType(s, value, path) {
+		return
+	}
+	switch value.Kind() {
+	case tree.Map:
+		c.checkMap(s, value, path)
+	case tree.List:
+		c.checkList(s, value, path)
+	default:
+		c.checkScalar(s, value, path)
+	}
+}
+
+func (c *checker) checkType(s Schema, value *tree.Value, path tree.Path) bool {
+	_, isWhole := value.Int()
+	wanted := s.value.Get("type").Text()
+	switch {
+	case s.value.Get("x-kubernetes-int-or-string").IsTrue():
+		if !isWhole && value.Kind() != tree.String {
+			c.refuse(path, "put it in quotes", "%s is neither a whole number nor a string", value)
+			return false
+		}
+	case wanted == "" || kindsByType[wanted] == value.Kind() && (wanted != "integer" || isWhole):
+	case wanted == "string" && value.IsScalar():
+		c.refuse(path, "put it in quotes", "%s is %s, but the CRD wants a string", value, value.Kind())
+		return false
+	default:
+		shown := "this"
+		if value.IsScalar() {
+			shown = value.String()
+		}
+		c.refuse(path, "write a value of type "+wanted, "%s is %s, which the CRD refuses", shown, value.Kind())
+		return false
+	}
+	return true
+}
+
+func (c *checker) checkMap(s Schema, value *tree.Value, path tree.Path) {
+	isObject := len(path) == 0 || s.value.Get("x-kubernetes-embedded-resource").IsTrue()
+	for _, f := range value.Fields() {
+		switch property := s.Property(f.Key); {
+		case isObject && slices.Contains([]string{"apiVersion", "kind", "metadata"}, f.Key):
+		case property.value == nil && s.IsClosed():
+			c.refuse(path.Key(f.Key), nearest(f.Key, s.value.Get("properties").Keys()), "the CRD has no field %q", f.Key)
+		default:
+			c.check(property, f.Value, path.Key(f.Key))
+		}
+	}
+	for _, key := range s.value.Get("required").Texts() {
+		if property := s.Property(key).value; property.Get("default") == nil && value.Get(key).IsUnset() && (value.Get(key) == nil || !property.Get("nullable").IsTrue()) {
+			c.refuse(path.Key(key), "add it with an objects patch", "the CRD requires %s", key)
+		}
+	}
+	c.checkBounds(s, "minProperties", "maxProperties", float64(value.Len()), "the number of keys", path)
+}
+
+func nearest(key string, keys []string) string {
+	if near := suggest.Nearest(key, keys); near != "" {
+		return fmt.Sprintf("did you mean %q?", near)
+	}
+	return "kubectl explain lists its fields"
+}
+
+func (c *checker) checkList(s Schema, value *tree.Value, path tree.Path) {
+	seen := map[string]bool{}
+	for i, item := range value.Items() {
+		c.check(s.Item(), item, path.Index(i))
+		identity := ""
+		if s.value.Get("x-kubernetes-list-type").Text() == "set" {
+			identity = item.Canonical()
+		}
+		for _, key := range s.value.Get("x-kubernetes-list-map-keys").Texts() {
+			identity += " " + key + "=" + s.Item().WithDefaults(item, tree.Keys(key)).Get(key).Text()
+		}
+		if identity != "" && seen[identity] {
+			c.refuse(path.Index(i), "keep one", "the list has %s twice", strings.TrimSpace(identity))
+		}
+		seen[identity] = true
+	}
+	c.checkBounds(s, "minItems", "maxItems", float64(value.Len()), "the number of items", path)
+}
+
+func (c *checker) checkScalar(s Schema, value *tree.Value, path tree.Path) {
+	isSame := func(choice *tree.Value) bool { return tree.Equal(choice, value) }
+	if choices := s.value.Get("enum"); choices.Len() > 0 && !slices.ContainsFunc(choices.Items(), isSame) {
+		c.refuse(path, suggest.Hint(value.Text(), choices.Texts()), "the CRD does not allow %s", value)
+	}
+	if value.Kind() == tree.Number {
+		number, _ := strconv.ParseFloat(value.Text(), 64)
+		c.checkBounds(s, "minimum", "maximum", number, "it", path)
+	}
+	if value.Kind() != tree.String {
+		return
+	}
+	c.checkBounds(s, "minLength", "maxLength", float64(utf8.RuneCountInString(value.Text())), "its length", path)
+	pattern := s.value.Get("pattern").Text()
+	if fits, err := regexp.MatchString(pattern, value.Text()); err == nil && !fits && strings.Contains(pattern, "[KMGTPE]i") {
+		c.refuse(path, "write it as 200Mi, 200M or 500m", "%s is not a quantity", value)
+	} else if err == nil && !fits {
+		c.refuse(path, "it must match "+pattern, "the CRD does not allow %s", value)
+	}
+}
+
+func (c *checker) checkBounds(s Schema, minKey, maxKey string, actual float64, what string, path tree.Path) {
+	if least, err := strconv.ParseFloat(s.value.Get(minKey).Text(), 64); err == nil && (actual < least || actual == least && s.value.Get("exclusiveMinimum").IsTrue()) {
+		c.refuse(path, "raise it", "%s is %v, and the CRD's minimum is %v", what, actual, least)
+	}
+	if most, err := strconv.ParseFloat(s.value.Get(maxKey).Text(), 64); err == nil && (actual > most || actual == most && s.value.Get("exclusiveMaximum").IsTrue()) {
+		c.refuse(path, "lower it", "%s is %v, and the CRD's maximum is %v", what, actual, most)
+	}
+}
+
+// RulesAbout returns the messages of the CEL rules that bear on what differs between two values.
+func (s Schema) RulesAbout(old, edited *tree.Value) (messages []string) {
+	if s.value == nil || edited == nil || tree.Equal(old, edited) {
+		return nil
+	}
+	var changed []string
+	for _, key := range slices.Concat(edited.Keys(), old.Keys()) {
+		if !slices.Contains(changed, key) && !tree.Equal(old.Get(key), edited.Get(key)) {
+			changed, messages = append(changed, key), append(messages, s.Property(key).RulesAbout(old.Get(key), edited.Get(key))...)
+		}
+	}
+	for i, item := range edited.Items() {
+		messages = append(messages, s.Item().RulesAbout(old.Item(i), item)...)
+	}
+	for _, rule := range s.value.Get("x-kubernetes-validations").Items() {
+		text := rule.Get("rule").Text()
+		// A rule about a block that was there already counts only if it reads a field that is itself changed.
+		reads := func(key string) bool {
+			isBlock := old.Get(key).Kind() == tree.Map && edited.Get(key).Kind() == tree.Map
+			return !isBlock && regexp.MustCompile(`self\.\??`+regexp.QuoteMeta(key)+`\b`).MatchString(text)
+		}
+		if edited.Kind() != tree.Map || slices.ContainsFunc(changed, reads) {
+			messages = append(messages, cmp.Or(rule.Get("message").Text(), text))
+		}
+	}
+	return slices.Compact(messages)
+}

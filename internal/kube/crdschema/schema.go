@@ -1,0 +1,79 @@
+// Package crdschema reads the schema of a CustomResourceDefinition: what it allows, and what it fills in.
+package crdschema
+
+import (
+	"slices"
+
+	"refit/internal/yaml/tree"
+)
+
+// Schema is an OpenAPI schema as a CRD gives it. The zero Schema allows anything.
+type Schema struct{ value *tree.Value }
+
+// Of returns a CRD's schema for one version, and whether the CRD serves that version.
+func Of(crd *tree.Value, version string) (schema Schema, isServed bool) {
+	spec := crd.Get("spec")
+	i := spec.Get("versions").Find("name", version)
+	entry := spec.Get("versions").Item(i)
+	if i < 0 {
+		entry = nil
+	}
+	// v1beta1 had one version and one schema at the top.
+	if schema.value = entry.Get("schema", "openAPIV3Schema"); schema.value == nil {
+		schema.value = spec.Get("validation", "openAPIV3Schema")
+	}
+	if spec.Get("preserveUnknownFields").IsTrue() || crd.Get("apiVersion").Text() == "apiextensions.k8s.io/v1beta1" && spec.Get("preserveUnknownFields") == nil {
+		schema.value = nil // such a schema need not be complete
+	}
+	return schema, entry.Get("served").IsTrue() || spec.Get("version").Text() == version
+}
+
+// Property returns the schema of the value under a key.
+func (s Schema) Property(key string) Schema {
+	if property := s.value.Get("properties", key); property != nil {
+		return Schema{property}
+	}
+	if others := s.value.Get("additionalProperties"); others.Kind() == tree.Map {
+		return Schema{others}
+	}
+	return Schema{}
+}
+
+// Item returns the schema of a list's items.
+func (s Schema) Item() Schema { return Schema{s.value.Get("items")} }
+
+func (s Schema) step(step tree.Step) Schema {
+	if step.IsIndex {
+		return s.Item()
+	}
+	return s.Property(step.Key)
+}
+
+var kindsByType = map[string]tree.Kind{
+	"object": tree.Map, "array": tree.List, "string": tree.String, "boolean": tree.Bool, "integer": tree.Number, "number": tree.Number,
+}
+
+// Declares reports whether the schema has a property of some kind.
+func (s Schema) Declares(key string, kind tree.Kind) bool {
+	return kindsByType[s.value.Get("properties", key, "type").Text()] == kind
+}
+
+// IsClosed reports whether the schema refuses the keys that it does not list.
+func (s Schema) IsClosed() bool {
+	return s.value.Get("type").Text() == "object" && !s.value.Get("x-kubernetes-preserve-unknown-fields").IsTrue() &&
+		!slices.Contains([]tree.Kind{tree.Map, tree.Bool}, s.value.Get("additionalProperties").Kind())
+}
+
+// WithDefaults returns object with the defaults that the server fills in along a path, also below a parent that is yet to be made.
+func (s Schema) WithDefaults(object *tree.Value, path tree.Path) *tree.Value {
+	for i, step := range path {
+		if step.IsIndex && object.At(path[:i+1]) == nil {
+			break
+		}
+		s = s.step(step)
+		if fallback := s.value.Get("default"); !fallback.IsEmpty() && object.At(path[:i+1]).IsUnset() {
+			object = object.Set(path[:i+1], fallback)
+		}
+	}
+	return object
+}

@@ -1,0 +1,133 @@
+package slot
+
+import (
+	"slices"
+	"strings"
+
+	"refit/internal/kube"
+	"refit/internal/kube/apitypes"
+	"refit/internal/kube/crdschema"
+	"refit/internal/yaml/tree"
+)
+
+// SignsOfPods are words, one of which the text of an object or its CRD has if [Suggest] finds anything.
+var SignsOfPods = []string{"tolerations", "nodeSelector", "ffinity", "requests", "limits", "containers"}
+
+// mostSuggestedDepth bounds how far below the root a component's block is looked for.
+const mostSuggestedDepth = 8
+
+// Suggest returns a row for each block of an object that seems to hold a pod's settings, and that
+// no slot covers. The schema, which may be empty, shows the fields that the object leaves out.
+func Suggest(object *tree.Value, schema crdschema.Schema, known []*Slot) (rows []*Row) {
+	var visit func(b block)
+	visit = func(b block) {
+		isCovered := func(s *Slot) bool {
+			return !s.IsComponent() && b.at.hasPrefix(templatePath) || s.IsComponent() && len(b.at.expand(object)) > 0 && b.at.expand(object)[0].at.hasPrefix(s.at)
+		}
+		if len(b.at) > mostSuggestedDepth || slices.ContainsFunc(known, isCovered) {
+			return
+		}
+		if row := b.row(); row != nil && !slices.ContainsFunc(rows, func(r *Row) bool { return r.At == row.At }) {
+			row.Kind, rows = kube.IDOf(object).GroupKind(), append(rows, row)
+			if row.Template != "" {
+				return
+			}
+		}
+		for _, part := range b.parts() {
+			visit(part)
+		}
+	}
+	visit(block{parsePath("spec"), object.Get("spec"), schema.Property("spec")})
+	return rows
+}
+
+// block is a map in an object, with its schema.
+type block struct {
+	at     path
+	value  *tree.Value
+	schema crdschema.Schema
+}
+
+// parts returns just the blocks that the object has, since writing to another could switch it on.
+func (b block) parts() (parts []block) {
+	for _, f := range b.value.Fields() {
+		at, schema := append(slices.Clip(b.at), step{key: f.Key}), b.schema.Property(f.Key)
+		if slices.Contains(FieldNames(), f.Key) || f.Key == "containers" {
+			continue
+		}
+		if f.Value.Kind() == tree.Map {
+			parts = append(parts, block{at, f.Value, schema})
+		}
+		for _, item := range f.Value.Items() {
+			if field := nameField(item); field != "" {
+				parts = append(parts, block{at.item(field, wildcard), item, schema.Item()})
+			}
+		}
+	}
+	return parts
+}
+
+func (b block) has(key string, kind tree.Kind) bool {
+	return b.value.Get(key).Kind() == kind || b.schema.Declares(key, kind)
+}
+
+// hasResources tells a container's resources from a claim's, and from other meanings of the word.
+func (b block) hasResources() bool {
+	for _, side := range []string{"requests", "limits"} {
+		for _, name := range []string{"cpu", "memory"} {
+			if _, isQuantity := apitypes.ParseQuantity(b.value.Get("resources", side, name)); isQuantity {
+				return true
+			}
+		}
+	}
+	return b.value.Get("resources").IsEmpty() && b.has("tolerations", tree.List) && b.schema.Property("resources").Declares("limits", tree.Map)
+}
+
+func (b block) row() *Row {
+	if first := b.value.Get("spec", "containers").Item(0); first.Get("name") != nil && len(b.at) > 1 {
+		return &Row{At: b.at[:len(b.at)-1].String(), Template: b.at[len(b.at)-1:].String()}
+	}
+	row := &Row{At: b.at.String()}
+	for _, key := range []string{"replicas", "replicaCount", "instances", "size"} {
+		if row.Replicas == "" && b.has(key, tree.Number) {
+			row.Replicas = key
+		}
+	}
+	if b.hasResources() {
+		row.Resources = "resources"
+	}
+	if b.has("image", tree.String) && (b.value.Get("image") == nil || strings.ContainsAny(b.value.Get("image").Text(), ":/")) {
+		row.Image = "image"
+	}
+	hasAffinity := slices.ContainsFunc(b.value.Get("affinity").Keys(), func(key string) bool { return strings.HasSuffix(key, "Affinity") })
+	// A selector alone may well pick nodes for something other than pods.
+	hasSelector := b.value.Get("nodeSelector").Kind() == tree.Map && row.Replicas+row.Image != ""
+	if !b.has("tolerations", tree.List) && !hasAffinity && !hasSelector && row.Resources == "" {
+		return nil
+	}
+	for i, kind := range []tree.Kind{tree.Map, tree.List, tree.Map, tree.String} {
+		if b.schema.IsClosed() && !b.has(usualFields[i], kind) {
+			row.Lacks = append(row.Lacks, usualFields[i])
+		}
+	}
+	return row
+}
+
+// Offer words suggested rows so that they can be pasted into an overlay.
+func Offer(rows []*Row) string {
+	texts := make([]string, len(rows))
+	for i, row := range rows {
+		var pairs []string
+		for _, f := range tree.From(row).Fields() {
+			text := f.Value.String()
+			if plain := strings.Trim(text, `"`); strings.Trim(strings.ToLower(plain), "abcdefghijklmnopqrstuvwxyz0123456789.-") == "" {
+				text = plain
+			} else if f.Value.Kind() == tree.List {
+				text = "[" + strings.Join(f.Value.Texts(), ", ") + "]"
+			}
+			pairs = append(pairs, f.Key+": "+text)
+		}
+		texts[i] = "{" + strings.Join(pairs, ", ") + "}"
+	}
+	return "check these paths against the operator's manual, and add to the overlay: kinds: [" + strings.Join(texts, ", ") + "]"
+}
