@@ -173,3 +173,8 @@ workloads:
 		}
 	}
 }
+
+func TestObjectsWithNoNamespaceAreGivenOne(t *testing.T) {
+	onManifest(t, "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: c, image: i}]}}").
+		keys("M storage enter").holds("namespace: storage").keys("M ctrl+u enter").holds("")
+}

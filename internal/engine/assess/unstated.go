@@ -74,6 +74,10 @@ func checkGivenNamespace(c *Context, r *Release) (found []finding.Finding) {
 		f := finding.New(finding.NoEffect, kube.ID{}, "every object states its namespace already")
 		report(f.WithHint("to move them, write namespaces: {%s: %s}", textfmt.Printable(stated[0]), moves.Given))
 	}
+	if unused := unusedNamespaces(c, r, stated); len(unused) > 0 && len(moves.Unstated()) > 0 {
+		f := finding.New(finding.PassedOver, unused[0], "nothing is left in this Namespace, and its labels do not hold for %s", moves.Given)
+		report(f.WithHint("to rename it, write namespaces: {%s: %s}", textfmt.Printable(unused[0].Name), moves.Given))
+	}
 	for _, old := range moves.Assumed() {
 		if slices.Contains(stated, old) && !relocate.IsSystem(old) {
 			f := finding.New(finding.Suspect, kube.ID{}, "the objects that state no namespace go to %s, but the vendor expects them beside those that end up in %s",
@@ -82,6 +86,21 @@ func checkGivenNamespace(c *Context, r *Release) (found []finding.Finding) {
 		}
 	}
 	return found
+}
+
+// unusedNamespaces returns the vendor's Namespaces that hold no object, unless the release has one for the given namespace too.
+func unusedNamespaces(c *Context, r *Release, stated []string) []kube.ID {
+	var unused []*release.Object
+	for _, o := range c.Release.Objects() {
+		switch {
+		case !o.ID.HasKind("Namespace."):
+		case c.Plan.Moves.To(o.ID.Name) == c.Plan.Moves.Given:
+			return nil
+		case !o.IsOwn() && !slices.Contains(stated, o.ID.Name):
+			unused = append(unused, o)
+		}
+	}
+	return stillUnstated(r, unused)
 }
 
 func endsUpIn(c *Context, namespace string) func(*release.Object) bool {

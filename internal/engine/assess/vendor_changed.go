@@ -79,6 +79,8 @@ func checkPatchedFields(c *Context, o *Object) (found []finding.Finding) {
 		case !recorded || lock.Holds(old, field.Raw.Vendor) || old == nil && field.Vendor.IsUnset():
 		case tree.Equal(field.Raw.Vendor, field.Raw.Wanted):
 			found = append(found, adopted(o.ID).At(field.Name, field.Origin))
+		case field.IsEntry:
+			found = append(found, entryChanged(o.ID, field.Vendor != nil).At(field.Name, field.Origin))
 		case field.Wanted == nil && field.Raw.Vendor.Kind() == tree.Map:
 			// A whole entry that the user deletes, such as a container, changes with every release.
 		default:
@@ -154,6 +156,15 @@ func vendorChanged(target kube.ID, old, now, mine *tree.Value, show func(*tree.V
 	}
 	f := finding.New(finding.VendorChanged, target, "the vendor changed %s, and %s", change, yours)
 	return f.WithHint("check that this still suits").WithActions(aboutValue...)
+}
+
+// entryChanged is about an entry that a patch appends, or merges by a key of its own.
+func entryChanged(target kube.ID, vendorHasIt bool) finding.Finding {
+	problem := "the vendor no longer has this in its list, so your patch adds it"
+	if vendorHasIt {
+		problem = "the vendor now has this entry too, so your patch changes that one"
+	}
+	return finding.New(finding.VendorChanged, target, "%s", problem).WithHint("check that this still suits").WithActions(aboutValue...)
 }
 
 func adopted(target kube.ID) finding.Finding {

@@ -176,6 +176,5 @@ func (l *keyedList) checkOwnKey(at location, slot int, entry *tree.Value, bySeco
 		l.fail(at.path, fmt.Sprintf("%d of the vendor's entries have this %s", count, key), "merge by a field that tells them apart, or write the list out whole")
 	}
 	// If the vendor renames its entry, this one is added beside it. The lock has to notice that.
-	at.name += " (entry)"
-	l.touch(at, fieldOf(l.old.Item(slot), key), entry)
+	l.touches = append(l.touches, Touch{Name: at.name + " (entry)", Path: at.path, Vendor: fieldOf(l.old.Item(slot), key), Wanted: entry, IsEntry: true})
 }

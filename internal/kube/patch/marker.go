@@ -85,8 +85,7 @@ func (m *merger) appendEntries(at location, old, patch *tree.Value) *tree.Value 
 	if result == old {
 		vendor = wanted
 	}
-	at.name += " (appended)"
-	m.touch(at, vendor, wanted)
+	m.touches = append(m.touches, Touch{Name: at.name + " (appended)", Path: at.path, Vendor: vendor, Wanted: wanted, IsEntry: true})
 	return result
 }
 

@@ -37,6 +37,8 @@ type Touch struct {
 	Vendor *tree.Value
 	// Wanted is nil for a deletion.
 	Wanted *tree.Value
+	// IsEntry is set where the leaf stands for entries that the patch adds to a list unless the vendor has them.
+	IsEntry bool
 }
 
 // DeletesNothing reports whether t is a deletion that found nothing to delete.

@@ -101,9 +101,10 @@ func TestWhatNamespaceLeavesUndone(t *testing.T) {
 		extra string
 		want  Finding
 	}{
-		"an address": {"{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {url: hook.vendor.svc}}", Finding{Code: "namespace-left", Setting: "data.url"}},
-		"a guess":    {"{apiVersion: example.org/v1, kind: ClusterPlan, metadata: {name: p}}", Finding{Code: "passed-over", Message: "cluster-wide"}},
-		"a split":    {Workload{Name: "till", Namespace: "vendor"}.YAML(), Finding{Code: "suspect", Message: "namespaces: {vendor: store}"}},
+		"an address":  {"{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {url: hook.vendor.svc}}", Finding{Code: "namespace-left", Setting: "data.url"}},
+		"a Namespace": {"{apiVersion: v1, kind: Namespace, metadata: {name: vendor}}", Finding{Code: "passed-over", Message: "namespaces: {vendor: store}"}},
+		"a guess":     {"{apiVersion: example.org/v1, kind: ClusterPlan, metadata: {name: p}}", Finding{Code: "passed-over", Message: "cluster-wide"}},
+		"a split":     {Workload{Name: "till", Namespace: "vendor"}.YAML(), Finding{Code: "suspect", Message: "namespaces: {vendor: store}"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			found := With(t, Release(inNamespace("", "vendor"), c.extra), "namespace: store").Findings("check")

@@ -52,7 +52,7 @@ func TestMergeByKey(t *testing.T) {
 	c.Write("next.yaml", strings.Replace(farm, "size: 2", "size: 4", 1))
 	c.Findings("check", "next.yaml").Want(Finding{Code: "vendor-changed", Setting: "spec.pens[hens].size"})
 	c.Write("next.yaml", strings.Replace(farm, "hens", "ducks", 1))
-	c.Findings("check", "next.yaml").Want(Finding{Code: "vendor-changed", Setting: "spec.pens[hens] (entry)"})
+	c.Findings("check", "next.yaml").Want(Finding{Code: "vendor-changed", Setting: "spec.pens[hens] (entry)"}, "your patch adds it")
 }
 
 func TestCaptureKeepsTheVendorsLists(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"refit/internal/kube/relocate"
 	"refit/internal/yaml/tree"
 )
 
@@ -44,6 +45,9 @@ func (v *View) setInSection(label, value string, keys ...string) (Edit, string, 
 	return v.withOverlay(overlay, label), label, nil
 }
 
+// noNamespace stands for the objects that state none. No namespace can have this name.
+const noNamespace = "(none)"
+
 // NamespaceForm moves the objects of one namespace to another.
 func (v *View) NamespaceForm() *Form {
 	var namespaces []string
@@ -52,8 +56,12 @@ func (v *View) NamespaceForm() *Form {
 			namespaces = append(namespaces, name)
 		}
 	}
+	if len(relocate.NewSurvey(v.Release).Unstated()) > 0 {
+		namespaces = append(namespaces, noNamespace)
+	}
 	const help = "Moves the objects, and the references to them. Rules still use the vendor's names. A blank target takes a move back."
-	moves := v.Overlay.Section(v.Profile).Namespaces
+	section := v.Overlay.Section(v.Profile)
+	moves := section.Namespaces.With(noNamespace, tree.NewString(section.Namespace))
 	form := &Form{Title: "Move a namespace", Answers: Answers{}}
 	from := Field{Name: "from", Asked: true, Help: help, Options: options(namespaces...)}
 	if len(namespaces) == 1 {
@@ -64,6 +72,10 @@ func (v *View) NamespaceForm() *Form {
 		switch {
 		case a["from"] == "":
 			return Edit{}, "", Blank("namespace")
+		case a["from"] == noNamespace && a["to"] == "":
+			return v.setInSection("give the objects no namespace", "", "namespace")
+		case a["from"] == noNamespace:
+			return v.setInSection("put the objects with no namespace into "+a["to"], a["to"], "namespace")
 		case a["to"] == "":
 			return v.setInSection("leave "+a["from"]+" where it is", "", "namespaces", a["from"])
 		}
