@@ -40,6 +40,11 @@ func (s *Summary) addMirroring(c *Context, o *Object) {
 	if !isSame {
 		results = images.In(o.Unmoved)
 	}
+	if whole := c.Matches.MirrorsOfWhole(o.Source); len(results) == 0 && len(whole) > 0 && len(o.Source.Components()) > 0 {
+		f := finding.New(finding.PassedOver, o.ID, "it names no image, so its operator chooses them")
+		f = f.WithHint("check that the operator's own defaults are mirrored, or name the images here")
+		s.Findings = append(s.Findings, f.At("imageMirrors", whole[0].Origin.Key("imageMirrors")))
+	}
 	var missed []images.Found
 	var missedBy *rules.Rule
 	for _, f := range results {
@@ -77,8 +82,9 @@ func mirrorsFor(c *Context, o *Object) (applied []*rules.Rule, isInScope bool) {
 
 // mirrorOf returns the first rule that would move an image, and whether the image is under some rule's mirror.
 func mirrorOf(reference string, applied []*rules.Rule) (taker *rules.Rule, isHeld bool) {
+	all := edit.MirrorsOf(applied)
 	for _, rule := range applied {
-		mirrors := images.Mirrors{Own: rule.Mirrors(), Others: edit.MirrorsOf(applied)}
+		mirrors := images.Mirrors{Own: rule.Mirrors(), Others: all}
 		if _, prefix := mirrors.Move(reference); prefix != "" {
 			return rule, false
 		}
@@ -198,6 +204,9 @@ func idlePrefixes(rule *rules.Rule, summaries []*Summary, unmirrored []string) (
 		return found
 	}
 	f := finding.New(finding.NoEffect, kube.ID{}, "the rule reaches no image under %s", textfmt.Join(spare, "or", 8))
+	if slices.Contains(spare, images.AnyPrefix) {
+		f.Problem = "the rule reaches no image that is left to mirror"
+	}
 	if !isAllIdle || rule.Optional {
 		f = f.As(finding.Note)
 	}

@@ -11,13 +11,20 @@ import (
 // It comes before the other edits, so that an image which the user sets later stays as it is set.
 func (o *Object) mirrorWhole(m *match.Matches, value *tree.Value) *tree.Value {
 	reaching := m.MirrorsOfWhole(o.Source)
+	if len(reaching) == 0 {
+		return value
+	}
+	others := MirrorsOf(reaching)
+	for _, w := range o.Source.Workloads {
+		others = append(others, MirrorsOf(m.RulesOf(w))...)
+	}
 	inReach := func(f images.Found) bool {
 		w := o.Source.AsWorkload()
 		return w == nil || !f.InPod || !f.Path.HasPrefix(w.In(o.Vendor).PodPath())
 	}
 	for _, rule := range reaching {
 		var used []string
-		value, used = images.Mirrors{Own: rule.Mirrors(), Others: MirrorsOf(reaching)}.Apply(value, o.Vendor, inReach)
+		value, used = images.Mirrors{Own: rule.Mirrors(), Others: others}.Apply(value, o.Vendor, inReach)
 		for _, prefix := range used {
 			o.MirrorsUsed = append(o.MirrorsUsed, rule.Origin.Key("imageMirrors", prefix))
 		}

@@ -126,3 +126,27 @@ func TestAnImageThatLeavesItsMirrorIsAWarningOnce(t *testing.T) {
 	c.Run("upgrade", "next.yaml").WantStatus(0)
 	c.Findings("check", "next.yaml").WantQuiet()
 }
+
+func TestMirrorsReachEachComponentOnce(t *testing.T) {
+	const cluster = `apiVersion: example.com/v1
+kind: Fleet
+metadata: {name: train}
+spec:
+  helperImage: quay.io/helper:1
+  head: {template: {spec: {containers: [{name: main, image: "quay.io/head:1"}]}}}
+  worker: {template: {spec: {containers: [{name: main, image: "quay.io/worker:1"}]}}}
+`
+	for rules, want := range map[string][]string{
+		`{name: "*", kind: "*", imageMirrors: {"*": m.example.com}}`:                          {": m.example.com/quay.io/helper", `"m.example.com/quay.io/head`, `"m.example.com/quay.io/worker`},
+		`{name: train, imageMirrors: {quay.io: m.example.com}}`:                               {": m.example.com/helper", `"m.example.com/head`, `"m.example.com/worker`},
+		`{name: train, kind: Fleet, component: head, imageMirrors: {quay.io: m.example.com}}`: {": quay.io/helper", `"m.example.com/head`, `"quay.io/worker`},
+	} {
+		cases.With(t, cluster, "workloads: ["+rules+"]").Run("render").WantStatus(0).WantStdout(want...)
+	}
+}
+
+func TestAResourceThatLeavesItsImagesToTheOperatorIsNamed(t *testing.T) {
+	release := cases.Release(podWith("quay.io/operator:1"), "apiVersion: postgresql.cnpg.io/v1\nkind: Cluster\nmetadata: {name: db}\nspec: {instances: 3}\n")
+	cases.With(t, release, `workloads: [{name: "*", kind: "*", imageMirrors: {"*": m.example.com}}]`).Findings("check").
+		Want(cases.Finding{Code: "passed-over", Setting: "imageMirrors"}, "its operator chooses")
+}
