@@ -165,3 +165,10 @@ func TestTheReviewChangesOnlyTheWorkloadOfItsRow(t *testing.T) {
 		d.holds(strings.Replace(rule, `"*",`, `"*", except: [pebble-controller],`, 1))
 	}
 }
+
+func TestOfSeveralProfilesTheLastIsEdited(t *testing.T) {
+	prod := "prod: {" + controller("replicas: 5") + "}"
+	d := drive(t, Config{Release: []string{sample("driver-v1.yaml")}, Profile: "prod,edge"}, "profiles: {"+prod+", edge: {}}")
+	d.resize(140, 40).sees("profile prod,edge", "‹profile prod›")
+	d.keys("a replicas enter ctrl+u 1 enter").holds("profiles: {" + prod + ", edge: {" + controller("replicas: 1") + "}}")
+}

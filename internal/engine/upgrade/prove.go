@@ -71,7 +71,7 @@ type comparison struct {
 // prove renders each profile under the overlay of s and under its rewrite, and compares. It parses only the
 // objects whose rules differ, and each of those once.
 func (s state) prove(rewritten *rules.Overlay, g goal) error {
-	if rewritten == s.Overlay {
+	if rewritten == s.Overlay && (g.history == nil || !s.hasRulesFromElsewhere()) {
 		return nil
 	}
 	if g.history == nil {
@@ -115,6 +115,14 @@ func (s state) prove(rewritten *rules.Overlay, g goal) error {
 		}
 	}
 	return nil
+}
+
+// hasRulesFromElsewhere reports whether a rule is in another file. No rewrite reaches it, so it may stop following a rename.
+func (s state) hasRulesFromElsewhere() bool {
+	return slices.ContainsFunc(s.Overlay.Sections(), func(section *rules.Section) bool {
+		return slices.ContainsFunc(section.Workloads, func(r *rules.Rule) bool { return r.Origin.File != s.Overlay.Name }) ||
+			slices.ContainsFunc(section.Objects, func(r *rules.ObjectRule) bool { return r.Origin.File != s.Overlay.Name })
+	})
 }
 
 func isSameOutcome(before, after *edit.Object) bool {
