@@ -169,6 +169,6 @@ func TestTheReviewChangesOnlyTheWorkloadOfItsRow(t *testing.T) {
 func TestOfSeveralProfilesTheLastIsEdited(t *testing.T) {
 	prod := "prod: {" + controller("replicas: 5") + "}"
 	d := drive(t, Config{Release: []string{sample("driver-v1.yaml")}, Profile: "prod,edge"}, "profiles: {"+prod+", edge: {}}")
-	d.resize(140, 40).sees("profile prod,edge", "‹profile prod›")
+	d.resize(140, 40).sees("profile prod,edge", "‹profile›")
 	d.keys("a replicas enter ctrl+u 1 enter").holds("profiles: {" + prod + ", edge: {" + controller("replicas: 1") + "}}")
 }

@@ -24,7 +24,11 @@ func decideAll(in state, decisions []Decision) (_ state, renames []rename.Rename
 	decisions = slices.Clone(decisions)
 	slices.SortStableFunc(decisions, func(a, b Decision) int { return strings.Count(a.Old, "#") - strings.Count(b.Old, "#") })
 	for _, d := range decisions {
+		before := in
 		r, err := decide(&in, d, renames)
+		if err == nil && in.Lock != before.Lock {
+			in, err = keepFollowing(before, in.Input, before.lockedAs(r))
+		}
 		switch {
 		case err != nil && d.New == "":
 			return in, nil, fmt.Errorf("--drop %s: %w", d.Old, err)
@@ -33,7 +37,6 @@ func decideAll(in state, decisions []Decision) (_ state, renames []rename.Rename
 		case d.New != "":
 			renames = append(renames, r)
 		}
-		in = stateOf(in.Input)
 	}
 	return in, renames, nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"refit/internal/config/rules"
+	"refit/internal/engine"
 	"refit/internal/engine/match"
 	"refit/internal/kube"
 	"refit/internal/kube/release"
@@ -61,10 +62,13 @@ func (f *follower) rule(r *rule) []*tree.Value {
 		to := f.successors(exception, workloadsOnly)
 		var names []rules.Pattern
 		for _, id := range to {
-			names = append(names, f.exceptionFor(r, id.Name))
+			// An objects rule cannot except what has left its kinds, and need not.
+			if exception.MatchesKind(id) {
+				names, excepted = append(names, f.exceptionFor(r, id.Name)), append(excepted, id)
+			}
 		}
 		// Of namesakes that were all renamed, a review settles one at a time.
-		if excepted = append(excepted, to...); len(to) == 0 || !f.byHand && len(to) < len(f.matches.Named(exception, workloadsOnly)) {
+		if len(to) == 0 || !f.byHand && len(to) < len(f.matches.Named(exception, workloadsOnly)) {
 			names = append(names, name)
 		}
 		return names
@@ -227,4 +231,22 @@ func (f *follower) renameInPatch(value *tree.Value, object *release.Object) *tre
 		}
 	}
 	return value
+}
+
+// keepFollowing returns the state of after, in which one identity of the lock has been settled. Renames are weighed against
+// each other, so that can turn another into a doubt; its rules are then given the new name, and go on doing what they did.
+func keepFollowing(before state, after engine.Input, settled kube.ID) (state, error) {
+	next, history := stateOf(after), before.history
+	var lost []rename.Rename
+	for _, r := range before.history.Renames {
+		former, isRenamed := next.history.FormerID(r.To)
+		isKept := isRenamed && (former == r.From || r.From.Container != "" && former.Container == r.From.Container)
+		if !isKept && r.From != settled && r.From.In("") != settled {
+			lost, history = append(lost, r), history.Unfollowed(r)
+		}
+	}
+	before.Overlay = after.Overlay
+	var err error
+	next.Overlay, err = follow(before, lost, goal{history: history})
+	return next, err
 }

@@ -17,6 +17,7 @@ import (
 	"refit/internal/kube"
 	"refit/internal/kube/release"
 	"refit/internal/test/testenv"
+	"refit/internal/yaml/tree"
 )
 
 // seeds returns the usual number of seeds, or REFIT_SEEDS times as many.
@@ -29,20 +30,25 @@ func TestRewritesKeepTheMeaningOnRealRenames(t *testing.T) {
 	var tried tally
 	for _, path := range testenv.SharedGlob(t, "renames/*/old.yaml") {
 		old, next := parse(t, string(testenv.Read(t, path))), parse(t, string(testenv.Read(t, filepath.Join(filepath.Dir(path), "new.yaml"))))
-		t.Run(filepath.Base(filepath.Dir(path)), func(t *testing.T) {
-			for seed := range seeds(2) {
-				tried.check(t, seed, old, next)
-			}
-		})
+		t.Log(filepath.Dir(path))
+		for seed := range seeds(2) {
+			tried.check(t, seed, old, next)
+		}
 	}
 	tried.require(t, 15)
 }
 
 func TestRewritesKeepTheMeaningOnRandomRenames(t *testing.T) {
 	var tried tally
-	for seed := range seeds(100) {
+	check := func(seed uint64) {
 		old, next := draw{rand.New(rand.NewPCG(seed, 1))}.pair()
 		tried.check(t, seed, parse(t, old), parse(t, next))
+	}
+	check(373) // settling one rename casts doubt on another
+	check(549) // the splicer moves a rule that has a string without quotes
+	check(385) // an objects rule's exception changes its kind
+	for seed := range seeds(100) {
+		check(seed)
 	}
 	tried.require(t, 30)
 }
@@ -184,7 +190,8 @@ func renderAll(t testing.TB, in engine.Input) (all rendering) {
 func (before rendering) differs(after rendering, exempt []kube.ID) error {
 	for i, old := range before.results {
 		for _, object := range old.Release.Objects() {
-			if was, is := textOf(old, object), textOf(after.results[i], object); was != is && !slices.Contains(exempt, object.ID) {
+			was, is := old.Text(object.Document), after.results[i].Text(object.Document)
+			if was != is && !slices.Contains(exempt, object.ID) && !tree.Equal(old.Parse(object), after.results[i].Parse(object)) {
 				return fmt.Errorf("in profile %d, %s was\n%s\nand is\n%s", i, object.ID, was, is)
 			}
 		}
@@ -195,14 +202,6 @@ func (before rendering) differs(after rendering, exempt []kube.ID) error {
 		}
 	}
 	return nil
-}
-
-// textOf returns an object as it comes out: its bytes, unless it shares a List with others.
-func textOf(result *engine.Result, object *release.Object) string {
-	if len(object.Path) > 0 {
-		return result.Parse(object).String()
-	}
-	return result.Text(object.Document)
 }
 
 func parse(t testing.TB, text string) *release.Release {

@@ -53,13 +53,31 @@ func (w *rewriter) proven(change func(*rule) []*tree.Value, g goal) (*rules.Over
 			err = w.prove(overlay, g)
 		}
 		refusal, isRefused := errors.AsType[*meaningError](err)
-		if !isRefused || !slices.ContainsFunc(refusal.objects, func(object *release.Object) bool { return !w.asGlob[object] }) {
+		if !isRefused || !w.quoteStrings(refusal.objects) && !w.nameByGlob(refusal.objects) {
 			return overlay, err
 		}
-		for _, object := range refusal.objects {
-			w.asGlob[object] = true
+	}
+}
+
+// quoteStrings writes the objects' rules with their strings as typed, in case the splicer has moved and so respelt one.
+// It reports whether that is new.
+func (w *rewriter) quoteStrings(objects []*release.Object) (isNew bool) {
+	for _, r := range w.rules {
+		if i := slices.IndexFunc(objects, func(object *release.Object) bool { return slices.Contains(r.reached, object) }); i >= 0 && !r.isQuoted {
+			typed := r.copyFor(objects[i])
+			isNew = isNew || !tree.Equal(typed, r.value)
+			r.value, r.isQuoted = typed, true
 		}
 	}
+	return isNew
+}
+
+// nameByGlob has the objects' copies of rules go by a glob, and reports whether that is new.
+func (w *rewriter) nameByGlob(objects []*release.Object) (isNew bool) {
+	for _, object := range objects {
+		isNew, w.asGlob[object] = isNew || !w.asGlob[object], true
+	}
+	return isNew
 }
 
 // comparison is one profile before and after a rewrite.

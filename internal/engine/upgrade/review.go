@@ -45,6 +45,7 @@ func Settle(in engine.Input, f finding.Finding, action finding.Action, to kube.I
 		return in, fmt.Errorf("%q does not settle this finding", action)
 	}
 	s := stateOf(in)
+	before := s
 	var err error
 	switch action {
 	case finding.TakeVendors:
@@ -55,6 +56,9 @@ func Settle(in engine.Input, f finding.Finding, action finding.Action, to kube.I
 		s, err = dropRule(s, f)
 	default:
 		s, err = accept(s, f)
+	}
+	if err == nil && s.Lock != before.Lock && len(before.history.Renames) > 0 {
+		s, err = keepFollowing(before, s.Input, f.Former)
 	}
 	return s.Input, err
 }

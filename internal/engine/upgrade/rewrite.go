@@ -24,8 +24,9 @@ type rewriter struct {
 type rule struct {
 	rules.Selector
 	path tree.Path
-	// value is as the file has it.
-	value *tree.Value
+	// value is as the file has it, or with isQuoted as [rule.copyFor] gives it.
+	value    *tree.Value
+	isQuoted bool
 	// One of these two is set.
 	ofWorkloads *rules.Rule
 	ofObjects   *rules.ObjectRule
