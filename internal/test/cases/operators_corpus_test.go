@@ -81,13 +81,16 @@ func TestOneRuleReachesEverySample(t *testing.T) {
 
 func TestTheServerAcceptsEveryEditedSample(t *testing.T) {
 	samples, server, judged := testenv.SharedGlob(t, "operators/*/sample.yaml"), apiserver.Start(t), 0
-	for _, sample := range samples {
-		text := testenv.Read(t, sample)
-		crd := crdOf(t, sample)
-		if status, answer := server.Request(t, http.MethodPost, "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", crd); status != http.StatusCreated {
-			t.Logf("%s: the server refuses the CRD: %s", sample, answer.Get("message").Text())
-			continue
+	// All CRDs go in first, since the server holds back a request for a kind that is only seconds old.
+	crds := make([]*tree.Value, len(samples))
+	for i, sample := range samples {
+		crds[i] = crdOf(t, sample)
+		if status, answer := server.Request(t, http.MethodPost, "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", crds[i]); status != http.StatusCreated {
+			t.Fatalf("%s: the server refuses the CRD: %s", sample, answer.Get("message").Text())
 		}
+	}
+	for i, sample := range samples {
+		text, crd := testenv.Read(t, sample), crds[i]
 		refusal := func(objects []*tree.Value) string {
 			object := objects[slices.IndexFunc(objects, func(o *tree.Value) bool { return o.Get("kind").Text() == crd.Get("spec", "names", "kind").Text() })]
 			return createCustom(t, server, crd, object)
@@ -103,7 +106,7 @@ func TestTheServerAcceptsEveryEditedSample(t *testing.T) {
 			}
 		}
 	}
-	if judged < len(samples)-5 {
+	if judged < len(samples)-2 {
 		t.Errorf("the server judged only %d of %d samples", judged, len(samples))
 	}
 }
