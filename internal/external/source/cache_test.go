@@ -11,15 +11,16 @@ import (
 	"testing"
 
 	"refit/internal/kube/release"
+	"refit/internal/test/testenv"
 )
 
-func serving(text string) inMemory {
+func serving(text string) testenv.Transport {
 	return func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, text) }
 }
 
 func TestCache(t *testing.T) {
 	cache := Cache(filepath.Join(t.TempDir(), "cache"))
-	offline := Reader{Cache: cache, Offline: true, Transport: inMemory(func(http.ResponseWriter, *http.Request) { t.Error("a request while offline") })}
+	offline := Reader{Cache: cache, Offline: true, Transport: testenv.Transport(func(http.ResponseWriter, *http.Request) { t.Error("a request while offline") })}
 	wantText := func(reader Reader, location, want string) {
 		t.Helper()
 		if files, err := reader.Read(t.Context(), []string{location}); err != nil || files[0].Text != want {

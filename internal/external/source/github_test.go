@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
+
+	"refit/internal/test/testenv"
 )
 
 // privateGitHub plays GitHub with one private repository, and fails the test if the token goes anywhere but straight to the API.
-func privateGitHub(t *testing.T) inMemory {
+func privateGitHub(t *testing.T) testenv.Transport {
 	const api = "https://api.github.com/repos/acme/db"
 	release := `{"assets": [{"id": 1, "name": "other.yaml"}, {"id": 2, "name": "db.yaml"}, {"id": 3, "name": "moved.yaml"}]}`
 	return func(w http.ResponseWriter, r *http.Request) {

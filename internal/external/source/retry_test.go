@@ -6,21 +6,13 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"refit/internal/test/testenv"
 )
-
-// inMemory answers every request itself, whatever the host, so nothing reaches the network.
-type inMemory http.HandlerFunc
-
-func (h inMemory) RoundTrip(r *http.Request) (*http.Response, error) {
-	recorder := httptest.NewRecorder()
-	h(recorder, r)
-	return recorder.Result(), nil
-}
 
 const anyURL = "https://example.com/a.yaml"
 
@@ -51,7 +43,7 @@ func TestRetries(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				tries := 0
 				var progress strings.Builder
-				reader := Reader{Progress: &progress, Transport: inMemory(func(w http.ResponseWriter, _ *http.Request) {
+				reader := Reader{Progress: &progress, Transport: testenv.Transport(func(w http.ResponseWriter, _ *http.Request) {
 					if tries++; tries <= c.failures {
 						maps.Copy(w.Header(), c.header)
 						http.Error(w, c.body, c.status)
@@ -79,7 +71,7 @@ func TestWaitingCanBeCancelled(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
 		start := time.Now()
-		_, err := Reader{Transport: inMemory(func(w http.ResponseWriter, _ *http.Request) {
+		_, err := Reader{Transport: testenv.Transport(func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Retry-After", "60")
 			w.WriteHeader(http.StatusTooManyRequests)
 		})}.Get(ctx, Request{URL: anyURL})

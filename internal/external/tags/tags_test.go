@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"path"
 	"slices"
 	"strings"
@@ -16,15 +15,6 @@ import (
 	"refit/internal/external/source"
 	"refit/internal/test/testenv"
 )
-
-// inMemory answers every request itself, whatever the host, so nothing reaches the network.
-type inMemory http.HandlerFunc
-
-func (h inMemory) RoundTrip(r *http.Request) (*http.Response, error) {
-	recorder := httptest.NewRecorder()
-	h(recorder, r)
-	return recorder.Result(), r.Context().Err()
-}
 
 func commitOf(name string) string { return fmt.Sprintf("%x", sha1.Sum([]byte(name))) }
 
@@ -41,7 +31,7 @@ func advertise(names string) string {
 
 // finderOf serves one repository's tags. Every file is there, unless statuses has a part of its URL.
 func finderOf(repository, names string, statuses map[string]int) *Finder {
-	return &Finder{Reader: source.Reader{Transport: inMemory(func(w http.ResponseWriter, r *http.Request) {
+	return &Finder{Reader: source.Reader{Transport: testenv.Transport(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.String() == repository+"/info/refs?service=git-upload-pack" {
 			fmt.Fprint(w, advertise(names))
 		}
@@ -184,7 +174,7 @@ func TestErrors(t *testing.T) {
 	for i := range MaxPassedOver + 1 {
 		fmt.Fprintf(&many, "v2.0.%d ", i)
 	}
-	answering := func(handler inMemory) *Finder { return &Finder{Reader: source.Reader{Transport: handler}} }
+	answering := func(handler testenv.Transport) *Finder { return &Finder{Reader: source.Reader{Transport: handler}} }
 	text := func(body string) *Finder {
 		return answering(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) })
 	}
@@ -225,7 +215,7 @@ func TestPlainListOfRefs(t *testing.T) {
 
 func TestPrivateTagsComeFromTheAPI(t *testing.T) {
 	for count, want := range map[int]string{pageSize + 1: "v1.100.0", MaxPrivateTags: "v1.4999.0", MaxPrivateTags + 1: "more than the limit of 5000 tags"} {
-		finder := &Finder{Reader: source.Reader{GitHubToken: "hunter2", Transport: inMemory(func(w http.ResponseWriter, r *http.Request) {
+		finder := &Finder{Reader: source.Reader{GitHubToken: "hunter2", Transport: testenv.Transport(func(w http.ResponseWriter, r *http.Request) {
 			if isAPI := r.URL.Host == "api.github.com"; isAPI != (r.Header.Get("Authorization") != "") {
 				t.Errorf("%s got the header %q", r.URL, r.Header.Get("Authorization"))
 			}
