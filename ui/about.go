@@ -59,7 +59,7 @@ func findingText(f finding.Finding, width int) []line {
 func legend() []line {
 	return []line{
 		join(sourceMark(editing.Own), faint.of(" set by this rule")),
-		join(sourceMark(editing.Inherited), faint.of(" inherited from all, or the base")),
+		join(sourceMark(editing.Inherited), faint.of(" from all, the base or a shared file")),
 		join(sourceMark(editing.Derived), faint.of(" changed by an intent or patch")),
 		join(bad.of("✗"), faint.of(" error  "), warning.of("!"), faint.of(" warning")),
 		join(good.of("2/2"), faint.of(" pods that fit/pods wanted")),

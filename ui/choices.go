@@ -70,8 +70,12 @@ func (m *model) pickPool() {
 func (m *model) pickProfile() {
 	v := m.shown()
 	var choices []choice
+	counts := map[string]int{}
 	for _, section := range v.Overlay.Sections() {
-		name, note := section.Profile, textfmt.Count(len(section.Workloads)+len(section.Objects), "rule")+textIf(section.Profile == v.EditedProfile(), ", being edited")
+		counts[section.Profile] += len(section.Workloads) + len(section.Objects)
+	}
+	for _, name := range append([]string{""}, v.Overlay.ProfileNames()...) {
+		note := textfmt.Count(counts[name], "rule") + textIf(name == v.EditedProfile(), ", being edited")
 		choices = append(choices, choice{cmp.Or(name, "base"), note, func(m *model) {
 			if err := m.session.SwitchProfile(name); err != nil {
 				m.fail(err)

@@ -77,7 +77,9 @@ func (m *model) takeEditorsText(closed editorClosed) {
 		return
 	}
 	line, problem := 1, strings.TrimPrefix(m.status.String(), "✗ ")
-	if fault := new(finding.InputError); errors.As(err, &fault) {
+	if fault := new(finding.InputError); errors.As(err, &fault) && fault.Location.File != m.shown().Overlay.Name {
+		problem = err.Error()
+	} else if errors.As(err, &fault) {
 		line = fault.Location.Line + 1
 		problem = fmt.Sprintf("line %d: %s", line, explain(err))
 	}

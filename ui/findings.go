@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -28,7 +29,11 @@ func findingHead(f finding.Finding, width int) line {
 
 // adviceLines starts each clause of a finding on a line of its own.
 func adviceLines(f finding.Finding, width int) (lines []line) {
-	for _, clause := range f.Clauses() {
+	clauses := f.Clauses()
+	if f.Origin.Shared {
+		clauses = append(clauses, fmt.Sprintf("the rule is at %s:%d", f.Location.File, f.Location.Line))
+	}
+	for _, clause := range clauses {
 		lines = append(lines, hanging(faint.of(" · "), plain.wrapped(clause, width-3))...)
 	}
 	return lines
@@ -60,6 +65,8 @@ func (m *model) jumpToFinding() {
 		m.focusOn(&m.settings)
 	case f.Offers(finding.Retarget):
 		m.open(&review{})
+	case f.Origin.Shared:
+		m.status = plain.f("this is about %s, which the overlay extends", f.Location)
 	case !f.Origin.IsZero():
 		m.detail.turnTo(overlayTab)
 		m.detail.cursor, m.status = f.Location.Line-1, plain.f("line %d of the overlay; E edits it", f.Location.Line)

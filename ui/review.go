@@ -40,6 +40,10 @@ func (r *review) draw(m *model, width, height int) pane {
 			reach := fmt.Sprintf("%s changes only %s, not the rest of the rule for %s", keys, editing.ShortName(f.Target), glob)
 			lines = append(lines, hanging(faint.of(" · "), faint.wrapped(reach, width-3))...)
 		}
+		if f.Origin.Shared && f.Offers(finding.TakeVendors) {
+			here := "r or d leaves that file alone, and overrides the rule in " + filepath.Base(m.shown().Overlay.Name)
+			lines = append(lines, hanging(faint.of(" · "), faint.wrapped(here, width-3))...)
+		}
 		if i < len(pending)-1 {
 			lines = append(lines, nil)
 		}

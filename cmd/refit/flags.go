@@ -8,9 +8,7 @@ import (
 
 	"refit/internal/app/report"
 	"refit/internal/app/workspace"
-	"refit/internal/config/rules"
 	"refit/internal/external/cluster"
-	"refit/internal/external/source"
 	"refit/internal/text/suggest"
 	"refit/internal/text/textfmt"
 )
@@ -52,10 +50,8 @@ func (f *overlayFlags) registerGates(cmd *cobra.Command) {
 
 func (f *overlayFlags) completeProfile(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 	names := []string{"auto"}
-	if file, err := source.ReadFile(f.Overlay); err == nil {
-		if overlay, err := rules.Parse(file.Name, file.Text); err == nil {
-			names = append(overlay.ProfileNames(), names...)
-		}
+	if overlay, err := new(workspace.Library).Read(f.Overlay); err == nil {
+		names = append(overlay.ProfileNames(), names...)
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
 }

@@ -69,7 +69,9 @@ func postRender(cmd *cobra.Command, args []string, flags *overlayFlags) (*worksp
 
 // checkNotNamed guards the inputs of a run that failed before it had a workspace.
 func (f *overlayFlags) checkNotNamed(path string) error {
-	return workspace.CheckOutput(path, []string{f.Overlay, lock.PathFor(f.Overlay), f.Nodes})
+	var library workspace.Library
+	_, _ = library.Read(f.Overlay) // even a failure shows which files it extends
+	return workspace.CheckOutput(path, append(library.Paths(), f.Overlay, lock.PathFor(f.Overlay), f.Nodes))
 }
 
 // saveReport writes a clean run's report too, so that an old one cannot mislead.

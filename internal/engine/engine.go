@@ -33,6 +33,8 @@ type Input struct {
 	Locked bool
 	// Decided holds the renames that the user has settled by hand, which the overlay and the lock already follow.
 	Decided []rename.Rename
+	// Dropped holds what the lock has been made to forget, since the user has dropped the shared rules for it.
+	Dropped []rename.Doubt
 	// Previous, if set, spares the work on all that is as it was in that result. It never changes the outcome.
 	Previous *Result
 
@@ -120,6 +122,6 @@ func contextFor(baseline *Baseline, in Input) (*assess.Context, error) {
 	}
 	plan := edit.NewPlan(match.Rules(baseline.History, sections), nodes)
 	options := assess.Options{Overlay: in.Overlay, Profile: in.Profile, Cluster: in.Cluster, AssumedVersion: in.assumedVersion, ValidateAll: in.ValidateAll, Locked: in.Locked}
-	options.Decided = in.Decided
+	options.Decided, options.Dropped = in.Decided, in.Dropped
 	return assess.NewContext(baseline.vendor, plan, options), nil
 }

@@ -28,19 +28,24 @@ type Origin struct {
 	// File is the overlay's name, and Path leads from its root to the part.
 	File string
 	Path tree.Path
+	// Shared is set for a part of a file that the overlay at hand extends.
+	Shared bool
 }
 
 // IsZero reports whether o names no part of any overlay.
 func (o Origin) IsZero() bool { return o.Path == nil }
 
+// At returns the origin of another part of the same file.
+func (o Origin) At(path tree.Path) Origin { return Origin{o.File, path, o.Shared} }
+
 // Key returns the origin further down, through map keys.
-func (o Origin) Key(keys ...string) Origin { return Origin{o.File, o.Path.Key(keys...)} }
+func (o Origin) Key(keys ...string) Origin { return o.At(o.Path.Key(keys...)) }
 
 // Index returns the origin of an item of the list at o.
-func (o Origin) Index(i int) Origin { return Origin{o.File, o.Path.Index(i)} }
+func (o Origin) Index(i int) Origin { return o.At(o.Path.Index(i)) }
 
 // Join returns the origin further down, along rest.
-func (o Origin) Join(rest tree.Path) Origin { return Origin{o.File, o.Path.Join(rest)} }
+func (o Origin) Join(rest tree.Path) Origin { return o.At(o.Path.Join(rest)) }
 
 // Equal reports whether o and other are the same part.
 func (o Origin) Equal(other Origin) bool {

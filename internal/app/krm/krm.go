@@ -106,6 +106,9 @@ func (r *Request) applyTo(list *tree.Value, in engine.Input) (*Response, error) 
 // withoutLines swaps lines, which count in text that the user never sees, for paths in the overlay.
 func withoutLines(findings []finding.Finding) []finding.Finding {
 	for i, f := range findings {
+		if f.Origin.Shared {
+			continue
+		}
 		findings[i].Location = finding.Location{}
 		if !f.Origin.IsZero() {
 			findings[i].Location.File = ConfigName + "." + f.Origin.Path.String()

@@ -24,6 +24,9 @@ func resultOf(f finding.Finding, item *tree.Value) *tree.Value {
 	}
 	// Setting is in the overlay's words and not a path in the object, so it is a tag and no field.
 	tags := tree.NewStringMap("code", string(f.Code), "container", f.Target.Container, "setting", f.Setting, "rule", f.Origin.Path.String())
+	if f.Origin.Shared {
+		tags = tags.With("file", tree.NewString(f.Origin.File))
+	}
 	for _, tag := range tags.Fields() {
 		if tag.Value.Text() == "" {
 			tags = tags.With(tag.Key, nil)

@@ -62,6 +62,7 @@ type (
 		Status  upgrade.Status `json:"status"`
 		Targets []string       `json:"targets"`
 		Profile string         `json:"profile,omitempty"`
+		File    string         `json:"file"`
 		Line    int            `json:"line"`
 	}
 	jsonChange struct {
@@ -103,7 +104,7 @@ func (r Report) json() string {
 	if u := r.Upgrade; u != nil {
 		out.jsonUpgrade = &jsonUpgrade{
 			Rules: each(u.Rules, func(rule upgrade.RuleStatus) jsonRule {
-				return jsonRule{rule.Rule, rule.Status, each(rule.Targets, r.Namesakes.Name), rule.Profile, rule.Location.Line}
+				return jsonRule{rule.Rule, rule.Status, each(rule.Targets, r.Namesakes.Name), rule.Profile, rule.Location.File, rule.Location.Line}
 			}),
 			Changes: each(u.Changes, func(c drift.Change) jsonChange {
 				return jsonChange{r.Namesakes.Name(c.Target), c.Setting, c.Old, c.New}

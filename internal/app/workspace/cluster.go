@@ -96,15 +96,26 @@ func (w *Workspace) ClusterFor(profile string) (*assess.Cluster, error) {
 	return w.NamedCluster(w.Overlay.NodesFile(profile))
 }
 
-// NamedCluster returns the cluster of a node list that an overlay names, or for "" nil.
-func (w *Workspace) NamedCluster(name string) (*assess.Cluster, error) {
-	if name == "" || w.named[name] != nil {
-		return w.named[name], nil
+// NamedCluster returns the cluster of a node list that an overlay names, as [rules.Overlay.NodesFile] gives it, or for "" nil.
+func (w *Workspace) NamedCluster(path string) (*assess.Cluster, error) {
+	if path == "" {
+		return nil, nil
 	}
-	file, err := source.ReadFile(w.beside(name))
-	if err != nil {
-		return nil, fmt.Errorf("%s names a node list that cannot be read: %w", w.OverlayPath, err)
+	return w.library.clusters.get(path, func() (*assess.Cluster, error) {
+		file, err := source.ReadFile(path)
+		if err != nil {
+			return nil, fmt.Errorf("%s names a node list that cannot be read: %w", w.namerOf(path), err)
+		}
+		return w.parseNodes(file)
+	})
+}
+
+// namerOf returns the overlay whose nodes key leads to path.
+func (w *Workspace) namerOf(path string) string {
+	for _, section := range w.Overlay.Sections() {
+		if rules.Beside(section.Origin.File, section.Nodes) == path {
+			return section.Origin.File
+		}
 	}
-	w.named[name], err = w.parseNodes(file)
-	return w.named[name], err
+	return w.OverlayPath
 }

@@ -13,7 +13,7 @@ import (
 
 // CheckOutput refuses a path that would overwrite one of the user's inputs, or become a part of the release.
 func (w *Workspace) CheckOutput(path string) error {
-	inputs := append([]string{w.OverlayPath, w.LockPath()}, w.inputs...)
+	inputs := slices.Concat([]string{w.OverlayPath, w.LockPath()}, w.inputs, w.library.Paths())
 	if w.Overlay.Source != "" {
 		inputs = append(inputs, w.beside(w.Overlay.Source))
 	}

@@ -72,15 +72,16 @@ func holds(path string, text *string) bool {
 	return err == nil && file.Text == *text
 }
 
-// Reread takes the overlay as it is on disk now. If that fails, nothing changes.
+// Reread takes the overlay, and the files that it names, as they are on disk now. If that fails, nothing changes.
 func (w *Workspace) Reread() (*rules.Overlay, error) {
 	file, err := source.ReadFile(w.OverlayPath)
 	if err != nil {
 		return nil, err
 	}
-	overlay, err := rules.Parse(w.OverlayPath, file.Text)
+	library := &Library{}
+	overlay, err := library.Parse(w.OverlayPath, file.Text)
 	if err == nil {
-		w.Overlay, w.onDisk = overlay, &file.Text
+		w.Overlay, w.onDisk, w.library = overlay, &file.Text, library
 	}
 	return overlay, err
 }

@@ -43,6 +43,8 @@ type Options struct {
 	RequestTimeout      time.Duration
 
 	Reader source.Reader
+	// Library, unless nil, shares the reading of extended overlays and node lists with other workspaces.
+	Library *Library
 }
 
 // Workspace is the files of one call.
@@ -63,9 +65,9 @@ type Workspace struct {
 	nextSource string
 	// inputs holds the paths of the release's files and of the node lists.
 	inputs []string
-	// given is the cluster from Nodes or Cluster, and named holds those from the overlay, by path.
-	given *assess.Cluster
-	named map[string]*assess.Cluster
+	// given is the cluster from Nodes or Cluster.
+	given   *assess.Cluster
+	library *Library
 }
 
 // Open reads everything that the options name.
@@ -90,7 +92,7 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 
 // OpenOverlay is [Open] for a caller that brings the release itself.
 func OpenOverlay(ctx context.Context, options Options) (*Workspace, error) {
-	w := &Workspace{OverlayPath: cmp.Or(options.Overlay, DefaultOverlay), named: map[string]*assess.Cluster{}}
+	w := &Workspace{OverlayPath: cmp.Or(options.Overlay, DefaultOverlay), library: cmp.Or(options.Library, &Library{})}
 	if options.Nodes == "-" && slices.Contains(options.Release, "-") {
 		return nil, errors.New("stdin cannot hold both the release and the node list; save one of them to a file")
 	}
@@ -99,6 +101,10 @@ func OpenOverlay(ctx context.Context, options Options) (*Workspace, error) {
 	} else if options.IgnoreOverlay {
 		w.Overlay = rules.New(w.OverlayPath)
 	} else if err := w.readOverlay(options.OverlayMayBeMissing); err != nil {
+		return nil, err
+	}
+	var err error
+	if w.Overlay, err = w.Overlay.Link(w.library); err != nil {
 		return nil, err
 	}
 	if err := w.readCluster(ctx, options); err != nil {

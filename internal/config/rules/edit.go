@@ -16,7 +16,7 @@ func (o *Overlay) Change(want *tree.Value) (*Overlay, error) {
 	if spliced.Text == o.document.Text() {
 		return o, nil
 	}
-	return Parse(o.Name, o.head+spliced.Text+o.tail)
+	return o.Reparse(o.head + spliced.Text + o.tail)
 }
 
 // WithSource returns the overlay with its source set, or for "" left out.

@@ -33,7 +33,11 @@ type Overlay struct {
 	// Source is where the release is, as a URL or a path from the overlay's folder.
 	Source string
 	// Tags is the URL of the git repository whose tags are the release's versions, or "".
-	Tags     string
+	Tags string
+	// Extends is as the file has it. Shared holds those overlays and all that they extend, in the order that they apply.
+	Extends []string
+	Shared  []*Overlay
+	// Base and Profiles hold this file's own rules. A shared file's profile has a section here too.
 	Base     *Section
 	Profiles []*Section
 	// Kinds says where custom kinds keep their settings.
@@ -43,6 +47,9 @@ type Overlay struct {
 	head, tail string
 	firstLine  int
 	document   *yamledit.Document
+	// files is nil until [Overlay.Link].
+	files    Files
+	isShared bool
 }
 
 // Section is the top level of an overlay, or one profile.
@@ -155,11 +162,12 @@ func (o *Overlay) Value() *tree.Value { return o.document.Value() }
 
 // Locate returns where a part of the overlay is in its file, or else its nearest parent.
 func (o *Overlay) Locate(origin finding.Origin) finding.Location {
-	return o.location(o.document.Locate(origin.Path))
+	file := o.FileOf(origin)
+	return file.location(file.document.Locate(origin.Path))
 }
 
 func (o *Overlay) origin(path tree.Path) finding.Origin {
-	return finding.Origin{File: o.Name, Path: path}
+	return finding.Origin{File: o.Name, Path: path, Shared: o.isShared}
 }
 
 func (o *Overlay) location(at yamledit.Position) finding.Location {
@@ -185,21 +193,28 @@ func (o *Overlay) Section(profile string) *Section {
 	return sections[len(sections)-1]
 }
 
-// Sections returns the top level and then every profile.
-func (o *Overlay) Sections() []*Section { return append([]*Section{o.Base}, o.Profiles...) }
+// Sections returns the top level and then every profile, each with the shared files' sections before the overlay's own.
+func (o *Overlay) Sections() []*Section { return o.joined(append([]string{""}, o.ProfileNames()...)) }
 
 // Active returns the sections that apply with a profile, or with several, in order.
-func (o *Overlay) Active(profile string) ([]*Section, error) { return o.chosen(profile) }
+func (o *Overlay) Active(profile string) ([]*Section, error) {
+	if len(o.Extends) > 0 && o.files == nil {
+		return nil, &finding.InputError{
+			Location: o.Locate(o.origin(tree.Keys("extends"))), Problem: "the overlays that this one extends have not been read", Hint: "load it from its file",
+		}
+	}
+	return o.chosen(profile)
+}
 
-// NodesFile returns the node list that the overlay names for a profile, or "". Of several profiles, the last that names one counts.
+// NodesFile returns the path of a profile's node list, from the current folder, or "". The last section that names one counts.
 func (o *Overlay) NodesFile(profile string) string {
 	sections, _ := o.chosen(profile)
 	for _, section := range slices.Backward(sections) {
 		if section.Nodes != "" {
-			return section.Nodes
+			return Beside(section.Origin.File, section.Nodes)
 		}
 	}
-	return o.Base.Nodes
+	return ""
 }
 
 // Touch is one part of a workload or container that a rule sets or removes.

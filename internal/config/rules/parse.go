@@ -17,12 +17,14 @@ const MaxSize = 16 << 20
 
 var (
 	sectionKeys = []string{"workloads", "objects", "namespace", "namespaces", "nodes", "allow", "kubernetes"}
-	topKeys     = append([]string{"apiVersion", "kind", "metadata", "source", "tags", "kinds", "profiles"}, sectionKeys...)
+	topKeys     = append([]string{"apiVersion", "kind", "metadata", "extends", "source", "tags", "kinds", "profiles"}, sectionKeys...)
 )
 
-// Parse reads an overlay strictly. The error is a [*finding.InputError].
-func Parse(name, text string) (*Overlay, error) {
-	p := parser{Overlay: &Overlay{Name: name, firstLine: 1}}
+// Parse reads one file strictly; [Overlay.Link] reads those that it extends. The error is a [*finding.InputError].
+func Parse(name, text string) (*Overlay, error) { return parse(name, text, false) }
+
+func parse(name, text string, isShared bool) (*Overlay, error) {
+	p := parser{Overlay: &Overlay{Name: name, firstLine: 1, isShared: isShared}}
 	if p.readDocument(text); p.err == nil {
 		p.readTop()
 	}
@@ -107,6 +109,7 @@ func (p *parser) readTop() {
 	}
 	p.collection(tree.Keys("metadata"), tree.Map)
 	p.Source = p.text(tree.Keys("source"))
+	p.Extends = p.extends(tree.Keys("extends"))
 	p.Tags = p.repository(tree.Keys("tags"))
 	p.Kinds = p.kinds(tree.Keys("kinds"))
 	p.Base = p.section("", nil)

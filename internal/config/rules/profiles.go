@@ -35,19 +35,49 @@ func (o *Overlay) SplitProfiles(choice string) (names []string) {
 	return names
 }
 
-// chosen returns the overlay's own sections for a choice of profiles, with the top level first.
+// chosen returns the sections for a choice of profiles, with the top level first.
 func (o *Overlay) chosen(choice string) ([]*Section, error) {
-	sections, known := []*Section{o.Base}, o.ProfileNames()
-	for _, name := range o.SplitProfiles(choice) {
-		i := slices.Index(known, name)
-		if i < 0 {
+	names, known := o.SplitProfiles(choice), o.ProfileNames()
+	for _, name := range names {
+		if !slices.Contains(known, name) {
 			hint := "it has no profiles, so leave --profile out"
 			if len(known) > 0 {
 				hint = suggest.Hint(name, known)
 			}
 			return nil, &finding.InputError{Location: finding.Location{File: o.Name}, Problem: fmt.Sprintf("no profile %q", name), Hint: hint}
 		}
-		sections = append(sections, o.Profiles[i])
 	}
-	return sections, nil
+	return o.joined(append([]string{""}, names...)), nil
+}
+
+// joined returns every file's section for each of the profiles in turn.
+func (o *Overlay) joined(profiles []string) (sections []*Section) {
+	files := o.Files()
+	for _, name := range profiles {
+		for _, file := range files {
+			if section := file.profile(name); section != nil {
+				sections = append(sections, section)
+			}
+		}
+	}
+	return sections
+}
+
+// profile returns this file's section for one profile, or for "" its top level. It may return nil.
+func (o *Overlay) profile(name string) *Section {
+	if name == "" {
+		return o.Base
+	}
+	if i := slices.IndexFunc(o.Profiles, func(s *Section) bool { return s.Profile == name }); i >= 0 {
+		return o.Profiles[i]
+	}
+	return nil
+}
+
+// ProfileOf returns the profile that a part of an overlay is in, or "" for the top level.
+func ProfileOf(origin finding.Origin) string {
+	if len(origin.Path) > 1 && origin.Path[0].Key == "profiles" {
+		return origin.Path[1].Key
+	}
+	return ""
 }

@@ -62,6 +62,7 @@ func JSONSchema() *Schema {
 	top.Properties["kind"] = &Schema{Enum: []string{Kind}}
 	top.Properties["metadata"] = described(ofType("object"), "For tools that need one. refit ignores it.")
 	top.Properties["source"] = described(anyScalar(), "The release: a URL, or a path from this file's folder.")
+	top.Properties["extends"] = described(oneOrList(anyScalar()), "Overlays whose rules come first, in order, as paths from this file's folder.")
 	top.Properties["tags"] = described(ofType("string"), "The URL of the git repository whose tags are the release's versions, where source does not show it.")
 	top.Properties["profiles"] = described(mapOf(ref("profile")), "Rules that apply after the others, with --profile NAME.")
 	top.Properties["kinds"] = kindsSchema()

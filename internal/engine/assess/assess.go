@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 
+	"refit/internal/engine/match"
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/rename"
@@ -27,6 +28,8 @@ type Assessment struct {
 	Kubernetes kube.Version
 	// Followers holds each name in the overlay that follows a rename.
 	Followers []finding.Origin
+	// Spare holds what would be findings, were they not about shared rules that this release has no use for.
+	Spare []finding.Finding
 }
 
 // Release is the finished release, as release checks see it.
@@ -35,6 +38,8 @@ type Release struct {
 	Summaries []*Summary
 	// misses holds the names in the overlay, containers' included, that match nothing or too much.
 	misses []finding.Finding
+	// spare holds the misses that are no fault.
+	spare []finding.Finding
 	// followers maps a renamed workload or container to the names in the overlay that follow it.
 	followers map[kube.ID][]finding.Origin
 	// byName is filled in by [Release.identities].
@@ -43,7 +48,8 @@ type Release struct {
 
 // Conclude runs the release checks, and gathers all findings.
 func Conclude(c *Context, summaries []*Summary) Assessment {
-	r := &Release{Summaries: summaries, misses: missesOf(c, summaries), followers: followersOf(c, summaries)}
+	r := &Release{Summaries: summaries, followers: followersOf(c, summaries)}
+	r.spare, r.misses = partition(missesOf(c, summaries), match.IsSpare)
 	a := Assessment{Renames: c.History.Renames, Namesakes: c.Release.Namesakes(), Kubernetes: c.Kubernetes}
 	a.Followers = slices.Concat(slices.Collect(maps.Values(r.followers))...)
 	for _, s := range summaries {
@@ -60,6 +66,8 @@ func Conclude(c *Context, summaries []*Summary) Assessment {
 			a.Findings = append(a.Findings, f)
 		}
 	}
+	a.Spare, a.Findings = partition(a.Findings, isSpare)
+	a.Spare = append(a.Spare, r.spare...)
 	finding.Sort(a.Findings)
 	return a
 }

@@ -34,6 +34,8 @@ type Options struct {
 	Locked bool
 	// Decided holds the renames that the user has settled by hand, which the lock already follows.
 	Decided []rename.Rename
+	// Dropped holds what the lock has been made to forget, since the user has dropped the shared rules for it.
+	Dropped []rename.Doubt
 }
 
 // Cluster is what is known of where the release will run.

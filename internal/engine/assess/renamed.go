@@ -67,6 +67,7 @@ func checkRenamed(c *Context, r *Release) (found []finding.Finding) {
 		f = r.withOrphan(c, f, renamed).WithActions(finding.FollowRename, finding.Retarget)
 		if followers := r.followers[renamed.To]; len(followers) > 0 {
 			f = f.WithDetail("its rules follow it").WithActions(finding.DropRule).At("", followers[0])
+			f = withSharedFollowers(c, f, renamed, followers)
 		} else if f = f.In("", locations[renamed.To]); f.Hint == "" || renamed.From.Kind == "Job" {
 			f.Severity = finding.Note // no rule is affected, and nothing is left running
 		}
@@ -138,14 +139,15 @@ func checkAdded(c *Context, r *Release) (found []finding.Finding) {
 
 // checkRemoved reports the workloads and containers that are gone, unless a rule's miss says so already.
 func checkRemoved(c *Context, r *Release) (found []finding.Finding) {
-	if len(c.History.Doubts) == 0 {
+	doubts := slices.Concat(c.History.Doubts, c.Dropped)
+	if len(doubts) == 0 {
 		return nil
 	}
 	isMissed := map[kube.ID]bool{}
 	for _, f := range slices.Concat(r.misses, objectFindings(c, r)) {
 		isMissed[f.Former] = true
 	}
-	for _, doubt := range c.History.Doubts {
+	for _, doubt := range doubts {
 		if isMissed[doubt.From] {
 			continue
 		}
@@ -159,7 +161,7 @@ func checkRemoved(c *Context, r *Release) (found []finding.Finding) {
 				f.Problem += ", but stays in the cluster"
 			}
 		}
-		found = append(found, f)
+		found = append(found, r.withSharedName(c, f))
 	}
 	return found
 }

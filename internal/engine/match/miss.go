@@ -38,6 +38,12 @@ func miss(code finding.Code, target kube.ID, format string, args ...any) finding
 	return finding.New(code, target, format, args...).WithActions(finding.Retarget, finding.DropRule)
 }
 
+// IsSpare reports whether a miss is no fault, since a shared rule need not match in every release.
+// It is one if the lock has the name, and the vendor may have renamed that.
+func IsSpare(miss finding.Finding) bool {
+	return miss.Origin.Shared && miss.Code == finding.NoMatch && (miss.Former == kube.ID{} || len(miss.Candidates) == 0)
+}
+
 func (m *Matches) ambiguous(q query, found []*release.Object) finding.Finding {
 	f := miss(finding.Ambiguous, partialID(q.Selector), "%s fits %s", q.Selector, m.Release.Namesakes().Join(IDs(found), "and", 5))
 	f.Candidates, f.Hint = IDs(found), "add kind or namespace to pick one, or use a glob for all"
@@ -62,13 +68,13 @@ func (m *Matches) noMatch(q query) finding.Finding {
 	}
 	f := miss(finding.NoMatch, partialID(q.Selector), "no %s matches %s", noun, q.Selector).At("", q.origin)
 	f.Hint = "correct the rule, or mark it optional: true"
-	if len(m.Misses) < rankedMisses {
+	if len(m.Misses) < rankedMisses && !q.origin.Shared {
 		f.Candidates = m.rank(q)
 	}
 	if likeliest := f.Candidates[:min(len(f.Candidates), shownCandidates)]; len(likeliest) > 0 {
 		f.Hint = "did you mean " + m.Release.Namesakes().Join(likeliest, "or", shownCandidates) + "? " + f.Hint
 	}
-	if q.workloadsOnly {
+	if q.workloadsOnly && !q.origin.Shared {
 		f = m.withCustomResources(f, q)
 	}
 	if q.workloadsOnly && isFromHelm3(m.Release) {

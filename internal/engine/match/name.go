@@ -19,7 +19,7 @@ type query struct {
 // pick returns the objects that a query selects, and records a miss or a followed rename.
 func (m *Matches) pick(q query) []*release.Object {
 	found := slices.DeleteFunc(m.follow(q), func(o *release.Object) bool { return !hasLabels(o, q.Selector) })
-	rule := finding.Origin{File: q.origin.File, Path: rules.RuleOf(q.origin.Path)}
+	rule := q.origin.At(rules.RuleOf(q.origin.Path))
 	for i, exception := range q.Except {
 		found = m.except(found, query{Selector: Exception(q.Selector, exception, q.workloadsOnly), origin: rule.Key("except").Index(i), workloadsOnly: q.workloadsOnly})
 	}

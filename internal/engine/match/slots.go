@@ -37,7 +37,7 @@ func (m *Matches) componentsOf(object *release.Object, q query) (found []*releas
 	}
 	for _, w := range object.Components() {
 		if former, _ := m.History.FormerID(w.ID); len(found) == 0 && former.Component == string(q.Component) {
-			rule := finding.Origin{File: q.origin.File, Path: rules.RuleOf(q.origin.Path)}
+			rule := q.origin.At(rules.RuleOf(q.origin.Path))
 			found, m.Followers[w.ID] = append(found, w), append(m.Followers[w.ID], rule.Key("component"))
 		}
 	}

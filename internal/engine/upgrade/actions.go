@@ -95,7 +95,7 @@ func retarget(in state, f finding.Finding, to kube.ID) (state, error) {
 		in.Overlay, in.Lock, err = moveTo(in, rename.Rename{From: f.Former, To: to})
 		return in, err
 	}
-	root, rulePath := in.Overlay.Value(), rules.RuleOf(f.Origin.Path)
+	root, rulePath := in.Overlay.FileOf(f.Origin).Value(), rules.RuleOf(f.Origin.Path)
 	name := tree.NewString(to.Name)
 	if to.Container != "" {
 		name = tree.NewString(to.Container)
@@ -126,12 +126,9 @@ func retarget(in state, f finding.Finding, to kube.ID) (state, error) {
 	})
 }
 
-// changed returns s with another value of the overlay, for the rule of f, if that changes only objects that mayChange allows.
+// changed returns s with another value of the file that has the rule of f, if that changes only objects that mayChange allows.
 func (s state) changed(f finding.Finding, root *tree.Value, mayChange func(*release.Object) bool) (state, error) {
-	if f.Origin.File != s.Overlay.Name {
-		return s, errInherited(f.Origin)
-	}
-	overlay, err := s.Overlay.Change(root)
+	overlay, err := s.Overlay.ChangeFile(s.Overlay.FileOf(f.Origin), root)
 	if err != nil {
 		return s, err
 	}
@@ -157,7 +154,7 @@ func dropRule(in state, f finding.Finding) (_ state, err error) {
 		return dropContainer(in, in.currentID(f.Former))
 	case isMiss || isOfWorkloadException:
 		// A name that misses reaches nothing, but an exception that fits several has left them all out.
-		in, err = in.changed(f, without(in.Overlay.Value(), f.Origin.Path), func(object *release.Object) bool {
+		in, err = in.changed(f, without(in.Overlay.FileOf(f.Origin).Value(), f.Origin.Path), func(object *release.Object) bool {
 			return isOfWorkloadException && object.ID.Name == f.Target.Name
 		})
 	case f.Target.Container != "" && isAboutPatch(f):

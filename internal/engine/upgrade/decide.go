@@ -26,6 +26,9 @@ func decideAll(in state, decisions []Decision) (_ state, renames []rename.Rename
 	for _, d := range decisions {
 		before := in
 		r, err := decide(&in, d, renames)
+		if err == nil {
+			in, err = before.decidedHere(in, d, r)
+		}
 		if err == nil && in.Lock != before.Lock {
 			in, err = keepFollowing(before, in.Input, before.lockedAs(r))
 		}

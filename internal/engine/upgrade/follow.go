@@ -247,6 +247,8 @@ func keepFollowing(before state, after engine.Input, settled kube.ID) (state, er
 	}
 	before.Overlay = after.Overlay
 	var err error
-	next.Overlay, err = follow(before, lost, goal{history: history})
+	if next.Overlay, err = follow(before, lost, goal{history: history}); err == nil {
+		next.Overlay, err = before.inOwnFile(next, withCopies, renameHint(lost...))
+	}
 	return next, err
 }

@@ -39,16 +39,13 @@ type partChange func(root *tree.Value, path tree.Path) *tree.Value
 
 // changePart returns the overlay with a part of a rule changed for one workload or container, and for nothing else that the rule reaches.
 func changePart(in state, origin finding.Origin, target kube.ID, change partChange) (*rules.Overlay, error) {
-	w, object, outer := newRewriter(in), in.Release.Find(target), outermostRule(origin).Path
-	if origin.File != in.Overlay.Name {
-		return nil, errInherited(origin)
-	}
+	w, object, outer := newRewriter(in), in.Release.Find(target), outermostRule(origin)
 	if others := w.otherComponents(outer, target); len(others) > 0 {
 		return nil, fmt.Errorf("the rule also reaches %s; give %s a rule of its own first", textfmt.Join(others, "and", 3), target.Component)
 	}
 	inRule := func(replacement func(*rule) []*tree.Value) func(*rule) []*tree.Value {
 		return func(r *rule) []*tree.Value {
-			if !slices.Equal(r.path, outer) || !slices.Contains(r.reached, object) {
+			if !r.origin.Equal(outer) || !slices.Contains(r.reached, object) {
 				return only(r.value)
 			}
 			return replacement(r)
@@ -65,18 +62,18 @@ func changePart(in state, origin finding.Origin, target kube.ID, change partChan
 	}
 	return w.proven(inRule(func(r *rule) []*tree.Value {
 		return w.changeFor(r, object, func(value *tree.Value) *tree.Value {
-			value, part := w.splitOffContainer(r, value, origin.Path[len(outer):], target)
-			alone := tree.Keys(outer[len(outer)-2].Key).Index(0)
+			value, part := w.splitOffContainer(r, value, origin.Path[len(outer.Path):], target)
+			alone := tree.Keys(r.list().Key).Index(0)
 			return change(tree.NewMap().With(alone[0].Key, tree.NewList(value)), alone.Join(part)).At(alone)
 		})
 	}), goal{changes: []*release.Object{object}})
 }
 
-// otherComponents returns the components of the target's object that the rule at path reaches too. No exception can tell them apart.
-func (w *rewriter) otherComponents(path tree.Path, target kube.ID) (names []string) {
+// otherComponents returns the components of the target's object that the rule at origin reaches too. No exception can tell them apart.
+func (w *rewriter) otherComponents(origin finding.Origin, target kube.ID) (names []string) {
 	for _, r := range w.rules {
 		for _, reached := range w.matches.Targets(r.ofWorkloads) {
-			if slices.Equal(r.path, path) && reached.ID.Object() == target.Object() && reached.ID != target.In("") {
+			if r.origin.Equal(origin) && reached.ID.Object() == target.Object() && reached.ID != target.In("") {
 				names = append(names, reached.ID.Title())
 			}
 		}
@@ -103,7 +100,3 @@ func (w *rewriter) splitOffContainer(r *rule, value *tree.Value, part tree.Path,
 
 // isInExcept reports whether a path from a rule leads to its exceptions.
 func isInExcept(part tree.Path) bool { return len(part) > 0 && part[0].Key == "except" }
-
-func errInherited(origin finding.Origin) error {
-	return &finding.InputError{Location: finding.Location{File: origin.File}, Problem: "the rule is in this overlay, which others may use too", Hint: "edit it there"}
-}

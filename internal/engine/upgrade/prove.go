@@ -31,6 +31,9 @@ type meaningError struct {
 	// objects come out differently. Without any, miss is a name that would stop matching.
 	objects []*release.Object
 	miss    finding.Finding
+	// shared, if set, is the rule of a shared file that would have to change, and hint says how.
+	shared finding.Location
+	hint   string
 }
 
 func (e *meaningError) Error() string { return strings.Join(e.finding().Clauses(), "; ") }
@@ -41,7 +44,11 @@ func (e *meaningError) finding() finding.Finding {
 		names := textfmt.Join(fullNames(match.IDs(e.objects)), "and", 3)
 		f = finding.New(finding.Refused, e.objects[0].ID, "refit cannot rewrite the overlay without changing what it does to %s", names)
 	}
-	f.Profile = e.profile
+	if f.Profile = e.profile; e.hint != "" {
+		f.Problem = fmt.Sprintf("the rule at %s:%d has to change, since nothing in this overlay can make up for it, and refit leaves a shared file alone", e.shared.File, e.shared.Line)
+		f.Location, f.Hint = e.shared, e.hint
+		return f
+	}
 	return f.WithHint("make this change in the overlay by hand")
 }
 
@@ -89,7 +96,7 @@ type comparison struct {
 // prove renders each profile under the overlay of s and under its rewrite, and compares. It parses only the
 // objects whose rules differ, and each of those once.
 func (s state) prove(rewritten *rules.Overlay, g goal) error {
-	if rewritten == s.Overlay && (g.history == nil || !s.hasRulesFromElsewhere()) {
+	if rewritten == s.Overlay {
 		return nil
 	}
 	if g.history == nil {
@@ -127,7 +134,7 @@ func (s state) prove(rewritten *rules.Overlay, g goal) error {
 		if len(refusal.objects) > 0 {
 			return refusal
 		}
-		if misses := c.after.Matches.Misses; len(g.changes) == 0 && len(misses) > len(c.before.Matches.Misses) {
+		if misses := faultyMisses(c.after); len(g.changes) == 0 && len(misses) > len(faultyMisses(c.before)) {
 			refusal.miss = misses[len(misses)-1]
 			return refusal
 		}
@@ -135,12 +142,8 @@ func (s state) prove(rewritten *rules.Overlay, g goal) error {
 	return nil
 }
 
-// hasRulesFromElsewhere reports whether a rule is in another file. No rewrite reaches it, so it may stop following a rename.
-func (s state) hasRulesFromElsewhere() bool {
-	return slices.ContainsFunc(s.Overlay.Sections(), func(section *rules.Section) bool {
-		return slices.ContainsFunc(section.Workloads, func(r *rules.Rule) bool { return r.Origin.File != s.Overlay.Name }) ||
-			slices.ContainsFunc(section.Objects, func(r *rules.ObjectRule) bool { return r.Origin.File != s.Overlay.Name })
-	})
+func faultyMisses(plan *edit.Plan) []finding.Finding {
+	return slices.DeleteFunc(slices.Clone(plan.Matches.Misses), match.IsSpare)
 }
 
 func isSameOutcome(before, after *edit.Object) bool {

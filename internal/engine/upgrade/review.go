@@ -57,6 +57,9 @@ func Settle(in engine.Input, f finding.Finding, action finding.Action, to kube.I
 	default:
 		s, err = accept(s, f)
 	}
+	if err == nil {
+		s, err = before.settledHere(s, f, action, to)
+	}
 	if err == nil && s.Lock != before.Lock && len(before.history.Renames) > 0 {
 		s, err = keepFollowing(before, s.Input, f.Former)
 	}

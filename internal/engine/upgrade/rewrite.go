@@ -5,6 +5,7 @@ import (
 
 	"refit/internal/config/rules"
 	"refit/internal/engine/match"
+	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/release"
 	"refit/internal/yaml/tree"
@@ -23,7 +24,9 @@ type rewriter struct {
 // rule is a workload rule or an objects rule, with what it reaches.
 type rule struct {
 	rules.Selector
-	path tree.Path
+	origin  finding.Origin
+	file    *rules.Overlay
+	profile string
 	// value is as the file has it, or with isQuoted as [rule.copyFor] gives it.
 	value    *tree.Value
 	isQuoted bool
@@ -41,11 +44,9 @@ func newRewriter(in state) *rewriter {
 			patched[r] = append(patched[r], object)
 		}
 	}
-	add := func(file string, r *rule) {
-		if file == in.Overlay.Name {
-			r.value = in.Overlay.Value().At(r.path)
-			w.rules = append(w.rules, r)
-		}
+	add := func(r *rule) {
+		r.file, r.profile = in.Overlay.FileOf(r.origin), rules.ProfileOf(r.origin)
+		r.value, w.rules = r.file.Value().At(r.origin.Path), append(w.rules, r)
 	}
 	for _, section := range w.matches.Sections {
 		for _, r := range section.Workloads {
@@ -53,26 +54,44 @@ func newRewriter(in state) *rewriter {
 			for _, target := range w.matches.Targets(r) {
 				reached = append(reached, target.Object)
 			}
-			add(r.Origin.File, &rule{Selector: r.Selector, path: r.Origin.Path, ofWorkloads: r, reached: slices.Compact(reached)})
+			add(&rule{Selector: r.Selector, origin: r.Origin, ofWorkloads: r, reached: slices.Compact(reached)})
 		}
 		for _, r := range section.Objects {
-			add(r.Origin.File, &rule{Selector: r.Selector, path: r.Origin.Path, ofObjects: r, reached: patched[r]})
+			add(&rule{Selector: r.Selector, origin: r.Origin, ofObjects: r, reached: patched[r]})
 		}
 	}
 	return w
 }
 
 // replace returns the overlay with each rule replaced by the rules that change returns for it.
-func (w *rewriter) replace(change func(*rule) []*tree.Value) (*rules.Overlay, error) {
-	root, list := w.Overlay.Value(), func(r *rule) tree.Path { return r.path[:len(r.path)-1] }
-	var items []*tree.Value
-	for i, r := range w.rules {
-		items = append(items, change(r)...)
-		if i == len(w.rules)-1 || !slices.Equal(list(r), list(w.rules[i+1])) {
-			root, items = root.Set(list(r), tree.NewList(items...).OrNil()), nil
+func (w *rewriter) replace(change func(*rule) []*tree.Value) (overlay *rules.Overlay, err error) {
+	overlay = w.Overlay
+	for _, file := range w.Overlay.Files() {
+		root, list := file.Value(), func(r *rule) tree.Path { return r.origin.Path[:len(r.origin.Path)-1] }
+		ofFile := slices.DeleteFunc(slices.Clone(w.rules), func(r *rule) bool { return r.file != file })
+		var items []*tree.Value
+		for i, r := range ofFile {
+			items = append(items, change(r)...)
+			if i == len(ofFile)-1 || !slices.Equal(list(r), list(ofFile[i+1])) {
+				root, items = root.Set(list(r), tree.NewList(items...).OrNil()), nil
+			}
+		}
+		if overlay, err = overlay.ChangeFile(file, root); err != nil {
+			return nil, err
 		}
 	}
-	return w.Overlay.Change(root)
+	return overlay, nil
+}
+
+// list returns the key of the list that the rule is in.
+func (r *rule) list() tree.Step { return r.origin.Path[len(r.origin.Path)-2] }
+
+// content is equal for rules that do the same to an object that both reach, container rules aside.
+func (r *rule) content() string {
+	if r.ofWorkloads != nil {
+		return "workloads" + r.ofWorkloads.Content
+	}
+	return "objects" + r.ofObjects.Content
 }
 
 // only returns a rule's value as a list of one, or of none for nil.

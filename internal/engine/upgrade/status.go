@@ -56,6 +56,9 @@ func ruleStatuses(in state, assessed assess.Assessment, decided []rename.Rename)
 	}
 	m := in.matchAll()
 	add := func(section *rules.Section, s rules.Selector, origin finding.Origin, targets []kube.ID) {
+		if origin.Shared && len(targets) == 0 && worst[origin.String()] == "" {
+			return // it is for other releases
+		}
 		raise(origin, Unused)
 		if len(targets) > 0 {
 			raise(origin, Applied)

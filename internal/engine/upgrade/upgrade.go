@@ -2,6 +2,7 @@
 package upgrade
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -54,7 +55,7 @@ func Plan(in engine.Input, decisions []Decision, clusterFor engine.ClusterFor) (
 		return nil, err
 	}
 	u := &Upgrade{IsFirst: in.Lock == nil, Added: s.history.Added()}
-	u.Overlay, err = follow(s, s.history.Renames, goal{history: drift.Compare(s.Release, nil)})
+	u.Overlay, err = followedHere(s)
 	refusal, isRefused := errors.AsType[*meaningError](err)
 	if isRefused {
 		u.Overlay = s.Overlay
@@ -71,12 +72,12 @@ func Plan(in engine.Input, decisions []Decision, clusterFor engine.ClusterFor) (
 	// Beside another error, which is enough to stop the upgrade, this one may be a mere consequence.
 	if isRefused && !finding.Fails(u.Findings, false) {
 		f := refusal.finding()
-		f.Location.File = s.Overlay.Name
+		f.Location.File = cmp.Or(f.Location.File, s.Overlay.Name)
 		u.Findings = slices.Insert(u.Findings, 0, f)
 	}
 	u.Renames = slices.Concat(u.Renames, decided)
 	u.Rules = ruleStatuses(s, u.Assessment, decided)
-	for _, doubt := range s.history.Doubts {
+	for _, doubt := range slices.Concat(s.history.Doubts, s.Dropped) {
 		u.Removed = append(u.Removed, doubt.From)
 	}
 	return u, nil

@@ -51,7 +51,7 @@ func listsAllButDaemonSet(kinds []string) bool {
 func placesDaemonSets(o *rules.Overlay) bool {
 	for _, section := range o.Sections() {
 		for _, rule := range section.Workloads {
-			if isForAll(rule) && !sparesDaemonSets(rule) && placementOf(rule.Edits) != nil {
+			if !rule.Origin.Shared && isForAll(rule) && !sparesDaemonSets(rule) && placementOf(rule.Edits) != nil {
 				return true
 			}
 		}

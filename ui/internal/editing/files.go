@@ -5,7 +5,6 @@ import (
 
 	"refit/internal/app"
 	"refit/internal/config/lock"
-	"refit/internal/config/rules"
 	"refit/ui/internal/recovery"
 )
 
@@ -64,7 +63,7 @@ func (s *Session) Draft() func() *recovery.Draft {
 
 // Restore returns the edit that brings a draft back. What was settled for another release stays out.
 func (s *Session) Restore(draft *recovery.Draft) (Edit, error) {
-	overlay, err := rules.Parse(s.now.Overlay.Name, draft.Overlay)
+	overlay, err := s.now.Overlay.Reparse(draft.Overlay)
 	if err == nil && overlay.Source != "" && s.now.Overlay.Source != "" {
 		overlay, err = overlay.WithSource(s.now.Overlay.Source)
 	}

@@ -61,6 +61,8 @@ func (v *View) Settle(f finding.Finding, action finding.Action, to kube.ID) (Edi
 	label := string(action) + ": " + ShortName(cmp.Or(to, f.Target))
 	switch glob := v.GlobOf(f); {
 	case action != finding.DropRule:
+	case f.Origin.Shared:
+		label = "do without the rule of " + f.Origin.File + ": " + ShortName(f.Target)
 	case isAboutException(f):
 		label = "drop the exception: " + ShortName(f.Target)
 	case glob != "" && globOf(in.Overlay, f) == glob:

@@ -2,6 +2,7 @@ package editing
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -116,19 +117,39 @@ func (s Subject) intents() (intents []*setting.Setting) {
 // causeOfChange names what may have changed a setting that no rule names, or returns "".
 func (s Subject) causeOfChange(row *setting.Setting, intents []*setting.Setting) string {
 	related := slices.IndexFunc(intents, func(intent *setting.Setting) bool { return intent.Group == row.Group })
-	switch {
-	case s.IsAll() || row.Shape == setting.Intent:
+	if s.IsAll() || row.Shape == setting.Intent {
 		return ""
-	case slices.ContainsFunc(s.layers(), func(l layer) bool { return l.Defaults.Get(row.Key) != nil }):
-		return "defaults"
+	}
+	switch defaults, patches := s.lastWith(func(l layer) *tree.Value { return l.Defaults.Get(row.Key) }), s.Matches.PatchesOf(s.Chosen[0].Object); {
+	case !defaults.IsZero():
+		return s.inFile("defaults", defaults)
 	case len(intents) > 1 && related < 0:
 		return "intent"
 	case len(intents) > 0:
-		return intents[max(related, 0)].Key
-	case len(s.Matches.PatchesOf(s.Chosen[0].Object)) > 0:
-		return "patch"
+		key := intents[max(related, 0)].Key
+		return s.inFile(key, s.In("").lastWith(func(l layer) *tree.Value { return l.Values.Get(key) }))
+	case len(patches) > 0:
+		return s.inFile("patch", patches[len(patches)-1].Origin)
 	}
 	return ""
+}
+
+// lastWith returns the last of the subject's rules that has a value, if there is one.
+func (s Subject) lastWith(value func(layer) *tree.Value) finding.Origin {
+	for _, l := range slices.Backward(s.layers()) {
+		if value(l) != nil {
+			return l.Origin
+		}
+	}
+	return finding.Origin{}
+}
+
+// inFile adds the place of a cause that lies in a shared file.
+func (s Subject) inFile(cause string, origin finding.Origin) string {
+	if !origin.Shared {
+		return cause
+	}
+	return fmt.Sprintf("%s at %s:%d", cause, origin.File, s.Overlay.Locate(origin).Line)
 }
 
 func (s Subject) containerRows() []Row {

@@ -81,8 +81,10 @@ func (s *Session) Try(state State) (*View, error) {
 
 // clusterFor carries the node list of the command line over to any profile that has none of its own.
 func (s *Session) clusterFor(state State) (*assess.Cluster, error) {
-	section := state.Overlay.Section(state.Profile)
-	hasOwn := state.Profile != s.files.Profile && section != nil && section.Nodes != ""
+	sections, _ := state.Overlay.Active(state.Profile) // the engine reports an unknown profile
+	hasOwn := state.Profile != s.files.Profile && slices.ContainsFunc(sections, func(section *rules.Section) bool {
+		return section.Nodes != "" && section.Profile == sections[len(sections)-1].Profile
+	})
 	if given := s.files.GivenCluster(); given != nil && !hasOwn {
 		return given, nil
 	}

@@ -2,10 +2,13 @@ package editing
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"refit/internal/config/rules"
 	"refit/internal/config/setting"
+	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/release"
 	"refit/internal/yaml/tree"
@@ -140,8 +143,10 @@ func (s Subject) origin(l layer, row *setting.Setting) (Source, string) {
 		own = s.addressOf(s.Chosen[0])
 	}
 	switch {
-	case !s.isInProfile(l.rule) && profileOf(l.Origin) != "":
-		return Inherited, "profile " + profileOf(l.Origin)
+	case l.Origin.Shared:
+		return Inherited, s.sharedAt(l.Origin)
+	case !s.isInProfile(l.rule) && rules.ProfileOf(l.Origin) != "":
+		return Inherited, "profile " + rules.ProfileOf(l.Origin)
 	case !s.isInProfile(l.rule):
 		return Inherited, fromBase
 	case isForAll(l.rule) && !s.IsAll():
@@ -154,12 +159,20 @@ func (s Subject) origin(l layer, row *setting.Setting) (Source, string) {
 	return Own, ""
 }
 
+// sharedAt names a rule of a shared file. The first word is for where there is little room.
+func (v *View) sharedAt(origin finding.Origin) string {
+	name := filepath.Base(origin.File)
+	return fmt.Sprintf("%s rule at %s:%d", strings.TrimSuffix(name, filepath.Ext(name)), origin.File, v.Overlay.Locate(origin).Line)
+}
+
 func (l layer) isAt(edits rules.Edits) bool { return l.Origin.Equal(edits.Origin) }
 
 // Line returns where the subject's last rule is in the overlay.
 func (s Subject) Line() int {
-	if layers := s.layers(); len(layers) > 0 {
-		return s.Overlay.Locate(layers[len(layers)-1].Origin).Line
+	for _, l := range slices.Backward(s.layers()) {
+		if !l.Origin.Shared {
+			return s.Overlay.Locate(l.Origin).Line
+		}
 	}
 	return 1
 }

@@ -126,19 +126,11 @@ func (v *View) SourceOf(object *release.Workload) Source {
 
 // isInProfile reports whether a rule that applies is in the section being edited.
 func (v *View) isInProfile(r *rules.Rule) bool {
-	return profileOf(r.Origin) == v.EditedProfile()
+	return !r.Origin.Shared && rules.ProfileOf(r.Origin) == v.EditedProfile()
 }
 
 // EditedProfile returns the profile that edits go to, which of several is the last.
 func (v *View) EditedProfile() string { return v.Overlay.Section(v.Profile).Profile }
-
-// profileOf returns the profile that a part of an overlay is in, or "" for the top level.
-func profileOf(origin finding.Origin) string {
-	if len(origin.Path) > 1 && origin.Path[0].Key == "profiles" {
-		return origin.Path[1].Key
-	}
-	return ""
-}
 
 // withOverlay returns the edit that leads to another overlay, which may have lost the profile.
 func (v *View) withOverlay(overlay *rules.Overlay, label string) Edit {
@@ -151,7 +143,7 @@ func (v *View) withOverlay(overlay *rules.Overlay, label string) Edit {
 
 // Rewrite returns the edit that replaces the overlay's text.
 func (v *View) Rewrite(text string) (Edit, error) {
-	overlay, err := rules.Parse(v.Overlay.Name, text)
+	overlay, err := v.Overlay.Reparse(text)
 	if err != nil {
 		return Edit{}, err
 	}
