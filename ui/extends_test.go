@@ -25,7 +25,7 @@ func onPolicy(t *testing.T) *driver {
 }
 
 func TestAValueShowsItsSharedFile(t *testing.T) {
-	d := onPolicy(t).keys("j enter / priorityClassName enter").sees("addons ‹policy›", "policy.yaml:4")
+	d := onPolicy(t).keys("enter / priorityClassName enter").sees("addons ‹policy›", "policy.yaml:4")
 	d.keys("r").holds("extends: policy.yaml\nworkloads: [{name: pebble-controller, priorityClassName: system-cluster-critical}]")
 }
 
@@ -34,7 +34,7 @@ func TestAnEditGoesToTheOverlaysPartOfASharedProfile(t *testing.T) {
 	if err := d.session.SwitchProfile("edge"); err != nil {
 		t.Fatal(err)
 	}
-	d.keys("j enter / site enter r").holds("extends: policy.yaml\nprofiles: {edge: {workloads: [{name: pebble-controller, remove: [labels.site]}]}}")
+	d.keys("enter / site enter r").holds("extends: policy.yaml\nprofiles: {edge: {workloads: [{name: pebble-controller, remove: [labels.site]}]}}")
 }
 
 func TestEditingAsTextFollowsExtends(t *testing.T) {
