@@ -69,7 +69,7 @@ func run(ctx context.Context, config Config, keys keymap) error {
 
 func open(ctx context.Context, config Config, keys keymap) (*model, error) {
 	files, err := workspace.Open(ctx, workspace.Options{
-		Release: config.Release, Overlay: config.Overlay, OverlayMayBeMissing: true, Profile: config.Profile,
+		Release: config.Release, Overlay: config.Overlay, OverlayMayBeMissing: true, Reviews: true, Profile: config.Profile,
 		Nodes: config.Nodes, Cluster: config.Cluster, Kubeconfig: config.Kubeconfig, Context: config.Context,
 		Reader: source.ForUser(os.Stdin, os.Stderr, config.Offline),
 	})

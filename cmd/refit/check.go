@@ -22,6 +22,7 @@ list, also say on which nodes each workload's pods can run. No overlay is needed
 	verbose := cmd.Flags().BoolP("verbose", "v", false, "in text, say why nodes are out even where the pods fit, and list alike findings one by one")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		flags.OverlayMayBeMissing = !cmd.Flags().Changed("overlay")
+		flags.Reviews = true
 		w, in, err := flags.open(cmd, args)
 		if err != nil {
 			return err

@@ -51,6 +51,7 @@ OLD and NEW are identities (Kind/namespace/name, with #container for a container
 		if err != nil {
 			return err
 		}
+		flags.Reviews = true
 		w, in, err := flags.open(cmd, args)
 		if err != nil {
 			return err

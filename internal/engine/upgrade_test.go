@@ -87,7 +87,8 @@ func TestRoutineReleasesRaiseNoWarning(t *testing.T) {
 			planned := plan(t, lockedOn(t, readRelease(t, files[i-1]), readRelease(t, files[i]), overlay))
 			onlyImages := !slices.ContainsFunc(planned.Changes, func(c drift.Change) bool { return c.Setting != "image" })
 			news := slices.DeleteFunc(planned.Findings, func(f finding.Finding) bool { return f.Code == finding.Invalid || f.Code == finding.Immutable })
-			if onlyImages && len(planned.Renames)+len(planned.Added)+len(planned.Removed) == 0 {
+			gainsPower := slices.ContainsFunc(news, func(f finding.Finding) bool { return f.Code == finding.RBACWidened || f.Code == finding.PrivilegeAdded })
+			if onlyImages && !gainsPower && len(planned.Renames)+len(planned.Added)+len(planned.Removed) == 0 {
 				if routine++; finding.Fails(news, true) {
 					t.Errorf("%s:\n%s", files[i], describe(news))
 				}

@@ -23,6 +23,11 @@ const (
 	VendorChanged     Code = "vendor-changed"
 	Added             Code = "added"
 	Immutable         Code = "immutable"
+	RBACWidened       Code = "rbac-widened"
+	PrivilegeAdded    Code = "privilege-added"
+	WebhookChanged    Code = "webhook-changed"
+	CRDChanged        Code = "crd-changed"
+	Downgrade         Code = "downgrade"
 	NamespaceLeft     Code = "namespace-left"
 	NamespaceUnstated Code = "namespace-unstated"
 	ListReplaced      Code = "list-replaced"
@@ -66,15 +71,20 @@ var Catalog = []Entry{
 	{VendorChanged, Warning, "Since the lock, the vendor changed a value that you override, or the placement of a workload whose placement you edit. It is a note where that switches one of your `defaults` off or on."},
 	{Added, Warning, "A workload or container is new since the lock. It is only a note if a glob rule reaches it."},
 	{Immutable, Warning, "A cluster that runs the locked release will refuse the update, as it does a changed selector. For a Job's template, and for a switch to `Recreate` under server-side apply, it is a note."},
+	{PrivilegeAdded, Warning, "Since the lock, a workload has gained host access, a capability or privilege, or a container has lost its hardening."},
 	{NamespaceLeft, Warning, "After `namespaces` moved everything it knows of, some text still mentions the old namespace."},
 	{APIVersionNotServed, Warning, "The [version of Kubernetes](kubernetes.md) has no API for an object: its `apiVersion` is removed, or yet to come. One that a cluster can turn on is a note."},
 	{Unread, Warning, "A document is not a Kubernetes object, or kubectl would skip it. A file left out of a folder is a note."},
 	{SourceChanged, Warning, "A URL that names a version or a commit gives other bytes than it did before."},
 	{DefaultReplaced, Warning, "An operator drops a value of its own once a component has yours, and refit cannot carry that value over."},
 	{Adopted, Note, "Since the lock, the vendor made your edit itself, and the result is what you had."},
-	{Removed, Note, "A locked workload or container is gone, and no rule names it. `kubectl apply` leaves a workload running."},
+	{Removed, Note, "A locked object or container is gone, and no rule names it. `kubectl apply` leaves the object in the cluster. It is a warning if that would break the cluster."},
+	{RBACWidened, Note, "Since the lock, a subject may do more than before. It is a warning for [a way to escalate](upgrades.md#what-may-the-vendor-do)."},
+	{WebhookChanged, Note, "Since the lock, a webhook is new, covers more, or fails closed. It is a warning if it fails closed on built-in kinds."},
+	{CRDChanged, Note, "Since the lock, a CRD no longer serves a version, or a field is gone, retyped or newly required. It is a warning if an object of the result is affected."},
+	{Downgrade, Note, "The release has a lower version than the locked one."},
 	{Lowered, Note, "A glob rule lowers a request, limit or priority that the vendor chose. `defaults` would keep the vendor's."},
-	{TooBig, Note, "An object needs `kubectl apply --server-side`, since its JSON does not fit in the 256 KiB of annotations. `check` and the UI say so; other commands only if the overlay is the cause."},
+	{TooBig, Note, "An object needs `kubectl apply --server-side`, since its JSON does not fit in the 256 KiB of annotations. `check` and the UI say so; other commands only if the overlay is the cause, or if it is new since the lock."},
 	{NamespaceUnstated, Note, "`namespaces` leaves out the objects that state no namespace. The key `namespace` gives them one."},
 	{ListReplaced, Note, "A patch replaces a list, or a flag a comma list, and some of the vendor's entries or fields are lost."},
 	{DuplicateKey, Note, "A map in the release has one key twice, with different values. Kubernetes keeps only the last."},

@@ -33,6 +33,8 @@ type Finding struct {
 	Problem string
 	Details []string
 	Hint    string
+	// Items lists in full what the problem and the details sum up, such as each permission. Only JSON has them.
+	Items []string
 	// Command is a shell command that carries out the hint, or "".
 	Command string
 	Profile string
@@ -42,6 +44,8 @@ type Finding struct {
 	Origin Origin
 	// Actions are the ways to settle a finding that awaits review.
 	Actions []Action
+	// IsFromReview is set for what comes of comparing the lock's facts. The lock lists such a finding once it is accepted.
+	IsFromReview bool
 	// Former is the identity that a renamed or missing target has in the lock.
 	Former kube.ID
 	// Candidates are what a rule that matches nothing may have meant, likeliest first.

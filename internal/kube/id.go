@@ -2,6 +2,7 @@
 package kube
 
 import (
+	"cmp"
 	"strings"
 
 	"refit/internal/text/textfmt"
@@ -113,6 +114,12 @@ func (id ID) Object() ID {
 func (id ID) Ungrouped() ID {
 	id.Group = ""
 	return id
+}
+
+// Compare orders objects by kind, namespace and name.
+func Compare(a, b ID) int {
+	return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Name, b.Name),
+		strings.Compare(a.Group, b.Group))
 }
 
 // Namesakes holds the ungrouped identities that objects of several groups share.

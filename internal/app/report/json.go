@@ -17,6 +17,7 @@ type (
 		Findings  []jsonFinding   `json:"findings"`
 		Renames   []jsonRename    `json:"renames"`
 		Placement []jsonPlacement `json:"placement"`
+		Review    *jsonReview     `json:"review,omitempty"`
 		*jsonUpgrade
 	}
 	jsonFinding struct {
@@ -30,6 +31,7 @@ type (
 		Line       int              `json:"line,omitempty"`
 		Column     int              `json:"column,omitempty"`
 		Candidates []string         `json:"candidates,omitempty"`
+		Items      []string         `json:"items,omitempty"`
 		Fix        *tree.Value      `json:"fix,omitempty"`
 	}
 	jsonRename struct {
@@ -64,6 +66,15 @@ type (
 		Profile string         `json:"profile,omitempty"`
 		File    string         `json:"file"`
 		Line    int            `json:"line"`
+	}
+	jsonReview struct {
+		From      string       `json:"from"`
+		To        string       `json:"to"`
+		Downgrade bool         `json:"downgrade"`
+		Partial   bool         `json:"partial"`
+		Restarts  []string     `json:"restarts"`
+		Images    []jsonChange `json:"images"`
+		Cleanup   string       `json:"cleanup"`
 	}
 	jsonChange struct {
 		Target  string `json:"target"`
@@ -106,19 +117,24 @@ func (r Report) json() string {
 			Rules: each(u.Rules, func(rule upgrade.RuleStatus) jsonRule {
 				return jsonRule{rule.Rule, rule.Status, each(rule.Targets, r.Namesakes.Name), rule.Profile, rule.Location.File, rule.Location.Line}
 			}),
-			Changes: each(u.Changes, func(c drift.Change) jsonChange {
-				return jsonChange{r.Namesakes.Name(c.Target), c.Setting, c.Old, c.New}
-			}),
-			Added: each(u.Added, r.Namesakes.Name), Removed: each(u.Removed, r.Namesakes.Name),
+			Changes: each(u.Changes, r.jsonChange),
+			Added:   each(u.Added, r.Namesakes.Name), Removed: each(u.Removed, r.Namesakes.Name),
 		}
 	}
+	if v := r.Review; v != nil {
+		out.Review = &jsonReview{v.From, v.To, v.IsDowngrade, v.IsPartial, each(v.Restarts, r.Namesakes.Name), each(v.Images, r.jsonChange), r.cleanup()}
+	}
 	return Encode(out)
+}
+
+func (r Report) jsonChange(c drift.Change) jsonChange {
+	return jsonChange{r.Namesakes.Name(c.Target), c.Setting, c.Old, c.New}
 }
 
 func (r Report) jsonFinding(f finding.Finding) jsonFinding {
 	return jsonFinding{
 		Code: f.Code, Severity: f.Severity, Target: r.Namesakes.Name(f.Target), Setting: f.Setting, Message: f.Message(), Profile: f.Profile,
-		File: f.Location.File, Line: f.Location.Line, Column: f.Location.Column, Candidates: each(f.Candidates, r.Namesakes.Name), Fix: f.Fix,
+		File: f.Location.File, Line: f.Location.Line, Column: f.Location.Column, Candidates: each(f.Candidates, r.Namesakes.Name), Items: f.Items, Fix: f.Fix,
 	}
 }
 

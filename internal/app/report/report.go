@@ -21,11 +21,12 @@ const (
 	GitHub   Format = "github"
 )
 
-// Report is what check or upgrade has to say.
+// Report is what check, upgrade or compare has to say.
 type Report struct {
-	Release string
+	// OldRelease is set by compare.
+	Release, OldRelease string
 	assess.Assessment
-	// Upgrade is set by upgrade, and Outcome then says what was written.
+	// Upgrade is set by upgrade and compare. Outcome says what an upgrade wrote.
 	Upgrade *upgrade.Upgrade
 	Outcome string
 	// Verbose has the text give each finding by itself, and the reasons of every placement.

@@ -27,6 +27,9 @@ func Findings(findings []finding.Finding, namesakes kube.Namesakes) string {
 
 func (r Report) text() string {
 	var parts []string
+	if r.Review != nil {
+		parts = append(parts, textfmt.Printable(r.title())+"\n")
+	}
 	for _, t := range r.upgradeTables() {
 		parts = append(parts, t.text())
 	}
@@ -34,7 +37,10 @@ func (r Report) text() string {
 		parts = append(parts, r.placementText())
 	}
 	if len(r.Findings) > 0 {
-		parts = append(parts, r.findingsText(r.Findings))
+		parts = append(parts, r.findingsText(r.inReviewOrder()))
+	}
+	if command := r.cleanupToShow(); command != "" {
+		parts = append(parts, cleanupTitle+"\n"+columns(each(strings.Split(command, "\n"), func(line string) []string { return []string{line} })))
 	}
 	return strings.Join(append(parts, textfmt.Printable(r.closingLine())+"\n"), "\n")
 }

@@ -15,13 +15,23 @@ type table struct {
 	title   string
 	columns []string
 	rows    [][]string
+	// count is how many things the rows stand for, if a row may hold several.
+	count int
+	// isNews keeps a short table open in a review, where others are folded.
+	isNews bool
 }
 
 func (r Report) upgradeTables() []table {
-	if r.Upgrade == nil {
-		return nil
+	var tables []table
+	if r.Upgrade != nil {
+		tables = append(tables, rulesTable(r.Upgrade))
 	}
-	tables := []table{rulesTable(r.Upgrade), turnoverTable(r.Upgrade), imagesTable(r.Upgrade), settingsTable(r.Upgrade)}
+	if r.Review != nil {
+		tables = append(tables, r.turnoverTable(), r.restartsTable(), r.imagesTable())
+	}
+	if r.Upgrade != nil {
+		tables = append(tables, settingsTable(r.Upgrade))
+	}
 	return slices.DeleteFunc(tables, func(t table) bool { return len(t.rows) == 0 })
 }
 
@@ -36,60 +46,6 @@ func rulesTable(u *upgrade.Upgrade) table {
 		t.rows = append(t.rows, []string{string(rule.Status), line, inProfile(rule.Rule, rule.Profile), reaches})
 	}
 	return t
-}
-
-func turnoverTable(u *upgrade.Upgrade) table {
-	t := table{title: "Workloads and containers", columns: []string{"change", "what"}}
-	for _, renamed := range u.Renames {
-		from := renamed.From.Short()
-		if renamed.From.Container != "" {
-			from = "#" + renamed.From.Container
-		}
-		t.rows = append(t.rows, []string{"renamed", fmt.Sprintf("%s, was %s", u.Namesakes.Name(renamed.To), from)})
-	}
-	for _, id := range u.Added {
-		t.rows = append(t.rows, []string{"added", u.Namesakes.Name(id)})
-	}
-	for _, id := range u.Removed {
-		t.rows = append(t.rows, []string{"removed", u.Namesakes.Name(id)})
-	}
-	return t
-}
-
-// imagesTable has one row for each change, however many containers share it.
-func imagesTable(u *upgrade.Upgrade) table {
-	t := table{title: "The vendor's images", columns: []string{"image", "change", "in"}}
-	type bump struct{ old, now string }
-	var order []bump
-	users := map[bump][]string{}
-	for _, change := range u.Changes {
-		if b := (bump{change.Old, change.New}); change.Setting == "image" {
-			if users[b] == nil {
-				order = append(order, b)
-			}
-			users[b] = append(users[b], change.Target.Container)
-		}
-	}
-	for _, b := range order {
-		old, now := kube.ParseImage(b.old), kube.ParseImage(b.now)
-		from := version(old)
-		if old.Repository != now.Repository {
-			from = old.Repository + ":" + from
-		}
-		in := users[b][0]
-		if len(users[b]) > 1 {
-			in = textfmt.Count(len(users[b]), "container")
-		}
-		t.rows = append(t.rows, []string{now.Repository, from + " → " + version(now), in})
-	}
-	return t
-}
-
-func version(image kube.Image) string {
-	if image.Digest == "" {
-		return cmp.Or(image.Tag, "latest")
-	}
-	return image.Tag + "@" + image.Digest[:min(len(image.Digest), len("sha256:")+8)]
 }
 
 func settingsTable(u *upgrade.Upgrade) table {

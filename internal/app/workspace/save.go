@@ -103,7 +103,7 @@ type SaveOptions struct {
 
 // SaveWith is [Workspace.Save] with options. Of two at once, one waits for the other.
 func (w *Workspace) SaveWith(overlay *rules.Overlay, locked *lock.Lock, options SaveOptions) error {
-	locked = w.withLeftBehind(locked)
+	locked = w.withSource(w.withLeftBehind(locked))
 	text, lockText := overlay.Text(), locked.Text()
 	// The overlay goes first. After a crash between the two, its new names match the
 	// release directly; a new lock beside the old overlay would have lost the renames.

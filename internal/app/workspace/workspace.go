@@ -41,6 +41,8 @@ type Options struct {
 	Cluster             bool
 	Kubeconfig, Context string
 	RequestTimeout      time.Duration
+	// Reviews lets the locked release be downloaded, where the lock cannot answer for it.
+	Reviews bool
 
 	Reader source.Reader
 	// Library, unless nil, shares the reading of extended overlays and node lists with other workspaces.
@@ -86,6 +88,9 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 	err = w.readRelease(ctx, options.Reader)
 	if err == nil && len(options.Release) == 0 {
 		err = w.checkNotLeftBehind()
+	}
+	if err == nil {
+		err = w.offerLockedRelease(ctx, options)
 	}
 	return w, err
 }

@@ -15,7 +15,8 @@ import (
 
 // amend passes a copy of the workload with the given identity through change.
 func (l *Lock) amend(id kube.ID, change func(w *Workload)) *Lock {
-	next := &Lock{Digest: l.Digest, LeftBehind: l.LeftBehind, Workloads: slices.Clone(l.Workloads), Objects: l.Objects}
+	next := new(*l)
+	next.Workloads = slices.Clone(l.Workloads)
 	for i, old := range next.Workloads {
 		if old.ID == id.In("") {
 			w := *old
@@ -78,7 +79,7 @@ func (l *Lock) Renamed(from kube.ID, to kube.ID, immutable *tree.Value) *Lock {
 	if values, isPatched := l.Objects[from]; isPatched {
 		next = next.WithObject(to, values)
 	}
-	return next
+	return next.withFactsCarriedOver(from, to)
 }
 
 // WithValue returns the lock with the vendor's new value of p.
@@ -109,7 +110,8 @@ func (l *Lock) WithImmutable(id kube.ID, fields *tree.Value) *Lock {
 
 // WithObject returns the lock with the vendor's new values for a patched object.
 func (l *Lock) WithObject(id kube.ID, values Values) *Lock {
-	next := &Lock{Digest: l.Digest, LeftBehind: l.LeftBehind, Workloads: l.Workloads, Objects: map[kube.ID]Values{}}
+	next := new(*l)
+	next.Objects = map[kube.ID]Values{}
 	maps.Copy(next.Objects, l.Objects)
 	next.Objects[id] = values
 	return next
@@ -117,7 +119,8 @@ func (l *Lock) WithObject(id kube.ID, values Values) *Lock {
 
 // WithIDs returns the lock with each identity passed through change. It returns l itself if none changes.
 func (l *Lock) WithIDs(change func(id kube.ID, isWorkload bool) kube.ID) *Lock {
-	next, changed := &Lock{Digest: l.Digest, LeftBehind: l.LeftBehind, Workloads: slices.Clone(l.Workloads), Objects: map[kube.ID]Values{}}, false
+	next, changed := new(*l), false
+	next.Workloads, next.Objects = slices.Clone(l.Workloads), map[kube.ID]Values{}
 	for i, old := range l.Workloads {
 		if id := change(old.ID, true); id != old.ID {
 			w := *old

@@ -8,6 +8,7 @@ import (
 
 	"refit/internal/config/setting"
 	"refit/internal/kube"
+	"refit/internal/kube/release"
 	"refit/internal/kube/rename"
 	"refit/internal/yaml/tree"
 )
@@ -21,6 +22,15 @@ type Lock struct {
 	Workloads  []*Workload
 	// Objects holds, for each patched object, the vendor's values of what the patches touch.
 	Objects map[kube.ID]Values
+	// Version is the release's, or "". Source has the URLs that it came from, if they need no credentials.
+	Version string
+	Source  []string
+	// FindRelease, unless nil, returns the release with this digest, or nil if it is not at hand. It is not stored.
+	FindRelease func() *release.Release
+
+	facts func() (factsByID, error)
+	// reviewed has the findings about the next release that the user has accepted so far.
+	reviewed []string
 }
 
 // PathFor returns where the lock of an overlay lives.

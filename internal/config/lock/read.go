@@ -20,12 +20,14 @@ const mendHint = "restore the lock from git, or delete it and run refit upgrade 
 
 // Parse reads a lock. The error is a [*finding.InputError].
 func Parse(name, text string) (*Lock, error) {
+	text, facts := cutFacts(text)
 	outline, entries := cutWorkloads(text)
 	r := read(name, outline)
 	if r.err != nil {
 		return nil, r.err
 	}
 	l := r.lock()
+	l.facts = lazyFacts(name, facts)
 	for _, entry := range parallel.Map(entries, func(p piece) readEntry { return readWorkload(name, p) }) {
 		l.Workloads = append(l.Workloads, entry.workload)
 		r.err = cmp.Or(r.err, entry.err)
@@ -123,10 +125,11 @@ func (r *reader) lock() *Lock {
 		r.fail(tree.Keys("apiVersion"), fmt.Sprintf("the lock is %s, from a newer refit; this one reads %s", version, apiVersion), "install a newer refit")
 	}
 	r.require(version == apiVersion && root.Get("kind").Text() == kind, nil, "it does not start with refit's header")
-	for _, key := range without(root, "apiVersion", "kind", "workloads", "objects", "sourceLeftBehind", "digest").Keys() {
+	for _, key := range without(root, "apiVersion", "kind", "version", "source", "workloads", "objects", "facts", "reviewed", "sourceLeftBehind", "digest").Keys() {
 		r.require(false, tree.Keys(key), fmt.Sprintf("unknown key %q", key))
 	}
 	l := &Lock{Digest: root.Get("digest").Text(), Objects: map[kube.ID]Values{}}
+	l.Version, l.Source, l.reviewed = root.Get("version").Text(), root.Get("source").Texts(), root.Get("reviewed").Texts()
 	l.LeftBehind = root.Get("sourceLeftBehind").Text()
 	r.require(len(l.Digest) == len("sha256:")+64, tree.Keys("digest"), "it is cut off before the end of its digest")
 	for i := range r.list(tree.Keys("workloads")) {

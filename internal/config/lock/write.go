@@ -1,7 +1,6 @@
 package lock
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -23,21 +22,29 @@ const (
 // Text returns the lock's file. Entries are sorted, so that a vendor's reordering makes
 // no diff. The digest comes last, so that a file that is cut off cannot pass for whole.
 func (l *Lock) Text() string {
-	byID := func(a, b kube.ID) int {
-		return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Name, b.Name),
-			strings.Compare(a.Group, b.Group))
-	}
-	sorted := slices.SortedStableFunc(slices.Values(l.Workloads), func(a, b *Workload) int { return byID(a.ID, b.ID) })
+	sorted := slices.SortedStableFunc(slices.Values(l.Workloads), func(a, b *Workload) int { return kube.Compare(a.ID, b.ID) })
 	workloads := parallel.Map(sorted, func(w *Workload) string { return entryText(w.value()) })
 	var objects []string
-	for _, id := range slices.SortedFunc(maps.Keys(l.Objects), byID) {
+	for _, id := range slices.SortedFunc(maps.Keys(l.Objects), kube.Compare) {
 		objects = append(objects, entryText(l.Objects[id].addTo(tree.NewStringMap("id", id.Full()))))
 	}
 	digest := "digest: " + yamledit.Inline(tree.NewString(l.Digest)) + "\n"
 	if l.LeftBehind != "" {
 		digest = "sourceLeftBehind: " + yamledit.Inline(tree.NewString(l.LeftBehind)) + "\n" + digest
 	}
-	return strings.Join(slices.Concat([]string{header}, section("workloads", workloads), section("objects", objects), []string{digest}), "")
+	origin := ""
+	if l.Version != "" {
+		origin = "version: " + yamledit.Inline(tree.NewString(l.Version)) + "\n"
+	}
+	return strings.Join(slices.Concat([]string{header, origin}, section("source", lines(l.Source)), section("workloads", workloads),
+		section("objects", objects), section("facts", l.factsText()), section("reviewed", lines(l.reviewed)), []string{digest}), "")
+}
+
+func lines(texts []string) (entries []string) {
+	for _, text := range texts {
+		entries = append(entries, entryText(tree.NewString(text)))
+	}
+	return entries
 }
 
 func entryText(entry *tree.Value) string { return yamledit.FormatCompact(tree.NewList(entry)) }

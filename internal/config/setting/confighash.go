@@ -12,7 +12,8 @@ import (
 	"refit/internal/yaml/tree"
 )
 
-const hashAnnotation = "refit/config-hash"
+// HashAnnotation is where configHash puts its hash on a pod.
+const HashAnnotation = "refit/config-hash"
 
 func applyConfigHash(e *Editor, mine *tree.Value) {
 	e.configHash = finding.Origin{}
@@ -22,7 +23,7 @@ func applyConfigHash(e *Editor, mine *tree.Value) {
 }
 
 func (e *Editor) finishConfigHash(context Context) {
-	used := configsUsedBy(e.Workload)
+	used := ConfigsUsedBy(e.Workload)
 	hash := sha256.New()
 	var missing []string
 	for _, name := range slices.Sorted(maps.Keys(used)) {
@@ -42,12 +43,12 @@ func (e *Editor) finishConfigHash(context Context) {
 			fmt.Sprintf("a change to %s will not roll it, since the input does not hold that", textfmt.Join(missing, "or", 6)), "pass its file too")
 	}
 	if len(missing) < len(used) {
-		e.set(Named("podAnnotations"), "", tree.NewStringMap(hashAnnotation, fmt.Sprintf("%x", hash.Sum(nil))))
+		e.set(Named("podAnnotations"), "", tree.NewStringMap(HashAnnotation, fmt.Sprintf("%x", hash.Sum(nil))))
 	}
 }
 
-// configsUsedBy finds references in volumes, projections, env and envFrom, by "Kind name".
-func configsUsedBy(w kube.Workload) map[string]kube.ID {
+// ConfigsUsedBy finds references in volumes, projections, env and envFrom, by "Kind name".
+func ConfigsUsedBy(w kube.Workload) map[string]kube.ID {
 	used := map[string]kube.ID{}
 	w.Pod().Walk(func(path tree.Path, value *tree.Value) bool {
 		if len(path) == 0 {

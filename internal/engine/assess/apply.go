@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"refit/internal/finding"
+	"refit/internal/kube"
 	"refit/internal/kube/release"
 	"refit/internal/kube/validate"
 	"refit/internal/text/textfmt"
@@ -24,7 +25,7 @@ func checkClientSideApply(c *Context, o *Object) []finding.Finding {
 	if !c.ValidateAll && o.Result == o.Vendor || !isPatched && !mayBeTooBig(o.Source) || validate.FitsClientSideApply(o.Result) {
 		return nil
 	}
-	f := finding.New(finding.TooBig, o.ID, "it is too big for the annotation in which a client-side apply keeps its copy").WithHint("use kubectl apply --server-side")
+	f := tooBig(o.ID)
 	switch {
 	case o.Result != o.Vendor && validate.FitsClientSideApply(o.Vendor):
 		return one(o.blamePatch(c, f, nil))
@@ -32,6 +33,10 @@ func checkClientSideApply(c *Context, o *Object) []finding.Finding {
 		return one(f.In("", o.Locate(nil)))
 	}
 	return nil
+}
+
+func tooBig(id kube.ID) finding.Finding {
+	return finding.New(finding.TooBig, id, "it is too big for the annotation in which a client-side apply keeps its copy").WithHint("use kubectl apply --server-side")
 }
 
 // checkRecreate reports a switch to Recreate. Unless the vendor states rollingUpdate, the server has filled

@@ -30,6 +30,8 @@ type Assessment struct {
 	Followers []finding.Origin
 	// Spare holds what would be findings, were they not about shared rules that this release has no use for.
 	Spare []finding.Finding
+	// Review is nil unless there is a lock of another release.
+	Review *Review
 }
 
 // Release is the finished release, as release checks see it.
@@ -44,6 +46,8 @@ type Release struct {
 	followers map[kube.ID][]finding.Origin
 	// byName is filled in by [Release.identities].
 	byName map[string][]kube.ID
+	// review is filled in by [checkReview].
+	review *Review
 }
 
 // Conclude runs the release checks, and gathers all findings.
@@ -68,6 +72,7 @@ func Conclude(c *Context, summaries []*Summary) Assessment {
 	}
 	a.Spare, a.Findings = partition(a.Findings, isSpare)
 	a.Spare = append(a.Spare, r.spare...)
+	a.Review = r.review
 	finding.Sort(a.Findings)
 	return a
 }

@@ -48,6 +48,7 @@ var releaseChecks = []func(*Context, *Release) []finding.Finding{
 	checkRenamed,
 	checkAdded,
 	checkRemoved,
+	checkReview,
 	objectFindings,
 	checkAPIVersions,
 	checkClusterVersion,

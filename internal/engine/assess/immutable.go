@@ -7,6 +7,7 @@ import (
 	"refit/internal/config/lock"
 	"refit/internal/config/setting"
 	"refit/internal/finding"
+	"refit/internal/kube/review"
 	"refit/internal/yaml/tree"
 )
 
@@ -23,6 +24,10 @@ func checkVendorImmutable(c *Context, w *Workload) (found []finding.Finding) {
 		if old == nil && field == "selector" || lock.IsHashOf(old, w.Vendor.Value.Get("spec", field)) {
 			continue
 		}
+		// The overlay may hold the field at what the cluster has.
+		if review.AreStoredAlike(old, lock.ImmutableFields(w.Unmoved).Get(field)) {
+			continue
+		}
 		change := fmt.Sprintf("changed it from %s to %s", setting.Show(old), setting.Show(now.Get(field)))
 		if field == lock.ClaimTemplates {
 			change = describeClaimChange(old, now.Get(field))
@@ -30,7 +35,8 @@ func checkVendorImmutable(c *Context, w *Workload) (found []finding.Finding) {
 		f := finding.New(finding.Immutable, w.ID, "the vendor %s, which a cluster refuses", change).WithActions(finding.TakeNote)
 		found = append(found, withRecreate(f, w.Result.ID, field).In("spec."+field, w.Locate(tree.Keys("spec", field))))
 	}
-	if w.Vendor.Builtin == "Job" && len(c.History.Changes(w.Vendor)) > 0 {
+	// With facts, [checkRefusals] sees every change to a Job.
+	if w.Vendor.Builtin == "Job" && c.History.LockedFacts() == nil && len(c.History.Changes(w.Vendor)) > 0 {
 		f := finding.New(finding.Immutable, w.ID, "the vendor changed its template, which a cluster refuses while the old Job exists").As(finding.Note)
 		found = append(found, withDelete(f, "delete that first", w.Result.ID).In("", w.Locate(w.Vendor.Template)))
 	}

@@ -51,7 +51,7 @@ func checkAPIVersions(c *Context, r *Release) (found []finding.Finding) {
 		if s != nil {
 			apiVersion, kind = s.apiVersion, s.kind
 		}
-		if s != nil && s.Dropped || !c.ValidateAll && !c.Matches.Reaches(object) {
+		if s != nil && s.Dropped || !c.ValidateAll && !c.History.Differs() && !c.Matches.Reaches(object) {
 			continue
 		}
 		unserved := validate.NotServed(apiVersion, kind, c.Kubernetes)

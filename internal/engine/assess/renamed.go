@@ -130,7 +130,7 @@ func checkAdded(c *Context, r *Release) (found []finding.Finding) {
 			found = append(found, f.WithActions(finding.TakeNote).In("", l.location))
 		}
 	}
-	if n := len(c.Release.Components()); n > 0 && c.History.Differs() && !c.History.KnowsComponents() {
+	if n := len(c.Release.Components()); n > 0 && c.History.Differs() && !c.History.KnowsComponents() && c.History.LockedFacts() != nil {
 		f := finding.New(finding.PassedOver, kube.ID{}, "the lock has no components, so the release's %s are not compared with it", textfmt.Count(n, "component"))
 		found = append(found, f.WithHint("refit upgrade records them"))
 	}

@@ -75,6 +75,7 @@ type Summary struct {
 	podLosses []*podLoss
 	// newAt says where each workload and container is that is new or renamed since the lock.
 	newAt []located
+	reviewed
 }
 
 // Summarize runs the checks of one object and its workloads.
@@ -94,6 +95,7 @@ func Summarize(c *Context, original *Original, edited *edit.Object) *Summary {
 		}
 		s.addMirroring(c, o)
 	}
+	s.readFacts(c, o)
 	s.attempts = withAdoptedAsWorked(edited.Attempts, s.Findings)
 	return s
 }

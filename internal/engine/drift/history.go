@@ -32,11 +32,12 @@ type History struct {
 	doubtsAbout map[string][]rename.Doubt
 
 	hasComponents bool
+	memo          *memo
 }
 
 // Compare relates a release to a lock, which may be nil.
 func Compare(current *release.Release, locked *lock.Lock) *History {
-	h := &History{Release: current, Lock: locked}
+	h := &History{Release: current, Lock: locked, memo: &memo{}}
 	if locked == nil || locked.Digest == current.Digest() {
 		return h
 	}
@@ -146,5 +147,5 @@ func (h *History) AddedIn(w *release.Workload) (ids []kube.ID) {
 	return ids
 }
 
-// KnowsComponents reports whether the lock has any components. One from before refit read them has none.
-func (h *History) KnowsComponents() bool { return h.hasComponents }
+// KnowsComponents reports whether the lock records components. One from before refit read them has none, and no facts.
+func (h *History) KnowsComponents() bool { return h.hasComponents || h.Differs() && h.Lock.HasFacts() }

@@ -13,9 +13,13 @@ import (
 
 // NewLock records a release, with the vendor's values of all that any profile of the overlay touches.
 func NewLock(current *release.Release, overlay *rules.Overlay) *lock.Lock {
-	current = current.WithKinds(overlay.Kinds)
-	r := newRecorder(drift.Compare(current, nil), overlay)
-	parallel.Map(current.Objects(), func(object *release.Object) struct{} {
+	return lockAfter(drift.Compare(current.WithKinds(overlay.Kinds), nil), overlay)
+}
+
+// lockAfter is [NewLock] for a release that may follow a locked one.
+func lockAfter(history *drift.History, overlay *rules.Overlay) *lock.Lock {
+	r := newRecorder(history, overlay)
+	parallel.Map(history.Release.Objects(), func(object *release.Object) struct{} {
 		r.visit(object, object.Parse)
 		return struct{}{}
 	})
@@ -51,9 +55,13 @@ func newRecorder(history *drift.History, overlay *rules.Overlay) *recorder {
 func (r *recorder) visit(object *release.Object, parse func() *tree.Value) {
 	entry := r.records[object]
 	if entry == nil {
+		if !object.IsOwn() {
+			r.history.Facts(object, parse)
+		}
 		return
 	}
 	value := parse()
+	r.history.Facts(object, func() *tree.Value { return value })
 	for _, w := range object.Workloads {
 		vendor := w.In(value)
 		entry.workloads, entry.changes = append(entry.workloads, r.lockWorkload(w, vendor)), append(entry.changes, r.history.Changes(vendor)...)
@@ -91,7 +99,7 @@ func (r *recorder) lock() *lock.Lock {
 			}
 		}
 	}
-	return locked
+	return withFacts(locked, r.history)
 }
 
 func (r *recorder) changes() (all []drift.Change) {

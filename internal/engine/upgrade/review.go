@@ -15,11 +15,11 @@ import (
 
 // Review returns the findings of all profiles that await the user's decision.
 func Review(in engine.Input) ([]finding.Finding, error) {
-	assessed, err := review(in)
+	assessed, err := pendingReview(in)
 	return assessed.Findings, err
 }
 
-func review(in engine.Input) (assess.Assessment, error) {
+func pendingReview(in engine.Input) (assess.Assessment, error) {
 	in.ValidateAll, in.Locked = false, false
 	assessed, err := engine.CheckAllProfiles(in.Baseline(), in, nil, engine.Options{DryRun: true})
 	assessed.Findings = slices.DeleteFunc(assessed.Findings, func(f finding.Finding) bool { return !f.NeedsReview() })
@@ -29,12 +29,13 @@ func review(in engine.Input) (assess.Assessment, error) {
 // LockToSave returns the lock of the release if nothing awaits review, and no rule needs the old lock to follow
 // a rename. Otherwise it returns the lock of in, which holds just what has been settled.
 func LockToSave(in engine.Input) (*lock.Lock, error) {
-	if in.Baseline().History.Differs() {
-		if pending, err := review(in); err != nil || len(pending.Findings)+len(pending.Followers) > 0 {
+	history := in.Baseline().History
+	if history.Differs() {
+		if pending, err := pendingReview(in); err != nil || len(pending.Findings)+len(pending.Followers) > 0 {
 			return in.Lock, err
 		}
 	}
-	return NewLock(in.Release, in.Overlay), nil
+	return lockAfter(history, in.Overlay), nil
 }
 
 // Settle carries out one of a finding's actions. It returns its input with a new overlay and lock, under
@@ -68,6 +69,10 @@ func Settle(in engine.Input, f finding.Finding, action finding.Action, to kube.I
 
 // accept follows a rename, keeps the user's value over the vendor's new one, or takes note of other news.
 func accept(in state, f finding.Finding) (_ state, err error) {
+	if f.IsFromReview {
+		in.Lock = in.Lock.WithReviewed(f)
+		return in, nil
+	}
 	lockedAs, w := in.history.LockedAs(f.Target), in.Release.FindWorkload(f.Target)
 	switch f.Code {
 	case finding.Renamed:

@@ -28,7 +28,7 @@ type Upgrade struct {
 
 	Rules   []RuleStatus
 	Changes []drift.Change
-	// Added and Removed hold workloads, and containers of the workloads that stay.
+	// Added and Removed hold objects, and containers of the workloads that stay.
 	Added, Removed []kube.ID
 }
 
@@ -79,6 +79,9 @@ func Plan(in engine.Input, decisions []Decision, clusterFor engine.ClusterFor) (
 	u.Rules = ruleStatuses(s, u.Assessment, decided)
 	for _, doubt := range slices.Concat(s.history.Doubts, s.Dropped) {
 		u.Removed = append(u.Removed, doubt.From)
+	}
+	if u.Review != nil {
+		u.Added, u.Removed = append(u.Added, u.Review.Added...), append(u.Removed, u.Review.Removed...)
 	}
 	return u, nil
 }

@@ -1,0 +1,89 @@
+package assess
+
+import (
+	"slices"
+
+	"refit/internal/config/setting"
+	"refit/internal/engine/drift"
+	"refit/internal/kube"
+	"refit/internal/kube/release"
+	"refit/internal/kube/review"
+)
+
+// listChanges fills in the routine part of the review: what comes, goes and restarts, and the images.
+func (c *comparison) listChanges() {
+	r := c.review
+	for _, p := range c.pairs {
+		if p.source.IsOwn() {
+			continue
+		}
+		for _, w := range p.source.Workloads {
+			if p.old != nil && c.restarts(p, w) {
+				r.Restarts = append(r.Restarts, w.ID)
+			}
+		}
+		r.Images = append(r.Images, c.imageChanges(p)...)
+		if p.now != nil && p.old == nil && p.source.AsWorkload() == nil {
+			r.Added = append(r.Added, p.id)
+		}
+	}
+	for _, p := range c.gone {
+		if p.old.Template == "" {
+			r.Removed = append(r.Removed, p.id)
+		}
+	}
+	r.From, r.To = c.History.Versions()
+	r.IsDowngrade = review.StepBetween(r.From, r.To) == review.Down && !mostlyGoUp(r.Images)
+}
+
+// imageChanges lists those of an object's containers, and then any other that it names.
+func (c *comparison) imageChanges(p *pair) (changes []drift.Change) {
+	for _, w := range p.source.Workloads {
+		changes = append(changes, c.History.ImageChanges(w)...)
+	}
+	locked := c.History.LockedFacts()[c.History.LockedAs(p.id)]
+	if locked == nil {
+		return changes
+	}
+	for _, other := range review.ImageChanges(locked, c.History.Facts(p.source, p.source.Parse)) {
+		if !slices.ContainsFunc(changes, func(known drift.Change) bool { return known.Old == other.Old && known.New == other.New }) {
+			changes = append(changes, drift.Change{Target: p.id, Setting: other.Place, Old: other.Old, New: other.New})
+		}
+	}
+	return changes
+}
+
+// mostlyGoUp guards against two versions that were read from different places, such as a file's name and a label.
+func mostlyGoUp(images []drift.Change) bool {
+	balance := 0
+	for _, change := range images {
+		switch review.StepBetween(kube.ParseImage(change.Old).Tag, kube.ParseImage(change.New).Tag) {
+		case review.Up, review.UpMajor:
+			balance++
+		case review.Down:
+			balance--
+		}
+	}
+	return balance > 0
+}
+
+// restarts reports whether the apply replaces the running pods of a workload or component.
+func (c *comparison) restarts(p *pair, w *release.Workload) bool {
+	keepsItsPods := []string{"CronJob", "Job", "ReplicaSet", "ReplicationController"}
+	switch {
+	case w.Slot.IsComponent():
+		old := p.old.Components[w.ID.Component]
+		return old != "" && old != p.now.Components[w.ID.Component]
+	case slices.Contains(keepsItsPods, w.Slot.Builtin), p.summary.rollsOnDelete:
+		return false
+	}
+	hasChanged := func(id kube.ID) bool {
+		config := c.byID[id]
+		return config != nil && config.old != nil && config.now != nil && config.old.Data != config.now.Data
+	}
+	return p.old.Template != p.now.Template || p.summary.rollsWithConfig && slices.ContainsFunc(p.summary.uses, hasChanged)
+}
+
+func hasConfigHash(w kube.Workload) bool {
+	return w.Value.At(w.Template).Get("metadata", "annotations", setting.HashAnnotation) != nil
+}

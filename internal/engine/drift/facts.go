@@ -1,0 +1,116 @@
+package drift
+
+import (
+	"sync"
+
+	"refit/internal/kube"
+	"refit/internal/kube/release"
+	"refit/internal/kube/rename"
+	"refit/internal/kube/review"
+	"refit/internal/kube/review/crd"
+	"refit/internal/parallel"
+	"refit/internal/yaml/tree"
+)
+
+// memo keeps what a review needs of the two releases, so that every profile and every edit shares the work.
+type memo struct {
+	// facts goes by object, and schemas by a CRD's identity.
+	facts, schemas sync.Map
+
+	lockedOnce  sync.Once
+	lockedFacts map[kube.ID]*review.Facts
+}
+
+// Facts returns those of an object as the vendor has it. It calls parse only if it has to.
+func (h *History) Facts(object *release.Object, parse func() *tree.Value) *review.Facts {
+	known, isKnown := h.memo.facts.Load(object)
+	if !isKnown {
+		known, _ = h.memo.facts.LoadOrStore(object, review.Read(object, parse))
+	}
+	return known.(*review.Facts)
+}
+
+// LockedRelease returns the release of the lock, or nil if it is not at hand. The first call may download it.
+func (h *History) LockedRelease() *release.Release {
+	if h.Lock == nil || h.Lock.FindRelease == nil {
+		return nil
+	}
+	return h.Lock.FindRelease()
+}
+
+// LockedFacts returns those of the locked release. Where the lock has none they come from that release, and without it they are nil.
+func (h *History) LockedFacts() map[kube.ID]*review.Facts {
+	h.memo.lockedOnce.Do(func() {
+		if h.Lock == nil {
+			return
+		}
+		if h.memo.lockedFacts, _ = h.Lock.Facts(); h.memo.lockedFacts != nil || !h.Differs() || h.LockedRelease() == nil {
+			return
+		}
+		objects := h.LockedRelease().Objects()
+		h.memo.lockedFacts = map[kube.ID]*review.Facts{}
+		for i, facts := range parallel.Map(objects, func(o *release.Object) *review.Facts { return review.Read(o, o.Parse) }) {
+			h.memo.lockedFacts[objects[i].ID] = facts
+		}
+	})
+	return h.memo.lockedFacts
+}
+
+// LockedValue returns an object as the locked release has it, or nil if that is not at hand.
+func (h *History) LockedValue(id kube.ID) *tree.Value {
+	if old := h.LockedRelease(); old != nil && old.Find(id) != nil {
+		return old.Find(id).Parse()
+	}
+	return nil
+}
+
+// SchemaChanges compares the fields of some versions of a CRD with the locked release's. It returns nil if that is not at hand.
+func (h *History) SchemaChanges(definition *release.Object, versions []string) map[string][]crd.Change {
+	if known, isKnown := h.memo.schemas.Load(definition.ID); isKnown {
+		return known.(map[string][]crd.Change)
+	}
+	old := h.LockedValue(definition.ID)
+	if old == nil {
+		return nil
+	}
+	now, changes := definition.Parse(), map[string][]crd.Change{}
+	for _, version := range versions {
+		changes[version] = crd.Changes(crd.SchemaOf(old, version), crd.SchemaOf(now, version))
+	}
+	h.memo.schemas.Store(definition.ID, changes)
+	return changes
+}
+
+// Versions returns the version of the locked release and that of this one. Either may be "".
+func (h *History) Versions() (from, to string) {
+	var current, locked []*rename.Fingerprint
+	for _, fingerprint := range h.current {
+		current = append(current, fingerprint)
+	}
+	if from = h.Lock.Version; from == "" {
+		for _, w := range h.Lock.Workloads {
+			locked = append(locked, &w.Fingerprint)
+		}
+		if from = review.MainTag(locked); !h.Lock.HasFacts() && h.LockedRelease() != nil {
+			from = review.VersionOf(h.LockedRelease(), locked)
+		}
+	}
+	return from, review.VersionOf(h.Release, current)
+}
+
+// ImageChanges lists the containers of a workload that have another image than in the lock.
+func (h *History) ImageChanges(w *release.Workload) (changes []Change) {
+	current, locked := h.current[w], h.locked[w.ID]
+	if current == nil || locked == nil {
+		return nil
+	}
+	for _, container := range current.Containers {
+		target := w.ID.In(container.Name)
+		for _, old := range locked.Containers {
+			if old.Name == h.LockedAs(target).Container && old.Image != container.Image {
+				changes = append(changes, Change{target, "image", old.Image, container.Image})
+			}
+		}
+	}
+	return changes
+}

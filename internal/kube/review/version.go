@@ -1,0 +1,107 @@
+package review
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+
+	"refit/internal/kube"
+	"refit/internal/kube/release"
+	"refit/internal/kube/rename"
+)
+
+var (
+	wholeVersion = regexp.MustCompile(`(\bv)?\d+\.\d+\.\d+(-(alpha|beta|rc|pre|dev)[.-]?\d*\b)?`)
+	minorVersion = regexp.MustCompile(`(\bv)?\d+\.\d+`)
+)
+
+// VersionOf returns the version of a release, or "" if it shows none. That is the one in its location,
+// else the one that most of its objects are labelled with, else the tag of its main image.
+func VersionOf(vendor *release.Release, workloads []*rename.Fingerprint) string {
+	location := versionedPart(vendor.Files()[0].Name)
+	labels := map[string]int{}
+	for _, object := range vendor.Objects() {
+		if !object.IsOwn() {
+			labels[object.Labels.Get("app.kubernetes.io/version").Text()]++
+		}
+	}
+	return cmp.Or(wholeVersion.FindString(location), commonest(labels), minorVersion.FindString(location), MainTag(workloads))
+}
+
+// versionedPart returns a URL's path, or a file's name and then its folder's. Folders further up are the user's business.
+func versionedPart(location string) string {
+	if address, err := url.Parse(location); err == nil && address.Host != "" {
+		return address.Path
+	}
+	return filepath.Base(location) + " " + filepath.Base(filepath.Dir(location))
+}
+
+// MainTag returns the version that most images have. One counts for more if its workload is named after it, as a sidecar's is not.
+func MainTag(workloads []*rename.Fingerprint) string {
+	tags := map[string]int{}
+	for _, w := range workloads {
+		words := strings.Split(w.ID.Name, "-")
+		for _, c := range w.Containers {
+			image := kube.ParseImage(c.Image)
+			tags[image.Tag]++
+			if strings.Contains(image.Repository[strings.Index(image.Repository, "/")+1:], words[0]) {
+				tags[image.Tag] += 2
+			}
+		}
+	}
+	return commonest(tags)
+}
+
+// commonest returns the version with the highest count. Other text, such as "latest", does not count.
+func commonest(counts map[string]int) (best string) {
+	for _, text := range slices.Sorted(maps.Keys(counts)) {
+		if (best == "" || counts[text] > counts[best]) && parseVersion(text) != nil {
+			best = text
+		}
+	}
+	return best
+}
+
+func parseVersion(text string) *semver.Version {
+	// Digits alone are as likely a commit or a build number.
+	if !strings.ContainsAny(text, ".v") {
+		return nil
+	}
+	version, _ := semver.NewVersion(text)
+	return version
+}
+
+// Step is how one version relates to the one before it.
+type Step int
+
+// Unknown is for the same version too.
+const (
+	Unknown Step = iota
+	Down
+	Up
+	UpMajor
+)
+
+// StepBetween compares two versions or image tags.
+func StepBetween(from, to string) Step {
+	old, now := parseVersion(from), parseVersion(to)
+	switch {
+	case old == nil || now == nil || old.Equal(now):
+		return Unknown
+	case now.Major() > old.Major():
+		return UpMajor
+	case now.GreaterThan(old):
+		return Up
+	}
+	// What follows a dash may be a variant, as in 1.2.0-alpine, which is no earlier than 1.2.0.
+	if whole, _ := now.SetPrerelease(""); !whole.LessThan(old) && wholeVersion.FindString(to) != to {
+		return Unknown
+	}
+	return Down
+}
