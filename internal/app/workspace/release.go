@@ -56,8 +56,18 @@ func changedDownloads(cache source.Cache, locations []string, read []source.File
 			found = append(found, sourceChanged(location, "it has given more than one file on this machine"))
 		}
 	}
-	if len(found) > 0 && locked != nil && locked.Digest == digestOf(read) {
+	if locked == nil {
+		return found
+	}
+	// A fresh machine has only the lock to go by, whose digest is of all the URLs together.
+	isLockedURL := len(locations) > 0 && slices.Equal(locations, locked.Source) && !slices.ContainsFunc(locations, func(l string) bool { return !isFixed(l) })
+	switch {
+	case len(found) == 0 && !isLockedURL, locked.Digest == digestOf(read):
 		return nil
+	case isLockedURL && len(locations) == 1:
+		return []finding.Finding{sourceChanged(locations[0], "it gives another file than when it was locked")}
+	case len(found) == 0:
+		return []finding.Finding{sourceChanged(locations[0], "it or another URL of the release gives another file than when it was locked")}
 	}
 	return found
 }

@@ -114,7 +114,7 @@ func TestFromOutdatedToAnOfflineRender(t *testing.T) {
 	if offline := c.Run("render", "--offline", "--locked", "--strict").WantStatus(0); offline.Stdout != online.Stdout {
 		t.Errorf("want what was rendered online from %s", offline)
 	}
-	for _, command := range []string{"list", "diff", "check", "export --to terraform", "capture " + old + " " + newest, "upgrade --to 1.9.0"} {
+	for _, command := range []string{"list", "diff", "check", "export --to terraform", "capture " + old + " " + newest, "compare " + old + " " + newest, "upgrade --to 1.9.0"} {
 		c.Run(append(strings.Fields(command), "--offline")...).WantStatus(0)
 	}
 	c.Run("upgrade", "--to", "2.0.0-rc.1", "--offline").WantStatus(2).WantStderr("not in the cache")
@@ -160,6 +160,7 @@ func TestOtherBytesUnderAVersionedURL(t *testing.T) {
 		c.Findings("check").WantCount(count, changed)
 		c.Run("render", "--strict").WantStatus(count)
 		c.Run("render", "--offline", "--locked", "--strict").WantStatus(0).WantStdout("db:1.0.0")
+		c.Env = append(c.Env, "HOME="+t.TempDir()) // a fresh machine, with an empty cache
 		c.Findings("upgrade").WantCount(count, changed)
 		c.Findings("check").WantNone(changed)
 	}
@@ -179,4 +180,40 @@ func TestSavedSourceNamesTheSameFile(t *testing.T) {
 	}
 	c.Run("render").WantStatus(2).WantStderr("would roll that back")
 	c.Run("capture", server.URL+"/get?key=hunter2", named).WantStatus(0).WantStderr("source is not set").WantNowhere("hunter2", "source:")
+}
+
+// Renovate moves source and leaves the lock, and the review runs on a machine that has never seen the old release.
+func TestReviewOfARenovatePullRequest(t *testing.T) {
+	withFields := func(number, fields string) string {
+		return Release(dbAt(number), `
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: backups.example.com}
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Backup, plural: backups}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {`+fields+`}}}}`)
+	}
+	v := newVendor(t)
+	old := v.put("v1.9.0/db.yaml", withFields("1.9.0", "schedule: {type: string}, retention: {type: string}"))
+	next := v.put("v1.10.0/db.yaml", withFields("1.10.0", "schedule: {type: string}"))
+	c := New(t, Files{"refit.yaml": overlayOf(old)}).Lock()
+	c.Write("refit.yaml", overlayOf(next))
+	c.Env = append(c.Env, "HOME="+t.TempDir())
+
+	review := []string{"upgrade", "--dry-run", "--format", "markdown"}
+	online := c.Run(review...).WantStatus(0).WantStdout("v1.9.0 → v1.10.0", "spec.retention").WantNowhere("source-changed")
+	c.Run("check", "--locked").WantStatus(1).WantStdout("review it with refit upgrade")
+	v.Close()
+	if offline := c.Run(append(review, "--offline")...); offline.Stdout != online.Stdout {
+		t.Errorf("want the same review from %s", offline)
+	}
+	c.Run("upgrade", "--offline").WantStatus(0)
+	c.Run("check", "--locked", "--offline").WantStatus(0)
 }
