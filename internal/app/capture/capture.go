@@ -12,6 +12,7 @@ import (
 	"refit/internal/engine"
 	"refit/internal/finding"
 	"refit/internal/kube"
+	"refit/internal/kube/meaning"
 	"refit/internal/kube/release"
 	"refit/internal/kube/relocate"
 	"refit/internal/parallel"
@@ -128,5 +129,5 @@ func (p *pair) gap(rendered *engine.Result) *tree.Value {
 	if p.edited == nil || p.isVerbatim() && !rendered.Outcome(p.vendor).Changed {
 		return nil
 	}
-	return difference(rendered.Parse(p.vendor), p.want())
+	return meaning.Difference(rendered.Parse(p.vendor), p.want())
 }

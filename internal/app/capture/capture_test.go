@@ -126,6 +126,16 @@ func TestPortable(t *testing.T) {
 	}
 }
 
+func TestMovedHostFolders(t *testing.T) {
+	const vendor = `{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {
+  containers: [{name: c, image: i, volumeMounts: [{name: pods, mountPath: /var/lib/kubelet/pods, mountPropagation: Bidirectional}]}],
+  volumes: [{name: pods, hostPath: {path: /var/lib/kubelet/pods}}, {name: plugins, hostPath: {path: /var/lib/kubelet/plugins}}, {name: cni, hostPath: {path: /var/lib/cni}}]}}`
+	got := capture(t, vendor, replaced(t, vendor, "/var/lib/kubelet", "/data/kubelet")).Overlay.Text()
+	if !strings.HasSuffix(got, "  - name: a\n    hostPaths:\n      /var/lib/kubelet: /data/kubelet\n") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestKustomizeBuild(t *testing.T) {
 	for name, kustomization := range map[string]string{
 		"kustomize nothing": "buildMetadata: [originAnnotations, transformerAnnotations]",

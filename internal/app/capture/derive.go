@@ -6,6 +6,7 @@ import (
 	"refit/internal/config/rules"
 	"refit/internal/config/setting"
 	"refit/internal/kube"
+	"refit/internal/kube/meaning"
 	"refit/internal/yaml/tree"
 )
 
@@ -23,7 +24,7 @@ func deriveAll(have, want kube.Workload) []change {
 	for _, at := range targets {
 		for _, s := range setting.All(at != "") {
 			if path := s.Locate(have, at); path != nil {
-				d := derivation{Setting: s, at: at, slot: rootOf(have.Value).at(path), have: have, old: s.Read(have, at), wanted: s.Read(want, at)}
+				d := derivation{Setting: s, at: at, slot: meaning.Of(have.Value).At(path), have: have, old: s.Read(have, at), wanted: s.Read(want, at)}
 				changes = append(changes, d.derive()...)
 			}
 		}
@@ -35,7 +36,7 @@ func deriveAll(have, want kube.Workload) []change {
 type derivation struct {
 	*setting.Setting
 	at          setting.ContainerName
-	slot        slot
+	slot        meaning.Slot
 	have        kube.Workload
 	old, wanted *tree.Value
 }
@@ -55,12 +56,12 @@ func (d derivation) derive() []change {
 }
 
 func (d derivation) isWanted(value *tree.Value) bool {
-	if same := d.slot.same(value, d.wanted); same || d.slot.field.MergeKey == "" || value.Len() != d.wanted.Len() {
+	if same := d.slot.Same(value, d.wanted); same || d.slot.MergeKey() == "" || value.Len() != d.wanted.Len() {
 		return same
 	}
 	// A patch knows where the order of a merged list matters.
 	path := d.Locate(d.have, d.at)
-	return difference(d.have.Value.Set(path, value), d.have.Value.Set(path, d.wanted)) == nil
+	return meaning.Difference(d.have.Value.Set(path, value), d.have.Value.Set(path, d.wanted)) == nil
 }
 
 func (d derivation) whole() setting.Path { return setting.Path{Setting: d.Setting} }
@@ -77,14 +78,14 @@ func (d derivation) leaves(value *tree.Value) []setting.Path {
 // differing returns the leaves of within at which value is not as wanted.
 func (d derivation) differing(within, value *tree.Value) []setting.Path {
 	return slices.DeleteFunc(d.leaves(within), func(leaf setting.Path) bool {
-		return d.slotOf(leaf).same(leaf.In(value), leaf.In(d.wanted))
+		return d.slotOf(leaf).Same(leaf.In(value), leaf.In(d.wanted))
 	})
 }
 
-func (d derivation) slotOf(leaf setting.Path) slot {
-	s := d.slot.at(tree.Keys(leaf.Fields...))
+func (d derivation) slotOf(leaf setting.Path) meaning.Slot {
+	s := d.slot.At(tree.Keys(leaf.Fields...))
 	if leaf.HasName && leaf.In(d.old).Kind() != tree.List && leaf.In(d.wanted).Kind() != tree.List {
-		return s.child(leaf.Name)
+		return s.Child(leaf.Name)
 	}
 	return s
 }
@@ -101,7 +102,7 @@ func (d derivation) additions() (changes []change) {
 	for _, leaf := range d.differing(d.wanted, d.old) {
 		value := leaf.In(d.wanted)
 		if value.Kind() == tree.List && d.Shape != setting.Flags {
-			value = newEntries(d.slotOf(leaf).item(), leaf.In(d.old), value)
+			value = newEntries(d.slotOf(leaf).Item(), leaf.In(d.old), value)
 		} else if d.Shape == setting.Flags {
 			value = setting.AsAddition(leaf.In(d.old), value)
 		}
@@ -116,9 +117,9 @@ func (d derivation) additions() (changes []change) {
 }
 
 // newEntries returns what must be merged into a list to get the wanted one.
-func newEntries(item slot, old, wanted *tree.Value) (entries *tree.Value) {
-	has := func(list, entry *tree.Value, at slot) bool {
-		return slices.ContainsFunc(list.Items(), func(other *tree.Value) bool { return at.same(entry, other) })
+func newEntries(item meaning.Slot, old, wanted *tree.Value) (entries *tree.Value) {
+	has := func(list, entry *tree.Value, at meaning.Slot) bool {
+		return slices.ContainsFunc(list.Items(), func(other *tree.Value) bool { return at.Same(entry, other) })
 	}
 	// Node terms are ANDed with the vendor's, whose requirements need no repeating.
 	var required *tree.Value
@@ -130,7 +131,7 @@ func newEntries(item slot, old, wanted *tree.Value) (entries *tree.Value) {
 			continue
 		}
 		entry = entry.With("matchExpressions", entry.Get("matchExpressions").Filter(func(requirement *tree.Value) bool {
-			return !has(required, requirement, item.child("matchExpressions").item())
+			return !has(required, requirement, item.Child("matchExpressions").Item())
 		}).OrNil())
 		if !entry.IsEmpty() && !has(entries, entry, item) {
 			entries = entries.Append(entry)

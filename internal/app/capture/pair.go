@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"refit/internal/kube"
+	"refit/internal/kube/meaning"
 	"refit/internal/kube/release"
 	"refit/internal/kube/relocate"
 	"refit/internal/kube/rename"
@@ -25,7 +26,7 @@ type pair struct {
 func (p *pair) join(edited *release.Object) {
 	p.edited, p.want = edited, sync.OnceValue(func() *tree.Value {
 		value := edited.Parse()
-		return rootOf(value).tidy(value)
+		return meaning.Of(value).Tidy(value)
 	})
 }
 
@@ -56,7 +57,7 @@ func pairUp(vendor, edited *release.Release) pairing {
 	m.pairWorkloads()
 	m.pairBy(func(o *release.Object) string {
 		value := o.Parse()
-		return rootOf(value).canonical(value.With("metadata", nil)).Canonical()
+		return meaning.Of(value).Canonical(value.With("metadata", nil)).Canonical()
 	})
 	return m
 }
@@ -189,7 +190,9 @@ func (m *pairing) givenNamespace(survey *relocate.Survey) string {
 		}
 	}
 	mover := survey.Mover(nil, given)
-	differs := func(p *pair) bool { return p.edited != nil && difference(p.want(), mover.Move(p.want())) != nil }
+	differs := func(p *pair) bool {
+		return p.edited != nil && meaning.Difference(p.want(), mover.Move(p.want())) != nil
+	}
 	if !isNamespaceName(given) || slices.ContainsFunc(m.pairs, differs) {
 		return ""
 	}

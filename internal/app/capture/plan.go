@@ -6,6 +6,7 @@ import (
 
 	"refit/internal/config/setting"
 	"refit/internal/kube"
+	"refit/internal/kube/meaning"
 	"refit/internal/yaml/tree"
 )
 
@@ -25,6 +26,7 @@ type plan struct {
 func (p *plan) derive(intents ...change) {
 	p.own, p.outcome = p.own.with(), p.have
 	p.adopt(p.changesAfter(intents...))
+	intents = p.adoptHostPaths(intents)
 	for _, goal := range []string{"portable", "pin"} {
 		pin := change{path: setting.Path{Setting: setting.Named("controlPlane")}, value: tree.NewString(goal)}
 		if !slices.ContainsFunc(p.own.changes, func(c change) bool { return c.path.Shape == setting.Affinity }) {
@@ -57,7 +59,7 @@ func (p *plan) holdsWith(own rule) bool {
 		all = append(all, *r)
 	}
 	got, ok := try(p.have, append(all, own)...)
-	return ok && difference(got.Value, p.outcome.Value) == nil
+	return ok && meaning.Difference(got.Value, p.outcome.Value) == nil
 }
 
 // mirrors returns the imageMirrors that move just the images which the fork moved, if

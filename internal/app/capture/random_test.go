@@ -9,6 +9,7 @@ import (
 	"refit/internal/config/rules"
 	"refit/internal/engine"
 	"refit/internal/finding"
+	"refit/internal/kube/meaning"
 	"refit/internal/kube/release"
 	"refit/internal/test/testenv"
 	"refit/internal/test/testenv/overlays"
@@ -71,7 +72,7 @@ func assertSameObjects(t *testing.T, got, want *release.Release, context string)
 		if object.Document.Body == other.Document.Body {
 			continue
 		}
-		if gap := difference(object.Parse(), other.Parse()); gap != nil {
+		if gap := meaning.Difference(object.Parse(), other.Parse()); gap != nil {
 			t.Fatalf("%s lacks %s\n%s", object.ID, gap, context)
 		}
 	}

@@ -1,4 +1,5 @@
-package capture
+// Package meaning says when two spellings of a part of an object are the same to Kubernetes.
+package meaning
 
 import (
 	"cmp"
@@ -15,13 +16,13 @@ import (
 	"refit/internal/yaml/tree"
 )
 
-// difference returns the patch that makes have mean what want does, or nil if it already does.
-func difference(have, want *tree.Value) *tree.Value {
-	return patch.Between(have, rootOf(have).align(have, want))
+// Difference returns the patch that makes have mean what want does, or nil if it already does.
+func Difference(have, want *tree.Value) *tree.Value {
+	return patch.Between(have, Of(have).Align(have, want))
 }
 
-// slot is a position in an object, with what the schema says of it.
-type slot struct {
+// Slot is a position in an object, with what the schema says of it.
+type Slot struct {
 	key string
 	// goType is nil where the schema is silent, and field is set for a field of a struct.
 	goType    reflect.Type
@@ -60,10 +61,12 @@ var (
 	}
 )
 
-func rootOf(object *tree.Value) slot { return slot{goType: apitypes.NearestType(object), isRoot: true} }
+// Of returns the slot of a whole object.
+func Of(object *tree.Value) Slot { return Slot{goType: apitypes.NearestType(object), isRoot: true} }
 
-func (s slot) child(key string) slot {
-	child := slot{key: key, goType: apitypes.Child(s.goType, key)}
+// Child returns the slot under a key.
+func (s Slot) Child(key string) Slot {
+	child := Slot{key: key, goType: apitypes.Child(s.goType, key)}
 	child.field, _ = apitypes.Lookup(s.goType, key)
 	if s.goType == nil {
 		child.goType = borrowedTypes[key]
@@ -79,27 +82,33 @@ func (s slot) child(key string) slot {
 	return child
 }
 
-func (s slot) item() slot { return slot{goType: apitypes.Child(s.goType, "")} }
+// Item returns the slot of a list's items.
+func (s Slot) Item() Slot { return Slot{goType: apitypes.Child(s.goType, "")} }
 
-func (s slot) at(path tree.Path) slot {
+// MergeKey returns the key by which a strategic merge patch pairs a list's items, or "".
+func (s Slot) MergeKey() string { return s.field.MergeKey }
+
+// At returns the slot that a path leads to.
+func (s Slot) At(path tree.Path) Slot {
 	for _, step := range path {
 		if step.IsIndex {
-			s = s.item()
+			s = s.Item()
 		} else {
-			s = s.child(step.Key)
+			s = s.Child(step.Key)
 		}
 	}
 	return s
 }
 
-func (s slot) is(kind reflect.Kind) bool { return s.goType != nil && s.goType.Kind() == kind }
+func (s Slot) is(kind reflect.Kind) bool { return s.goType != nil && s.goType.Kind() == kind }
 
-func (s slot) isSet() bool {
+// IsSet reports whether the slot holds a list with no merge key whose order does not count.
+func (s Slot) IsSet() bool {
 	return s.is(reflect.Slice) && (slices.Contains(setKeys, s.key) || s.key == "rules" && s.goType.Elem().Name() != "IngressRule")
 }
 
 // isAsGoodAsAbsent reports whether a canonical value changes nothing by being here.
-func (s slot) isAsGoodAsAbsent(v *tree.Value) bool {
+func (s Slot) isAsGoodAsAbsent(v *tree.Value) bool {
 	isPlainField := s.field.Name != "" && !s.field.IsPointer
 	switch v.Kind() {
 	case tree.List:
@@ -113,30 +122,30 @@ func (s slot) isAsGoodAsAbsent(v *tree.Value) bool {
 	return isPlainField && (v.Text() == "false" && s.is(reflect.Bool) || v.Text() == "0" && s.is(reflect.Int32))
 }
 
-// tidy returns v without nulls, and without what tools and servers leave behind.
-func (s slot) tidy(v *tree.Value) *tree.Value {
+// Tidy returns v without nulls, and without what tools and servers leave behind.
+func (s Slot) Tidy(v *tree.Value) *tree.Value {
 	if v.IsUnset() || s.isResidue {
 		return nil
 	}
 	for _, field := range v.Fields() {
-		v = v.With(field.Key, s.child(field.Key).tidy(field.Value))
+		v = v.With(field.Key, s.Child(field.Key).Tidy(field.Value))
 	}
-	return v.MapItems(func(item *tree.Value) *tree.Value { return cmp.Or(s.item().tidy(item), item) })
+	return v.MapItems(func(item *tree.Value) *tree.Value { return cmp.Or(s.Item().Tidy(item), item) })
 }
 
-// canonical returns one spelling for all the values that mean the same here.
-func (s slot) canonical(v *tree.Value) *tree.Value {
+// Canonical returns one spelling for all the values that mean the same here.
+func (s Slot) Canonical(v *tree.Value) *tree.Value {
 	if v.IsUnset() || s.isResidue {
 		return nil
 	}
 	for _, field := range v.Fields() {
-		v = v.With(field.Key, s.child(field.Key).canonical(field.Value))
+		v = v.With(field.Key, s.Child(field.Key).Canonical(field.Value))
 	}
-	v = v.MapItems(func(item *tree.Value) *tree.Value { return cmp.Or(s.item().canonical(item), item) })
+	v = v.MapItems(func(item *tree.Value) *tree.Value { return cmp.Or(s.Item().Canonical(item), item) })
 	switch {
 	case s.isAsGoodAsAbsent(v):
 		return nil
-	case v.Kind() == tree.List && s.isSet():
+	case v.Kind() == tree.List && s.IsSet():
 		return tree.NewList(slices.SortedFunc(slices.Values(v.Items()), func(a, b *tree.Value) int { return cmp.Compare(a.Canonical(), b.Canonical()) })...)
 	case s.goType == apitypes.Quantity:
 		if quantity, ok := apitypes.ParseQuantity(v); ok {
@@ -148,38 +157,38 @@ func (s slot) canonical(v *tree.Value) *tree.Value {
 	return v
 }
 
-// same reports whether a and b have one canonical form. It goes part by part, to stop early.
-func (s slot) same(a, b *tree.Value) bool {
+// Same reports whether a and b have one canonical form. It goes part by part, to stop early.
+func (s Slot) Same(a, b *tree.Value) bool {
 	switch {
 	case s.isResidue || tree.Equal(a, b):
 		return true
 	case a.Kind() == tree.Map && b.Kind() == tree.Map:
 		return !slices.ContainsFunc(keysOfBoth(a, b), func(key string) bool {
-			return !tree.Equal(a.Get(key), b.Get(key)) && !s.child(key).same(a.Get(key), b.Get(key))
+			return !tree.Equal(a.Get(key), b.Get(key)) && !s.Child(key).Same(a.Get(key), b.Get(key))
 		})
-	case a.Kind() == tree.List && b.Kind() == tree.List && !s.isSet():
-		return slices.EqualFunc(a.Items(), b.Items(), s.item().same)
+	case a.Kind() == tree.List && b.Kind() == tree.List && !s.IsSet():
+		return slices.EqualFunc(a.Items(), b.Items(), s.Item().Same)
 	}
-	return tree.Equal(s.canonical(a), s.canonical(b))
+	return tree.Equal(s.Canonical(a), s.Canonical(b))
 }
 
-// align returns want, spelt as have is wherever the two mean the same.
-func (s slot) align(have, want *tree.Value) *tree.Value {
+// Align returns want, spelt as have is wherever the two mean the same.
+func (s Slot) Align(have, want *tree.Value) *tree.Value {
 	switch key := s.field.MergeKey; {
-	case s.same(have, want):
+	case s.Same(have, want):
 		return have
 	case have.Kind() == tree.Map && want.Kind() == tree.Map:
 		for _, name := range keysOfBoth(want, have) {
-			want = want.With(name, s.child(name).align(have.Get(name), want.Get(name)))
+			want = want.With(name, s.Child(name).Align(have.Get(name), want.Get(name)))
 		}
 	case key != "":
 		return want.MapItems(func(item *tree.Value) *tree.Value {
-			return cmp.Or(s.item().align(have.Item(have.Find(key, item.Get(key).Text())), item), item)
+			return cmp.Or(s.Item().Align(have.Item(have.Find(key, item.Get(key).Text())), item), item)
 		})
-	case s.isSet() && want.Kind() == tree.List:
+	case s.IsSet() && want.Kind() == tree.List:
 		// With the vendor's entries first, a patch can append the rest.
-		if isKept := s.item().isIn(want); !slices.ContainsFunc(have.Items(), func(item *tree.Value) bool { return !isKept(item) }) {
-			if all := have.Append(slices.DeleteFunc(slices.Clone(want.Items()), s.item().isIn(have))...); s.same(all, want) {
+		if isKept := s.Item().isIn(want); !slices.ContainsFunc(have.Items(), func(item *tree.Value) bool { return !isKept(item) }) {
+			if all := have.Append(slices.DeleteFunc(slices.Clone(want.Items()), s.Item().isIn(have))...); s.Same(all, want) {
 				return all
 			}
 		}
@@ -188,9 +197,9 @@ func (s slot) align(have, want *tree.Value) *tree.Value {
 }
 
 // isIn returns a test of whether a list has an item that means the same.
-func (s slot) isIn(list *tree.Value) func(*tree.Value) bool {
+func (s Slot) isIn(list *tree.Value) func(*tree.Value) bool {
 	return func(item *tree.Value) bool {
-		return slices.ContainsFunc(list.Items(), func(other *tree.Value) bool { return s.same(item, other) })
+		return slices.ContainsFunc(list.Items(), func(other *tree.Value) bool { return s.Same(item, other) })
 	}
 }
 
