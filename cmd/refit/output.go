@@ -40,7 +40,10 @@ func write(cmd *cobra.Command, path string, mayWrite func(path string) error, pi
 	return safefile.Write(path, data)
 }
 
-func writeReport(cmd *cobra.Command, path string, mayWrite func(path string) error, r report.Report, format report.Format) error {
+// formatted is any report.
+type formatted interface{ Write(report.Format) string }
+
+func writeReport(cmd *cobra.Command, path string, mayWrite func(path string) error, r formatted, format report.Format) error {
 	if err := write(cmd, path, mayWrite, r.Write(format)); err != nil {
 		return err
 	}
@@ -48,7 +51,7 @@ func writeReport(cmd *cobra.Command, path string, mayWrite func(path string) err
 }
 
 // addToJobSummary gives a GitHub job the whole report, since a step shows few annotations.
-func addToJobSummary(r report.Report, format report.Format) error {
+func addToJobSummary(r formatted, format report.Format) error {
 	summary := os.Getenv("GITHUB_STEP_SUMMARY")
 	if format != report.GitHub || summary == "" {
 		return nil

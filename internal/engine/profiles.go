@@ -14,6 +14,15 @@ type ClusterFor func(profile string) (*assess.Cluster, error)
 // CheckAllProfiles assesses the base, every profile and, if in combines several, those together.
 // What a profile merely inherits from the base is said once. clusterFor may be nil.
 func CheckAllProfiles(baseline *Baseline, in Input, clusterFor ClusterFor, options Options) (assess.Assessment, error) {
+	results, err := ApplyAllProfiles(baseline, in, clusterFor, options)
+	if err != nil {
+		return assess.Assessment{}, err
+	}
+	return Merge(results), nil
+}
+
+// ApplyAllProfiles returns a result for each of [Input.AllProfiles]. clusterFor may be nil.
+func ApplyAllProfiles(baseline *Baseline, in Input, clusterFor ClusterFor, options Options) ([]*Result, error) {
 	// A profile with no node list of its own is still not judged by the default version.
 	in.assumedVersion = in.Cluster.Version()
 	var inputs []Input
@@ -22,16 +31,28 @@ func CheckAllProfiles(baseline *Baseline, in Input, clusterFor ClusterFor, optio
 		if clusterFor != nil {
 			var err error
 			if in.Cluster, err = clusterFor(in.Profile); err != nil {
-				return assess.Assessment{}, err
+				return nil, err
 			}
 		}
 		inputs = append(inputs, in)
 	}
 	results, err := run(baseline, inputs, options)
-	if err != nil {
-		return assess.Assessment{}, err
+	if err == nil && inputs[0].Cluster != nil {
+		for _, profile := range results[1:] {
+			profile.excuseMissingNodes()
+		}
 	}
-	return merge(results[0], results[1:], inputs[0].Cluster != nil), nil
+	return results, err
+}
+
+// excuseMissingNodes makes a note of needs-nodes, for a profile that was checked along with a base that has a node list.
+func (r *Result) excuseMissingNodes() {
+	for i := range r.Findings {
+		if f := &r.Findings[i]; f.Code == finding.NeedsNodes {
+			f.Severity, f.Problem, f.Hint = finding.Note, "per-node is not counted for this profile", "check it with --profile and its node list"
+		}
+	}
+	r.Findings = slices.DeleteFunc(r.Findings, r.Matches.Allows)
 }
 
 // AllProfiles returns "" for the base, each of the overlay's profiles, and the input's own choice if that combines several.
@@ -43,7 +64,9 @@ func (in Input) AllProfiles() []string {
 	return profiles
 }
 
-func merge(base *Result, profiles []*Result, baseHasCluster bool) assess.Assessment {
+// Merge makes one assessment of what [ApplyAllProfiles] returns, and uses those results up.
+func Merge(results []*Result) assess.Assessment {
+	base, profiles := results[0], results[1:]
 	all := base.Assessment
 	if len(profiles) == 0 {
 		return all
@@ -54,13 +77,7 @@ func merge(base *Result, profiles []*Result, baseHasCluster bool) assess.Assessm
 	}
 	for _, profile := range profiles {
 		for _, f := range profile.Findings {
-			if ofBase[dedupKeyOf(f)] || f.Code == finding.Added {
-				continue
-			}
-			if f.Code == finding.NeedsNodes && baseHasCluster {
-				f.Severity, f.Problem, f.Hint = finding.Note, "per-node is not counted for this profile", "check it with --profile and its node list"
-			}
-			if !profile.Matches.Allows(f) {
+			if !ofBase[dedupKeyOf(f)] && f.Code != finding.Added {
 				all.Findings = append(all.Findings, f)
 			}
 		}

@@ -41,6 +41,15 @@ func (r *Result) Outcome(object *release.Object) Outcome {
 	return Outcome{}
 }
 
+// IDOf returns the identity that an object of the release comes out with, unless it is dropped.
+func (r *Result) IDOf(object *release.Object) (id kube.ID, isKept bool) {
+	if d := r.documents[object.Document]; d != nil {
+		summary := d.summaries[object.Position]
+		return summary.ResultID(), !summary.Dropped
+	}
+	return object.ID, true
+}
+
 // PlacementOf returns where a workload's pods can run, or nil if that was not worked out.
 func (r *Result) PlacementOf(w *release.Workload) *assess.Placement {
 	if d := r.documents[w.Object.Document]; d != nil {

@@ -10,6 +10,8 @@ const (
 	Invalid           Code = "invalid"
 	Refused           Code = "refused"
 	NeedsNodes        Code = "needs-nodes"
+	Unreadable        Code = "unreadable"
+	DuplicateObject   Code = "duplicate-object"
 	NotLocked         Code = "not-locked"
 	PlatformWidened   Code = "platform-widened"
 	Unschedulable     Code = "unschedulable"
@@ -55,17 +57,19 @@ type Entry struct {
 
 // Catalog lists every code with its usual severity.
 var Catalog = []Entry{
-	{NoMatch, Error, "A rule names a workload, container or object that is not in the release. The message ranks what it may have meant."},
+	{NoMatch, Error, "A rule names a workload, container or object that is not in the release. The message ranks what it may have meant. For a shared rule it is a warning of `status`, if no release has a match."},
 	{Ambiguous, Error, "An exact name fits more than one workload or object, or a locked one has several equally likely successors."},
 	{Invalid, Error, "The API server would refuse the result. A fault that the vendor's file already has is only a warning."},
 	{Refused, Error, "refit cannot make the edit safely: a duplicate key on its path, a repeated flag, a shell script."},
 	{NeedsNodes, Error, "`replicas: per-node` has no node list to count. The exit status is 2."},
+	{Unreadable, Error, "Under `status`, an overlay or something that it names cannot be read. Other commands end with exit status 2."},
 	{NotLocked, Error, "Under `--locked`, the release is not the one in the lock."},
 	{PlatformWidened, Error, "The overlay lets a pod onto an OS or architecture that the vendor rules out. `allow` accepts it."},
 	{Unschedulable, Error, "Fewer pods fit on the node list than the workload wants. A vendor's DaemonSet that selects no node is only a note. `allow` accepts it, for what a node list cannot show."},
 	{Suspect, Warning, "Kubernetes accepts it, but it is surely not meant, or no pod can come of it, or a rollout would stall."},
 	{LeftBehind, Warning, "An edit needs [a second change](left-behind.md) that the overlay does not make. It is a note where that may well be meant."},
 	{NoEffect, Warning, "A `remove` found nothing to remove, or a setting or `namespaces` entry reaches nothing. A spare prefix in `imageMirrors`, beside one that works, is a note."},
+	{DuplicateObject, Warning, "Under `status`, the results of two overlays [hold the same object](policy.md#status)."},
 	{DaemonSetNarrowed, Warning, "A glob rule takes a DaemonSet off nodes. For a storage or network plugin that is an outage."},
 	{Renamed, Warning, "A workload or container has a new name, namespace or kind since the lock, and its rules followed it. It is a note if no rule is affected and nothing is left running."},
 	{VendorChanged, Warning, "Since the lock, the vendor changed a value that you override, or the placement of a workload whose placement you edit. It is a note where that switches one of your `defaults` off or on."},

@@ -2,12 +2,9 @@
 package report
 
 import (
-	"strings"
-
 	"refit/internal/engine/assess"
 	"refit/internal/engine/upgrade"
 	"refit/internal/finding"
-	"refit/internal/text/textfmt"
 )
 
 // Format is one of the ways to write a report.
@@ -47,18 +44,7 @@ func (r Report) Write(format Format) string {
 }
 
 // Summary counts findings, as "1 error, 2 notes".
-func Summary(findings []finding.Finding) string {
-	var counts []string
-	for _, severity := range []finding.Severity{finding.Error, finding.Warning, finding.Note} {
-		if n := finding.Count(findings, severity); n > 0 {
-			counts = append(counts, textfmt.Count(n, string(severity)))
-		}
-	}
-	if len(counts) == 0 {
-		return "no findings"
-	}
-	return strings.Join(counts, ", ")
-}
+func Summary(findings []finding.Finding) string { return CountsOf(findings).String() }
 
 func inProfile(subject, profile string) string {
 	if profile == "" {

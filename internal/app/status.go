@@ -1,0 +1,138 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"refit/internal/app/report"
+	"refit/internal/app/workspace"
+	"refit/internal/config/rules"
+	"refit/internal/engine"
+	"refit/internal/external/source"
+	"refit/internal/finding"
+	"refit/internal/kube"
+	"refit/internal/parallel"
+)
+
+// StatusOptions is what the user adds to refit status.
+type StatusOptions struct {
+	Reader source.Reader
+	// Locked makes any release but its lock's an error.
+	Locked bool
+}
+
+// Status checks each overlay under each of its profiles, and then all of them against each other. An overlay that
+// cannot be read has that as its finding. mayWrite refuses a path that is an input of any.
+func Status(ctx context.Context, overlays []workspace.Found, options StatusOptions) (_ report.Status, mayWrite func(path string) error, err error) {
+	library := &workspace.Library{}
+	for _, found := range overlays {
+		if found.Overlay != nil {
+			library.Remember(found.Overlay)
+		}
+	}
+	all := parallel.Map(overlays, func(found workspace.Found) *checked {
+		c := &checked{OverlayStatus: report.OverlayStatus{Path: found.Path}, identity: library.Identity(found.Path)}
+		c.mayWrite = func(path string) error { return workspace.CheckOutput(path, []string{found.Path}) }
+		if found.Err == nil && ctx.Err() == nil {
+			found.Err = c.check(ctx, found.Overlay, library, options)
+		}
+		if found.Err != nil {
+			c.Findings = []finding.Finding{unreadable(found.Path, found.Err)}
+		}
+		return c
+	})
+	findDuplicates(all)
+	status := report.Status{Shared: sharedFiles(all, library)}
+	for _, c := range all {
+		// A policy has no release of its own, and is checked with each overlay that extends it.
+		if !c.hasNoSource || !slices.ContainsFunc(all, func(other *checked) bool { return other.extends[c.identity] }) {
+			finding.Sort(c.Findings)
+			status.Overlays = append(status.Overlays, c.OverlayStatus)
+		}
+	}
+	return status, func(path string) error {
+		for _, c := range all {
+			if err := c.mayWrite(path); err != nil {
+				return err
+			}
+		}
+		return workspace.CheckOutput(path, library.Paths())
+	}, ctx.Err()
+}
+
+// checked is the little that is kept of an overlay, so that a repository's releases need not be in memory at once.
+type checked struct {
+	report.OverlayStatus
+	identity    string
+	hasNoSource bool
+	overlay     *rules.Overlay
+	// extends holds the identities of the overlay's shared files.
+	extends map[string]bool
+	// runs has an entry for each of Profiles.
+	runs     []profileRun
+	mayWrite func(path string) error
+}
+
+// profileRun is what one profile of an overlay has to do with other overlays.
+type profileRun struct {
+	sections []*rules.Section
+	spare    []finding.Finding
+	objects  []heldObject
+	// nodes is the identity of its node list, or "".
+	nodes            string
+	allowsDuplicates bool
+}
+
+func (c *checked) check(ctx context.Context, parsed *rules.Overlay, library *workspace.Library, options StatusOptions) (err error) {
+	if c.overlay, err = parsed.Link(library); err != nil {
+		return err
+	}
+	c.extends = map[string]bool{}
+	for _, shared := range c.overlay.Shared {
+		c.extends[library.Identity(shared.Name)] = true
+	}
+	if c.hasNoSource = parsed.Source == ""; c.hasNoSource {
+		f := finding.New(finding.PassedOver, kube.ID{}, "it has no source, so there is no release to check")
+		c.Findings = []finding.Finding{f.WithHint("set source, or give refit check the release").In("", finding.Location{File: c.Path})}
+		return nil
+	}
+	w, err := workspace.Open(ctx, workspace.Options{Overlay: c.Path, Reader: options.Reader, Library: library})
+	if w != nil {
+		c.mayWrite = w.CheckOutput
+		defer func() { w.Release, w.Lock = nil, nil }() // CheckOutput needs neither
+	}
+	if err != nil {
+		return err
+	}
+	in, err := w.Input()
+	if err != nil {
+		return err
+	}
+	in.ValidateAll, in.Locked, c.overlay = true, options.Locked, w.Overlay
+	results, err := engine.ApplyAllProfiles(in.Baseline(), in, w.ClusterFor, engine.Options{DryRun: true})
+	if err != nil {
+		return err
+	}
+	for i, profile := range in.AllProfiles() {
+		c.Profiles = append(c.Profiles, report.ProfileStatus{Name: profile, Counts: report.CountsOf(results[i].Findings)})
+		run := profileRun{sections: results[i].Matches.Sections, spare: results[i].Spare, objects: heldBy(results[i], library)}
+		run.allowsDuplicates = results[i].Matches.Allows(finding.New(finding.DuplicateObject, kube.ID{}, ""))
+		if nodes := w.Overlay.NodesFile(profile); nodes != "" {
+			run.nodes = library.Identity(nodes)
+		}
+		c.runs = append(c.runs, run)
+	}
+	merged := engine.Merge(results)
+	c.Findings, c.Namesakes = merged.Findings, merged.Namesakes
+	return nil
+}
+
+func unreadable(path string, err error) finding.Finding {
+	fault, isPlaced := errors.AsType[*finding.InputError](err)
+	if !isPlaced || fault.Location.File == "" {
+		return finding.New(finding.Unreadable, kube.ID{}, "%v", err).In("", finding.Location{File: filepath.Clean(path)})
+	}
+	return finding.New(finding.Unreadable, kube.ID{}, "%s", fault.Problem).WithHint("%s", fault.Hint).In("", fault.Location)
+}

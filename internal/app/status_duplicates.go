@@ -1,0 +1,108 @@
+package app
+
+import (
+	"slices"
+	"strings"
+
+	"refit/internal/app/report"
+	"refit/internal/app/workspace"
+	"refit/internal/engine"
+	"refit/internal/finding"
+	"refit/internal/kube"
+	"refit/internal/text/textfmt"
+)
+
+// heldObject is an object as it comes out.
+type heldObject struct {
+	id kube.ID
+	// addedFrom is the identity of its file if it is one of the user's own, and else "".
+	addedFrom string
+}
+
+func heldBy(result *engine.Result, library *workspace.Library) (held []heldObject) {
+	for _, object := range result.Release.Objects() {
+		id, isKept := result.IDOf(object)
+		// No name ends in a dash, so that is a generateName.
+		if !isKept || id.Name == "" || strings.HasSuffix(id.Name, "-") {
+			continue
+		}
+		// A part of the release's text would keep all of it in memory.
+		id.Name, id.Namespace, id.Kind, id.Group = strings.Clone(id.Name), strings.Clone(id.Namespace), strings.Clone(id.Kind), strings.Clone(id.Group)
+		if held = append(held, heldObject{id: id}); object.IsOwn() {
+			held[len(held)-1].addedFrom = library.Identity(object.Document.File.Name)
+		}
+	}
+	return held
+}
+
+// holder is one overlay's claim to an object.
+type holder struct {
+	*checked
+	run       *profileRun
+	addedFrom string
+}
+
+// clashesWith reports whether both may apply the object to one cluster, each in its own way.
+func (h holder) clashesWith(other holder) bool {
+	isOneFile := h.addedFrom != "" && h.addedFrom == other.addedFrom
+	isOneRelease := h.checked == other.checked || h.extends[other.identity] || other.extends[h.identity]
+	isElsewhere := h.run.nodes != "" && other.run.nodes != "" && h.run.nodes != other.run.nodes
+	return !isOneFile && !isOneRelease && !isElsewhere && !h.run.allowsDuplicates && !other.run.allowsDuplicates
+}
+
+// findDuplicates warns each overlay of the objects that an earlier one holds too. Under a profile that it lacks, an overlay is its base.
+func findDuplicates(all []*checked) {
+	type claim struct {
+		overlay *checked
+		id      kube.ID
+	}
+	inBase := map[claim]bool{}
+	for _, profile := range profileNames(all) {
+		holders := map[kube.ID][]holder{}
+		for _, c := range all {
+			at := slices.IndexFunc(c.Profiles, func(p report.ProfileStatus) bool { return p.Name == profile })
+			if len(c.runs) == 0 {
+				continue
+			}
+			run := &c.runs[max(at, 0)]
+			for _, object := range run.objects {
+				h := holder{c, run, object.addedFrom}
+				rivals := h.rivalsAmong(holders[object.id])
+				if holders[object.id] = append(holders[object.id], h); len(rivals) == 0 {
+					continue
+				}
+				if at >= 0 {
+					c.Profiles[at].Warnings++
+				}
+				if !inBase[claim{c, object.id}] {
+					inBase[claim{c, object.id}] = profile == ""
+					c.Findings = append(c.Findings, duplicate(c.Path, profile, object.id, rivals))
+				}
+			}
+		}
+	}
+}
+
+func (h holder) rivalsAmong(earlier []holder) (paths []string) {
+	for _, other := range earlier {
+		if h.clashesWith(other) && !slices.Contains(paths, other.Path) {
+			paths = append(paths, other.Path)
+		}
+	}
+	return paths
+}
+
+func duplicate(path, profile string, id kube.ID, rivals []string) finding.Finding {
+	f := finding.New(finding.DuplicateObject, id, "it is also in the result of %s, so one apply overwrites the other", textfmt.Join(rivals, "and", 3))
+	f.Profile = profile
+	return f.WithHint("drop it from one with an objects rule or, if they are for different clusters, add allow: [%s]", f.Code).In("", finding.Location{File: path})
+}
+
+// profileNames returns "" for the base, and then every overlay's profiles.
+func profileNames(all []*checked) []string {
+	var status report.Status
+	for _, c := range all {
+		status.Overlays = append(status.Overlays, c.OverlayStatus)
+	}
+	return status.ProfileNames()
+}
