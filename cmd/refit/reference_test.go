@@ -64,6 +64,8 @@ func limitsTable() string {
 		row("a git repository's list of refs, with its branches and pull requests", fmt.Sprintf("%d MiB", tags.MaxListSize>>20)) +
 		row("tags of a private repository on GitHub", fmt.Sprint(tags.MaxPrivateTags)) +
 		row("newer tags that lack the release's file", fmt.Sprint(tags.MaxPassedOver)) +
+		row("files that one overlay extends", fmt.Sprintf("%d, of %d MiB together", rules.MaxExtended, rules.MaxSize>>20)) +
+		row("depth of `extends`", fmt.Sprint(rules.MaxExtendsDepth)) +
 		row("rows under `kinds`", fmt.Sprint(rules.MaxKinds)) +
 		row("documents in a file", fmt.Sprint(yamledit.MaxDocuments)) +
 		row("keys and values in a document of plain block YAML", fmt.Sprint(yamledit.MaxValues)) +

@@ -99,7 +99,8 @@ func usesOf(name string, runs []profileRun) (uses []use) {
 func (u use) needs(part finding.Origin) bool {
 	return slices.Contains(u.profiles, rules.ProfileOf(part)) && !slices.ContainsFunc(u.spare, func(f finding.Finding) bool {
 		rule := rules.RuleOf(f.Origin.Path)
-		missesWhole := f.Code == finding.NoMatch && !f.Origin.Path.HasPrefix(rule.Key("except"))
-		return slices.Equal(f.Origin.Path, part.Path) || missesWhole && part.Path.HasPrefix(rule)
+		// An exception is looked up even if the rule is left with nothing, and may be the cause of that.
+		isExcept := f.Origin.Path.HasPrefix(rule.Key("except")) || part.Path.HasPrefix(rule.Key("except"))
+		return slices.Equal(f.Origin.Path, part.Path) || f.Code == finding.NoMatch && !isExcept && part.Path.HasPrefix(rule)
 	})
 }
