@@ -8,8 +8,8 @@ import (
 	"refit/internal/engine"
 	"refit/internal/engine/assess"
 	"refit/internal/finding"
-	"refit/internal/kube/placement"
 	"refit/internal/kube/release"
+	"refit/internal/kube/snapshot"
 	"refit/manifest"
 )
 
@@ -90,8 +90,11 @@ func (o *Overlay) input(vendor *manifest.Release, options Options) (in engine.In
 		in.Lock, err = lock.Parse(lock.PathFor(o.rules.Name), string(options.Lock))
 	}
 	if options.Nodes != nil && err == nil {
-		in.Cluster = &assess.Cluster{Name: "the node list"}
-		in.Cluster.Nodes, err = placement.ParseNodes(in.Cluster.Name, options.Nodes)
+		const name = "the node list"
+		var known *snapshot.Snapshot
+		if known, err = snapshot.Parse(name, string(options.Nodes)); err == nil {
+			in.Cluster = assess.NewCluster(name, known)
+		}
 	}
 	return in, err
 }

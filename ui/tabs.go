@@ -1,11 +1,11 @@
 package ui
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
 	"refit/internal/engine/assess"
-	"refit/internal/kube/placement"
 	"refit/internal/kube/release"
 	"refit/internal/text/textdiff"
 	"refit/internal/text/textfmt"
@@ -108,7 +108,7 @@ func nodesText(s editing.Subject, width int) (lines []line) {
 			lines = append(lines, hanging(accent.of(" f "), plain.wrapped("fixes it: "+placed.Fix.Summary, width-3))...)
 		}
 	}
-	return append(append(lines, nil), hanging(spaces(1), faint.wrapped("Note that "+placement.Caveat+".", width-1))...)
+	return append(append(lines, nil), hanging(spaces(1), faint.wrapped("Note that "+s.Caveat()+".", width-1))...)
 }
 
 func verdictHead(object *release.Workload, v *assess.Placement, withName bool) line {
@@ -127,7 +127,7 @@ func verdictText(v *assess.Placement, width int) (lines []line) {
 		lines = append(lines, hanging(mark, t.wrapped(text, width-mark.width()))...)
 	}
 	add(bad.of(" ✗ "), plain, v.Limit)
-	add(warning.of(" ! "), plain, v.Deadlock)
+	add(warning.of(" ! "), plain, cmp.Or(v.Deadlock, v.Now.Deadlock))
 	if len(v.Windows) > 0 {
 		add(warning.of(" ! "), plain, "it has no OS constraint, so it can land on Windows: "+textfmt.Join(v.Windows, "and", 3))
 	}

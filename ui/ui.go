@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -36,6 +37,8 @@ type Config struct {
 	Nodes               string
 	Cluster             bool
 	Kubeconfig, Context string
+	// RequestTimeout bounds each request to that cluster. Zero means 30 seconds.
+	RequestTimeout time.Duration
 	// Offline reads URLs from the cache of earlier downloads.
 	Offline bool
 }
@@ -70,7 +73,7 @@ func run(ctx context.Context, config Config, keys keymap) error {
 func open(ctx context.Context, config Config, keys keymap) (*model, error) {
 	files, err := workspace.Open(ctx, workspace.Options{
 		Release: config.Release, Overlay: config.Overlay, OverlayMayBeMissing: true, Reviews: true, Profile: config.Profile,
-		Nodes: config.Nodes, Cluster: config.Cluster, Kubeconfig: config.Kubeconfig, Context: config.Context,
+		Nodes: config.Nodes, Cluster: config.Cluster, Kubeconfig: config.Kubeconfig, Context: config.Context, RequestTimeout: config.RequestTimeout,
 		Reader: source.ForUser(os.Stdin, os.Stderr, config.Offline),
 	})
 	if err != nil {

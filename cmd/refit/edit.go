@@ -21,7 +21,7 @@ func newEditCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		err := ui.Run(cmd.Context(), ui.Config{
 			Release: args, Offline: readerOf(cmd).Offline, Overlay: flags.Overlay, Profile: flags.Profile, Output: *output,
-			Nodes: flags.Nodes, Cluster: flags.Cluster, Kubeconfig: flags.Kubeconfig, Context: flags.Context,
+			Nodes: flags.Nodes, Cluster: flags.Cluster, Kubeconfig: flags.Kubeconfig, Context: flags.Context, RequestTimeout: flags.RequestTimeout,
 		})
 		var withStatus interface{ ExitStatus() int }
 		if errors.As(err, &withStatus) {

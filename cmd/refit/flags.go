@@ -26,7 +26,7 @@ func (f *overlayFlags) register(cmd *cobra.Command) {
 	f.Overlay = workspace.DefaultOverlay
 	flags.VarP(&onceFlag{value: &f.Overlay, hint: "to combine overlays, list the earlier under extends in the later"}, "overlay", "f", "the overlay's `FILE`")
 	flags.VarP((*profileFlag)(&f.Profile), "profile", "p", profileUsage+"; auto picks single, ha or external from the node list")
-	flags.Var(nodesFlag(&f.Nodes), "nodes", "judge placement on the node list in `FILE`, from kubectl get nodes -o yaml; - is stdin")
+	flags.Var(nodesFlag(&f.Nodes), "nodes", "judge by the node list in `FILE`, from kubectl get nodes -o yaml, kubectl get nodes,pods -A -o yaml or refit snapshot; - is stdin")
 	addClusterFlags(cmd, &f.Options, "judge by a live cluster, which is only read")
 	addOfflineFlag(cmd)
 	_ = cmd.MarkFlagFilename("overlay", "yaml", "yml", "json")

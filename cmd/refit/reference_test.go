@@ -13,7 +13,9 @@ import (
 	"refit/internal/external/source"
 	"refit/internal/external/tags"
 	"refit/internal/finding"
+	"refit/internal/kube/placement"
 	"refit/internal/kube/slot"
+	"refit/internal/kube/snapshot"
 	"refit/internal/yaml/yamledit"
 )
 
@@ -72,6 +74,10 @@ func limitsTable() string {
 		row("keys and values in any other document, such as JSON", fmt.Sprint(yamledit.MaxParsedValues)) +
 		row("levels of nesting", fmt.Sprint(yamledit.MaxDepth)) +
 		row("growth of a document through aliases", fmt.Sprintf("%d-fold", yamledit.MaxAliasGrowth)) +
+		row("nodes in a node list, a snapshot or a cluster", fmt.Sprint(snapshot.MaxNodes)) +
+		row("objects of all kinds there", fmt.Sprint(snapshot.MaxObjects)) +
+		row("`pools` at the top level or in one profile", fmt.Sprint(rules.MaxPools)) +
+		row("a pod's nodeSelector keys and required node expressions, for placement", fmt.Sprint(placement.MaxRequirements)) +
 		row("required node terms, after yours are ANDed with the vendor's", fmt.Sprint(setting.MaxNodeTerms))
 }
 

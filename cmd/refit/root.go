@@ -30,7 +30,7 @@ it is the overlay's source. With no command, refit opens the terminal UI.`
 	root.AddCommand(
 		newEditCommand(), newListCommand(), newRenderCommand(), newDiffCommand(), newCheckCommand(),
 		newExportCommand(), newFnCommand(), newPostRenderCommand(),
-		newStatusCommand(), newOutdatedCommand(), newUpgradeCommand(), newCompareCommand(), newCaptureCommand(), newSchemaCommand(), newVersionCommand(),
+		newStatusCommand(), newOutdatedCommand(), newUpgradeCommand(), newCompareCommand(), newCaptureCommand(), newSnapshotCommand(), newSchemaCommand(), newVersionCommand(),
 	)
 	return root
 }

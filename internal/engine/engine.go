@@ -106,6 +106,10 @@ func run(baseline *Baseline, inputs []Input, options Options) ([]*Result, error)
 			}
 		}
 		result.Assessment = assess.Conclude(result.context, summaries)
+		result.placements = map[*release.Workload]*assess.Placement{}
+		for j := range result.Placements {
+			result.placements[result.Placements[j].Source] = &result.Placements[j]
+		}
 	}
 	return results, nil
 }

@@ -9,8 +9,8 @@ import (
 	"refit/internal/engine"
 	"refit/internal/engine/assess"
 	"refit/internal/finding"
-	"refit/internal/kube/placement"
 	"refit/internal/kube/release"
+	"refit/internal/kube/snapshot"
 	"refit/internal/test/testenv"
 )
 
@@ -49,11 +49,11 @@ func scenario(t testing.TB, name string) *rules.Overlay {
 
 func readCluster(t testing.TB, path string) *assess.Cluster {
 	t.Helper()
-	nodes, err := placement.ParseNodes(path, testenv.Read(t, path))
+	known, err := snapshot.Parse(path, string(testenv.Read(t, path)))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &assess.Cluster{Name: path, Nodes: nodes}
+	return assess.NewCluster(path, known)
 }
 
 func apply(t testing.TB, in engine.Input) *engine.Result {

@@ -81,6 +81,7 @@ func Merge(results []*Result) assess.Assessment {
 				all.Findings = append(all.Findings, f)
 			}
 		}
+		all.Totals = append(all.Totals, profile.Totals...)
 		all.Placements, all.Followers = append(all.Placements, profile.Placements...), append(all.Followers, profile.Followers...)
 	}
 	all.Findings = withoutShadowed(all.Findings)

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"slices"
 	"strings"
 
 	"refit/internal/config/rules"
@@ -23,10 +22,11 @@ type Result struct {
 	Release *release.Release
 	Matches *match.Matches
 
-	documents map[*release.Document]*document
-	baseline  *Baseline
-	context   *assess.Context
-	key       resultKey
+	documents  map[*release.Document]*document
+	placements map[*release.Workload]*assess.Placement
+	baseline   *Baseline
+	context    *assess.Context
+	key        resultKey
 }
 
 // Outcome is what became of one object.
@@ -51,15 +51,7 @@ func (r *Result) IDOf(object *release.Object) (id kube.ID, isKept bool) {
 }
 
 // PlacementOf returns where a workload's pods can run, or nil if that was not worked out.
-func (r *Result) PlacementOf(w *release.Workload) *assess.Placement {
-	if d := r.documents[w.Object.Document]; d != nil {
-		placements := d.summaries[w.Object.Position].Placements
-		if i := slices.IndexFunc(placements, func(p assess.Placement) bool { return p.Target == w.ID }); i >= 0 {
-			return &placements[i]
-		}
-	}
-	return nil
-}
+func (r *Result) PlacementOf(w *release.Workload) *assess.Placement { return r.placements[w] }
 
 // Parse returns an object as it comes out, or nil if it is dropped.
 func (r *Result) Parse(object *release.Object) *tree.Value {

@@ -8,6 +8,7 @@ import (
 	"refit/internal/engine/assess"
 	"refit/internal/engine/match"
 	"refit/internal/kube/release"
+	"refit/internal/yaml/tree"
 )
 
 // resultKey covers all that bears on every document of a result, besides the baseline.
@@ -21,6 +22,7 @@ func keyOf(in Input, m *match.Matches) resultKey {
 	var shared strings.Builder
 	for _, section := range m.Sections {
 		shared.WriteString(section.Profile + section.Kubernetes.String() + section.Namespaces.String() + section.Namespace)
+		shared.WriteString(tree.From(section.Pools).String())
 		for _, rule := range section.Objects {
 			shared.WriteString(rule.Signature)
 		}

@@ -15,6 +15,8 @@ const (
 	NotLocked         Code = "not-locked"
 	PlatformWidened   Code = "platform-widened"
 	Unschedulable     Code = "unschedulable"
+	NoRoom            Code = "no-room"
+	OverQuota         Code = "over-quota"
 	Suspect           Code = "suspect"
 	LeftBehind        Code = "left-behind"
 	Lowered           Code = "lowered"
@@ -65,7 +67,9 @@ var Catalog = []Entry{
 	{Unreadable, Error, "Under `status`, an overlay or something that it names cannot be read. Other commands end with exit status 2."},
 	{NotLocked, Error, "Under `--locked`, the release is not the one in the lock."},
 	{PlatformWidened, Error, "The overlay lets a pod onto an OS or architecture that the vendor rules out. `allow` accepts it."},
-	{Unschedulable, Error, "Fewer pods fit on the node list than the workload wants. A vendor's DaemonSet that selects no node is only a note. `allow` accepts it, for what a node list cannot show."},
+	{Unschedulable, Error, "Fewer pods fit on the node list than the workload wants. It is a note if an autoscaler could start a node for them, and for a vendor's DaemonSet that selects no node. `allow` accepts it, for what a node list cannot show."},
+	{NoRoom, Warning, "The pods fit the empty nodes, but [certainly not](clusters.md#room) beside the running pods or each other. It is a note if an autoscaler or preemption would make room."},
+	{OverQuota, Warning, "With a node list: a namespace's ResourceQuota would refuse some of the pods."},
 	{Suspect, Warning, "Kubernetes accepts it, but it is surely not meant, or no pod can come of it, or a rollout would stall."},
 	{LeftBehind, Warning, "An edit needs [a second change](left-behind.md) that the overlay does not make. It is a note where that may well be meant."},
 	{NoEffect, Warning, "A `remove` found nothing to remove, or a setting or `namespaces` entry reaches nothing. A spare prefix in `imageMirrors`, beside one that works, is a note."},
@@ -77,7 +81,7 @@ var Catalog = []Entry{
 	{Immutable, Warning, "A cluster that runs the locked release will refuse the update, as it does a changed selector. For a Job's template, and for a switch to `Recreate` under server-side apply, it is a note."},
 	{PrivilegeAdded, Warning, "Since the lock, a workload has gained host access, a capability or privilege, or a container has lost its hardening."},
 	{NamespaceLeft, Warning, "After `namespaces` moved everything it knows of, some text still mentions the old namespace."},
-	{APIVersionNotServed, Warning, "The [version of Kubernetes](kubernetes.md) has no API for an object: its `apiVersion` is removed, or yet to come. One that a cluster can turn on is a note."},
+	{APIVersionNotServed, Warning, "The [version of Kubernetes](kubernetes.md) has no API for an object: its `apiVersion` is removed or yet to come, or the cluster lacks its CRD. One that a cluster can turn on is a note."},
 	{Unread, Warning, "A document is not a Kubernetes object, or kubectl would skip it. A file left out of a folder is a note."},
 	{SourceChanged, Warning, "A URL that names a version or a commit gives other bytes than it did before."},
 	{DefaultReplaced, Warning, "An operator drops a value of its own once a component has yours, and refit cannot carry that value over."},

@@ -18,6 +18,7 @@ type (
 		Renames   []jsonRename    `json:"renames"`
 		Placement []jsonPlacement `json:"placement"`
 		Review    *jsonReview     `json:"review,omitempty"`
+		Pools     []jsonPool      `json:"pools,omitempty"`
 		*jsonUpgrade
 	}
 	jsonFinding struct {
@@ -40,14 +41,16 @@ type (
 		Evidence []string `json:"evidence"`
 	}
 	jsonPlacement struct {
-		Target   string          `json:"target"`
-		Wanted   int             `json:"wanted"`
-		Fits     int             `json:"fits"`
-		Nodes    []string        `json:"nodes"`
-		Profile  string          `json:"profile,omitempty"`
-		Excluded []jsonExclusion `json:"excluded"`
-		Limit    string          `json:"limit,omitempty"`
-		Unjudged []string        `json:"unjudged,omitempty"`
+		Target     string          `json:"target"`
+		Wanted     int             `json:"wanted"`
+		Fits       int             `json:"fits"`
+		FitsNow    *int            `json:"fitsNow,omitempty"`
+		Nodes      []string        `json:"nodes"`
+		Profile    string          `json:"profile,omitempty"`
+		Excluded   []jsonExclusion `json:"excluded"`
+		Limit      string          `json:"limit,omitempty"`
+		Unjudged   []string        `json:"unjudged,omitempty"`
+		CouldStart string          `json:"couldStart,omitempty"`
 	}
 	jsonExclusion struct {
 		Nodes   []string `json:"nodes"`
@@ -109,6 +112,7 @@ func Encode[T any](value T) string {
 
 func (r Report) json() string {
 	out := jsonReport{Findings: each(r.Findings, r.jsonFinding), Placement: each(r.Placements, r.jsonPlacement), Renames: []jsonRename{}}
+	out.Pools = each(r.Totals, jsonPoolOf)
 	for _, renamed := range r.Renames {
 		out.Renames = append(out.Renames, jsonRename{r.Namesakes.Name(renamed.From), r.Namesakes.Name(renamed.To), orEmpty(renamed.Evidence)})
 	}
@@ -141,7 +145,10 @@ func (r Report) jsonFinding(f finding.Finding) jsonFinding {
 func (r Report) jsonPlacement(p assess.Placement) jsonPlacement {
 	out := jsonPlacement{
 		Target: r.Namesakes.Name(p.Target), Wanted: p.Wanted, Fits: p.Fits, Nodes: orEmpty(p.Eligible), Profile: p.Profile,
-		Excluded: []jsonExclusion{}, Limit: p.Limit, Unjudged: p.Unjudged,
+		Excluded: []jsonExclusion{}, Limit: p.Limit, Unjudged: p.Unjudged, CouldStart: p.CouldStart,
+	}
+	if p.KnowsPods {
+		out.FitsNow = &p.Now.Fits
 	}
 	for _, exclusion := range p.Excluded {
 		out.Excluded = append(out.Excluded, jsonExclusion(exclusion))

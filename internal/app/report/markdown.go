@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"refit/internal/finding"
-	"refit/internal/kube/placement"
 	"refit/internal/text/textfmt"
 )
 
@@ -97,8 +96,9 @@ func (r Report) writeReview(p *page) {
 
 func (r Report) writePlacement(p *page, isFolded bool) {
 	if p.table(r.placementTable(), isFolded); len(r.Placements) > 0 {
-		p.WriteString("\nNote that " + placement.Caveat + ".\n")
+		p.WriteString("\nNote that " + r.Caveat() + ".\n")
 	}
+	p.table(r.totalsTable(), isFolded)
 }
 
 func (p *page) findings(groups []*group) {

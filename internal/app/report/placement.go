@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"refit/internal/engine/assess"
-	"refit/internal/kube/placement"
 	"refit/internal/text/textfmt"
 )
 
@@ -33,7 +32,7 @@ func (r Report) placementText() string {
 	if hasMore {
 		out.WriteString("  --verbose says why each other node is out.\n")
 	}
-	return out.String() + "  Note that " + placement.Caveat + ".\n"
+	return out.String() + "  Note that " + r.Caveat() + ".\n" + r.totalsText()
 }
 
 func (r Report) exclusionsShown(p assess.Placement) int {
@@ -56,6 +55,9 @@ func reasons(p assess.Placement, shown int) (lines []string) {
 	}
 	if p.Limit != "" {
 		lines = append(lines, p.Limit)
+	}
+	if p.CouldStart != "" && p.Deadlock == "" {
+		lines = append(lines, p.CouldStart)
 	}
 	return append(lines, p.Unjudged...)
 }

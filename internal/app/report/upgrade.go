@@ -68,7 +68,11 @@ func (r Report) placementTable() table {
 	t := table{title: "Placement", columns: []string{"fits", "workload", "eligible nodes"}}
 	for _, p := range r.Placements {
 		name := inProfile(r.Namesakes.Name(p.Target), p.Profile)
-		t.rows = append(t.rows, []string{fmt.Sprintf("%d/%d", p.Fits, p.Wanted), name, cmp.Or(textfmt.Join(p.Eligible, "and", 6), "none")})
+		fits := fmt.Sprintf("%d/%d", p.Fits, p.Wanted)
+		if p.KnowsPods {
+			fits += fmt.Sprintf(", %d now", p.Now.Fits)
+		}
+		t.rows = append(t.rows, []string{fits, name, cmp.Or(textfmt.Join(p.Eligible, "and", 6), "none")})
 	}
 	return t
 }

@@ -10,7 +10,8 @@ import (
 	"refit/internal/engine/assess"
 	"refit/internal/external/cluster"
 	"refit/internal/external/source"
-	"refit/internal/kube/placement"
+	"refit/internal/kube/snapshot"
+	"refit/internal/text/textfmt"
 )
 
 // ClusterConfig returns the cluster that the options choose.
@@ -25,14 +26,16 @@ func (w *Workspace) readCluster(ctx context.Context, options Options) error {
 	case !options.Cluster && options.Kubeconfig+options.Context != "":
 		return errors.New("--kubeconfig and --context only choose the cluster for --cluster; add that")
 	case options.Cluster:
-		live, err := cluster.Read(ctx, options.ClusterConfig())
+		client, err := cluster.Connect(options.ClusterConfig())
 		if err != nil {
 			return err
 		}
-		classes := map[string]cluster.Classes{"PriorityClass": live.PriorityClasses, "RuntimeClass": live.RuntimeClasses}
-		w.given = &assess.Cluster{Name: live.Context, Nodes: live.Nodes, ServerVersion: live.Version, HasClass: func(kind, name string) (bool, string) {
-			return !classes[kind].Lacks(name), classes[kind].Unknown
-		}}
+		known, err := client.Snapshot(ctx)
+		if err != nil {
+			return err
+		}
+		w.given = assess.NewCluster(client.Context, known)
+		return w.checkHasNodes(w.given)
 	case options.Nodes != "":
 		files, err := options.Reader.Read(ctx, []string{options.Nodes})
 		if err != nil {
@@ -48,14 +51,23 @@ func (w *Workspace) readCluster(ctx context.Context, options Options) error {
 }
 
 func (w *Workspace) parseNodes(file source.File) (*assess.Cluster, error) {
-	nodes, err := placement.ParseNodes(file.Name, []byte(file.Text))
+	known, err := snapshot.Parse(file.Name, file.Text)
 	if err != nil {
 		return nil, err
 	}
 	if file.Path != "" {
 		w.inputs = append(w.inputs, file.Path)
 	}
-	return &assess.Cluster{Name: file.Name, Nodes: nodes}, nil
+	parsed := assess.NewCluster(file.Name, known)
+	return parsed, w.checkHasNodes(parsed)
+}
+
+// checkHasNodes refuses a cluster on which nothing could ever run, which is more likely the wrong one.
+func (w *Workspace) checkHasNodes(c *assess.Cluster) error {
+	if c.IsEmpty() && !slices.ContainsFunc(w.Overlay.Sections(), func(s *rules.Section) bool { return len(s.Pools) > 0 }) {
+		return fmt.Errorf("%s: the cluster has no nodes; check that this is the one you meant, or list what its autoscaler starts under pools", textfmt.Printable(c.Name))
+	}
+	return nil
 }
 
 func (w *Workspace) chooseProfile(choice string) error {
@@ -72,7 +84,7 @@ func (w *Workspace) chooseProfile(choice string) error {
 	if err != nil {
 		return err
 	}
-	if known == nil {
+	if known == nil || known.Nodes == nil {
 		return errors.New("--profile auto needs a node list; add --nodes FILE or --cluster")
 	}
 	names[auto] = known.Nodes.Topology()

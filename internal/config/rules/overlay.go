@@ -64,6 +64,7 @@ type Section struct {
 	Namespace string
 	// Nodes is the path of a node list, from the overlay's folder.
 	Nodes string
+	Pools []Pool
 	// Kubernetes is the version to judge by, or 0.
 	Kubernetes kube.Version
 	// Allow holds the codes that are accepted for the whole release.

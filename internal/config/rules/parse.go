@@ -16,7 +16,7 @@ import (
 const MaxSize = 16 << 20
 
 var (
-	sectionKeys = []string{"workloads", "objects", "namespace", "namespaces", "nodes", "allow", "kubernetes"}
+	sectionKeys = []string{"workloads", "objects", "namespace", "namespaces", "nodes", "allow", "kubernetes", "pools"}
 	topKeys     = append([]string{"apiVersion", "kind", "metadata", "extends", "source", "tags", "kinds", "profiles"}, sectionKeys...)
 )
 
@@ -127,6 +127,7 @@ func (p *parser) section(profile string, path tree.Path) *Section {
 	s := &Section{Profile: profile, Origin: p.origin(path), Nodes: p.text(path.Key("nodes")), Namespaces: p.namespaces(path.Key("namespaces"))}
 	s.Allow, s.Kubernetes = p.allowed(path.Key("allow")), p.kubernetes(path.Key("kubernetes"))
 	s.Namespace = p.namespace(path.Key("namespace"))
+	s.Pools = p.pools(path.Key("pools"))
 	for i := range p.collection(path.Key("workloads"), tree.List).Len() {
 		s.Workloads = append(s.Workloads, p.rule(path.Key("workloads").Index(i)))
 	}

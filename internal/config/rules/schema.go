@@ -81,6 +81,7 @@ func sectionSchema() map[string]*Schema {
 		"namespaces": described(mapOf(anyScalar()), "Old namespaces, each with the new one. Applied last."),
 		"allow":      allowSchema("Findings that you accept for the whole release."),
 		"kubernetes": kubernetesSchema(),
+		"pools":      poolsSchema(),
 		"nodes":      described(anyScalar(), "A node list for placement, as a path from this file's folder."),
 	}
 }

@@ -22,6 +22,7 @@ type Assessment struct {
 	// Renames lists every locked workload or container that has a new identity.
 	Renames    []rename.Rename
 	Placements []Placement
+	Totals     []Total
 	// Namesakes says which of all these identities need their API group to be told apart.
 	Namesakes kube.Namesakes
 	// Kubernetes is the version that the release is judged by.
@@ -42,6 +43,8 @@ type Release struct {
 	misses []finding.Finding
 	// spare holds the misses that are no fault.
 	spare []finding.Finding
+	// room holds what is found when the placements are judged together.
+	room []finding.Finding
 	// followers maps a renamed workload or container to the names in the overlay that follow it.
 	followers map[kube.ID][]finding.Origin
 	// byName is filled in by [Release.identities].
@@ -59,6 +62,7 @@ func Conclude(c *Context, summaries []*Summary) Assessment {
 	for _, s := range summaries {
 		a.Placements = append(a.Placements, s.Placements...)
 	}
+	r.room = a.judgeTogether(c)
 	for _, check := range releaseChecks {
 		for _, f := range check(c, r) {
 			if c.Matches.Allows(f) {

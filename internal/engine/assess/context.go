@@ -38,18 +38,6 @@ type Options struct {
 	Dropped []rename.Doubt
 }
 
-// Cluster is what is known of where the release will run.
-type Cluster struct {
-	// Name is for display: a file or a kubeconfig context.
-	Name  string
-	Nodes *placement.Nodes
-	// ServerVersion is 0 for a node list from a file.
-	ServerVersion kube.Version
-	// HasClass asks a live cluster for a PriorityClass or RuntimeClass; unknown is why the
-	// cluster would not say. It is nil for a node list from a file.
-	HasClass func(kind, name string) (has bool, unknown string)
-}
-
 // Vendor is what is known of a release before any overlay, which every profile shares.
 type Vendor struct {
 	// neighbours are the objects that bear on workloads, such as Namespaces and autoscalers.
@@ -105,6 +93,9 @@ type Context struct {
 	services   func() map[label][]service
 	peers      func() *peers
 	others     *leftbehind.Release
+	// groups is what an autoscaler can start.
+	groups      []placement.NodeGroup
+	definedAPIs func() map[string]bool
 }
 
 // NewContext finishes the objects that bear on workloads, so that each workload is checked against their final values.
@@ -132,6 +123,10 @@ func NewContext(vendor *Vendor, plan *edit.Plan, options Options) *Context {
 	if len(c.changed) > 0 {
 		c.neighbours = validate.NewContext(finished).On(c.Kubernetes)
 	}
+	if c.Cluster != nil && c.Cluster.admission != nil {
+		c.neighbours = c.neighbours.Over(c.Cluster.admission)
+	}
+	c.groups, c.definedAPIs = c.nodeGroups(), sync.OnceValue(func() map[string]bool { return groupsDefinedBy(c.Release) })
 	plan.Neighbours = c.neighbours
 	return c
 }

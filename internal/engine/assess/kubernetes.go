@@ -6,17 +6,17 @@ import (
 
 	"refit/internal/finding"
 	"refit/internal/kube"
+	"refit/internal/kube/placement"
 	"refit/internal/kube/release"
-	"refit/internal/kube/validate"
 	"refit/internal/yaml/tree"
 )
 
 // Version returns the version of Kubernetes that a cluster runs, or 0 if that is not known. c may be nil.
 func (c *Cluster) Version() kube.Version {
-	if c == nil || c.Nodes == nil {
+	if c == nil {
 		return 0
 	}
-	return cmp.Or(c.ServerVersion, c.Nodes.Version())
+	return cmp.Or(kube.ParseVersion(c.known.Kubernetes), cmp.Or(c.Nodes, &placement.Nodes{}).Version())
 }
 
 // statedVersion returns the overlay's kubernetes key, or 0.
@@ -54,7 +54,7 @@ func checkAPIVersions(c *Context, r *Release) (found []finding.Finding) {
 		if s != nil && s.Dropped || !c.ValidateAll && !c.History.Differs() && !c.Matches.Reaches(object) {
 			continue
 		}
-		unserved := validate.NotServed(apiVersion, kind, c.Kubernetes)
+		unserved := c.notServed(apiVersion, kind)
 		if unserved == nil {
 			continue
 		}

@@ -1,38 +1,63 @@
 package assess
 
 import (
-	"strings"
-
 	"refit/internal/engine/edit"
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/placement"
+	"refit/internal/kube/release"
 	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
 )
 
 // Placement is where one workload's pods can run.
 type Placement struct {
+	Source  *release.Workload
 	Target  kube.ID
 	Profile string
 	placement.Verdict
 	// Fix is set if something is amiss that a change to the overlay would put right.
 	Fix *placement.Fix
+	// CouldStart says which autoscaler would start a node for the pods that do not fit, or is "".
+	CouldStart string
+	// Now is how the pods fit beside the release's DaemonSets and, if KnowsPods is set, the running pods.
+	Now       placement.Now
+	KnowsPods bool
 
 	// isUnused is set for a vendor's DaemonSet that selects no node, such as one for Windows.
-	isUnused bool
+	isUnused  bool
+	namespace string
+	preempts  int32
+	// origin is the rule that places the pods, and location is the pod in the release, for where there is none.
+	origin   finding.Origin
+	location finding.Location
+}
+
+// about points a finding at what places the pods.
+func (p *Placement) about(f finding.Finding, setting string) finding.Finding {
+	if p.origin.IsZero() {
+		return f.In(setting, p.location)
+	}
+	return f.At(setting, p.origin)
 }
 
 func simulate(c *Context, w *Workload) *Placement {
 	nodes, admitted := c.Cluster.Nodes, c.Plan.AsAdmitted(w.Result)
-	p := &Placement{Target: w.ID, Profile: c.Profile, Verdict: placement.Simulate(admitted, nodes)}
+	p := &Placement{Source: w.Source, Target: w.ID, Profile: c.Profile, Verdict: placement.Simulate(admitted, nodes)}
 	p.isUnused = w.Result.IsDaemonSet() && p.Wanted == 0 && placement.Simulate(c.Plan.AsAdmitted(w.Vendor), nodes).Wanted == 0
 	if unseen := w.Source.Slot.Row.Unseen; unseen != "" {
 		p.Unjudged = append(p.Unjudged, "its operator adds "+unseen)
 	} else if w.Source.Slot.IsComponent() {
 		p.Unjudged = append(p.Unjudged, "its operator may add containers and constraints")
 	}
-	if !p.isUnused && (p.isUnschedulable(w) || p.Deadlock != "" || len(p.Windows) > 0) {
+	p.namespace, p.preempts = w.Result.ID.Namespace, c.neighbours.Preempts(w.Result)
+	if p.origin = w.placementOrigin(c); p.origin.IsZero() {
+		p.location = w.Locate(w.Vendor.PodPath())
+	}
+	if p.isUnschedulable(w) || p.Deadlock != "" {
+		p.CouldStart = p.WhoCouldStart(c.groups, p.Wanted-p.Fits)
+	}
+	if !p.isUnused && p.CouldStart == "" && (p.isUnschedulable(w) || p.Deadlock != "" || len(p.Windows) > 0) {
 		try := func(rule *tree.Value) (kube.Workload, bool) {
 			tried, ok := edit.TryFragment(w.Result, rule)
 			return c.Plan.AsAdmitted(tried), ok
@@ -49,7 +74,7 @@ func (p *Placement) isUnschedulable(w *Workload) bool {
 }
 
 // checkPlacement reports pods that find no node, cannot be rolled out again, or may land on Windows.
-func checkPlacement(c *Context, w *Workload) (found []finding.Finding) {
+func checkPlacement(_ *Context, w *Workload) (found []finding.Finding) {
 	p := w.Placement
 	if p == nil {
 		return nil
@@ -58,19 +83,19 @@ func checkPlacement(c *Context, w *Workload) (found []finding.Finding) {
 		if p.Fix != nil {
 			f.Fix, f.Hint = p.Fix.Rule, "to fix it, "+p.Fix.Summary
 		}
-		if f = f.At(about, w.placementOrigin(c)); f.Origin.IsZero() {
-			f.Location = w.Locate(w.Vendor.PodPath())
-		}
-		found = append(found, f)
+		found = append(found, p.about(f, about))
 	}
 	switch {
+	case p.CouldStart != "" && p.Deadlock != "": // the extra pod gets a node
+	case p.CouldStart != "":
+		add(finding.New(finding.Unschedulable, w.ID, "%s", p.Clauses()[0]).WithDetail("%s", p.CouldStart).As(finding.Note), "")
 	case p.isUnused:
 		add(unschedulable(w.ID, p.Verdict).As(finding.Note), "")
 		return found
 	case p.isUnschedulable(w):
 		add(unschedulable(w.ID, p.Verdict), "")
 	case p.Deadlock != "":
-		add(finding.New(finding.Suspect, w.ID, "%s", p.Deadlock), "strategy")
+		add(finding.New(finding.Suspect, w.ID, "%s", p.Deadlock).WithHint("%s", placement.RolloutFix), "strategy")
 	}
 	if len(p.Windows) > 0 {
 		add(finding.New(finding.Suspect, w.ID, "it has no OS constraint, so it can land on Windows (%s)", textfmt.Join(p.Windows, "and", 3)), "nodeSelector")
@@ -83,25 +108,4 @@ func unschedulable(target kube.ID, verdict placement.Verdict) finding.Finding {
 	f := finding.New(finding.Unschedulable, target, "%s", clauses[0])
 	f.Details = clauses[1:]
 	return f
-}
-
-// checkClasses asks a live cluster for the classes that the release does not bring itself.
-func checkClasses(c *Context, w *Workload) (found []finding.Finding) {
-	if !w.IsChecked || c.Cluster == nil || c.Cluster.HasClass == nil {
-		return nil
-	}
-	for _, kind := range []string{"PriorityClass", "RuntimeClass"} {
-		field := strings.ToLower(kind[:1]) + kind[1:] + "Name"
-		name := w.Result.Pod().Get(field).Text()
-		if name == "" || c.neighbours.HasClass(kind, name) {
-			continue
-		}
-		if has, unknown := c.Cluster.HasClass(kind, name); unknown != "" {
-			found = append(found, w.blame(c, finding.New(finding.PassedOver, w.ID, "%s %q is not checked: %s", kind, name, unknown), w.Result.PodPath(field)))
-		} else if !has {
-			f := finding.New(finding.Suspect, w.ID, "%s has no %s %q, so no pod can be created", c.Cluster.Name, kind, name)
-			found = append(found, w.blame(c, f.WithHint("create the class, or name another"), w.Result.PodPath(field)))
-		}
-	}
-	return found
 }

@@ -112,7 +112,7 @@ func (s *Summary) addWorkload(c *Context, w *Workload) {
 	if s.Dropped {
 		return
 	}
-	if w.IsChecked && c.Cluster != nil {
+	if w.IsChecked && c.Plan.Nodes != nil {
 		w.Placement = simulate(c, w)
 		s.Placements = append(s.Placements, *w.Placement)
 	}

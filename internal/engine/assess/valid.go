@@ -18,7 +18,7 @@ func checkValidWorkload(c *Context, w *Workload) (found []finding.Finding) {
 		return nil
 	}
 	var all []validate.Problem
-	if isAsShipped {
+	if isAsShipped && c.neighbours == c.asShipped {
 		all = w.vendorProblems(c)
 	} else {
 		all = problemsOf(w.Vendor, w.Result, c.neighbours)

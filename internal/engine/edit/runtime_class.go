@@ -5,13 +5,10 @@ import (
 )
 
 // AsAdmitted returns w as the scheduler gets its pods, with the selector, tolerations and overhead
-// that admission adds from a RuntimeClass of the release. It is for placement, and never for output.
+// that admission adds from a RuntimeClass, and the resources from a LimitRange. It is for placement, and never for output.
 func (p *Plan) AsAdmitted(w kube.Workload) kube.Workload {
-	name := w.Pod().Get("runtimeClassName").Text()
-	if name == "" {
-		return w
-	}
-	class := p.config(kube.ID{Group: "node.k8s.io", Kind: "RuntimeClass", Name: name})
+	w = p.Neighbours.WithDefaultResources(w)
+	class := p.Neighbours.RuntimeClass(w.Pod().Get("runtimeClassName").Text())
 	if class == nil {
 		return w
 	}

@@ -3,76 +3,72 @@ package cluster
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
-	"strings"
+	"sync"
 
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
-	"refit/internal/kube"
-	"refit/internal/kube/placement"
+	"refit/internal/kube/snapshot"
 )
 
-// Cluster is what a live cluster showed.
-type Cluster struct {
-	// Context is the kubeconfig context that was read.
-	Context                         string
-	Nodes                           *placement.Nodes
-	PriorityClasses, RuntimeClasses Classes
-	// Version is the API server's, or 0 if it would not say.
-	Version kube.Version
+// Snapshot reads what checks need to know of the cluster. A kind that the user may not list is named in it, and is no error.
+func (c *Client) Snapshot(ctx context.Context) (*snapshot.Snapshot, error) {
+	s := &snapshot.Snapshot{}
+	var err error
+	if s.APIs, err = c.servedKinds(ctx); err != nil && !IsForbidden(err) && !IsNotFound(err) {
+		return nil, err
+	}
+	s.Kubernetes, _ = c.Version(ctx) // some proxies hide it, and the nodes then tell
+	for _, kind := range snapshot.Kinds() {
+		resource := Resource{GroupVersionKind: kind.WithVersion("v1"), Name: kind.Resource}
+		apiVersion := resource.GroupVersion().String()
+		if serves, known := s.Serves(apiVersion, kind.Kind); known && !serves {
+			continue
+		}
+		query := Query{MetadataOnly: kind.IsMetadataOnly()}
+		if kind.Kind == "Pod" {
+			query.FieldSelector = "status.phase!=Succeeded,status.phase!=Failed"
+		}
+		switch err := List(ctx, c, resource, query, func(item *json.RawMessage) error {
+			if err := s.AddJSON(kind, apiVersion, *item); err != nil {
+				return c.errorf("%v", err)
+			}
+			return nil
+		}); {
+		case err == nil:
+			s.Listed = append(s.Listed, kind.Kind)
+		case IsForbidden(err):
+			s.Forbidden = append(s.Forbidden, kind.Kind)
+		case !IsNotFound(err) || kind.Kind == "Node":
+			return nil, err
+		}
+	}
+	return s, nil
 }
 
-// Classes is the cluster's objects of one kind.
-type Classes struct {
-	// Names is sorted.
-	Names []string
-	// Unknown says why the cluster would not list them, and is "" if it did.
-	Unknown string
-}
-
-// Lacks reports whether the cluster is known to have no class of that name.
-func (c Classes) Lacks(name string) bool { return c.Unknown == "" && !slices.Contains(c.Names, name) }
-
-// Read lists a cluster's nodes and classes.
-func Read(ctx context.Context, config Config) (*Cluster, error) {
-	c, err := Connect(config)
-	if err != nil {
+// servedKinds returns the kinds of each apiVersion. One that fails has none, as when an aggregated API is down.
+func (c *Client) servedKinds(ctx context.Context) (map[string][]string, error) {
+	apis, err := c.APIs(ctx)
+	if len(apis) < 2 { // no API server has just the core group
 		return nil, err
 	}
-	var nodes []corev1.Node
-	err = List(ctx, c, Resource{GroupVersionKind: corev1.SchemeGroupVersion.WithKind("Node"), Name: "nodes"}, Query{}, func(n *corev1.Node) error {
-		nodes = append(nodes, *n)
-		return nil
-	})
-	if err != nil {
-		return nil, err
+	const atOnce = 16
+	kinds, turns := make([][]string, len(apis)), make(chan struct{}, atOnce)
+	var requests sync.WaitGroup
+	for i, api := range apis {
+		turns <- struct{}{}
+		requests.Go(func() {
+			resources, _ := c.Resources(ctx, api)
+			for _, resource := range resources {
+				kinds[i] = append(kinds[i], resource.Kind)
+			}
+			<-turns
+		})
 	}
-	if len(nodes) == 0 {
-		return nil, c.errorf("the cluster has no nodes; check that this is the context you meant")
+	requests.Wait()
+	served := map[string][]string{}
+	for i, api := range apis {
+		slices.Sort(kinds[i])
+		served[api.String()] = kinds[i]
 	}
-	running, _ := c.Version(ctx) // some proxies hide it, and the nodes then tell
-	cluster := &Cluster{Context: c.Context, Nodes: placement.NewNodes(nodes), Version: kube.ParseVersion(running)}
-	if cluster.PriorityClasses, err = c.classes(ctx, "scheduling.k8s.io", "priorityclasses"); err != nil {
-		return nil, err
-	}
-	if cluster.RuntimeClasses, err = c.classes(ctx, "node.k8s.io", "runtimeclasses"); err != nil {
-		return nil, err
-	}
-	return cluster, nil
-}
-
-func (c *Client) classes(ctx context.Context, group, name string) (Classes, error) {
-	var classes Classes
-	resource := Resource{GroupVersionKind: schema.GroupVersionKind{Group: group, Version: "v1"}, Name: name}
-	err := List(ctx, c, resource, Query{MetadataOnly: true}, func(object *metav1.PartialObjectMetadata) error {
-		classes.Names = append(classes.Names, object.Name)
-		return nil
-	})
-	if IsForbidden(err) || IsNotFound(err) {
-		return Classes{Unknown: strings.TrimPrefix(err.Error(), c.name+": ")}, nil
-	}
-	slices.Sort(classes.Names)
-	return classes, err
+	return served, nil
 }

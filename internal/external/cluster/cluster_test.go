@@ -21,6 +21,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"refit/internal/kube/snapshot"
 	"refit/internal/test/testenv"
 	"refit/internal/test/testenv/controlplane"
 )
@@ -72,9 +73,17 @@ func say(text string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, text) }
 }
 
-func mustRead(t *testing.T, config Config) *Cluster {
+func read(ctx context.Context, config Config) (*snapshot.Snapshot, error) {
+	c, err := Connect(config)
+	if err != nil {
+		return nil, err
+	}
+	return c.Snapshot(ctx)
+}
+
+func mustRead(t *testing.T, config Config) *snapshot.Snapshot {
 	t.Helper()
-	cluster, err := Read(t.Context(), config)
+	cluster, err := read(t.Context(), config)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -83,7 +92,7 @@ func mustRead(t *testing.T, config Config) *Cluster {
 
 func checkFails(t *testing.T, config Config, want string) {
 	t.Helper()
-	if _, err := Read(t.Context(), config); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+	if _, err := read(t.Context(), config); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
 		t.Errorf("got %v, want %q and no secret", err, want)
 	}
 }
@@ -93,6 +102,10 @@ func TestReadsEveryPage(t *testing.T) {
 	entry := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/proxy/version" {
 			say(`{"major": "1", "minor": "36+"}`)(w, r)
+			return
+		}
+		if r.URL.Path == "/proxy/apis" { // a proxy that hides discovery
+			http.NotFound(w, r)
 			return
 		}
 		if r.Method != http.MethodGet || r.URL.Query().Get("limit") == "" || !strings.HasPrefix(r.URL.Path, "/proxy/api") ||
@@ -108,9 +121,8 @@ func TestReadsEveryPage(t *testing.T) {
 	t.Setenv("KUBECONFIG", filepath.Join(t.TempDir(), "absent")+string(filepath.ListSeparator)+
 		kubeconfig(t, strings.Replace(entry, `",`, `/proxy",`, 1), "token: "+token))
 	cluster := mustRead(t, Config{})
-	if cluster.Context != "staging" || cluster.Version != 36 || cluster.Nodes.Len() != 3 ||
-		!slices.Equal(cluster.PriorityClasses.Names, []string{"priorityclasses-", "priorityclasses-a", "priorityclasses-b"}) ||
-		cluster.RuntimeClasses.Lacks("runtimeclasses-b") || !cluster.RuntimeClasses.Lacks("gvisor") {
+	if cluster.Kubernetes != "1.36" || len(cluster.Nodes) != 3 || len(cluster.Pods) != 3 ||
+		cluster.Lacks("RuntimeClass", "", "runtimeclasses-b") || !cluster.Lacks("RuntimeClass", "", "gvisor") {
 		t.Errorf("got %+v", cluster)
 	}
 }
@@ -123,22 +135,21 @@ func TestForbiddenClassesAreUnknown(t *testing.T) {
 		}
 		threePages(w, r)
 	}))
-	classes := cluster.PriorityClasses
-	if !strings.Contains(classes.Unknown, "list priorityclasses got 403 Forbidden (not for you)") || classes.Lacks("any") || len(cluster.RuntimeClasses.Names) != 3 {
-		t.Errorf("got %+v", cluster)
+	if !slices.Equal(cluster.Forbidden, []string{"PriorityClass"}) || cluster.Lacks("PriorityClass", "", "any") || len(cluster.Objects("RuntimeClass")) != 3 {
+		t.Errorf("got %+v", cluster.Header)
 	}
 }
 
 func TestServerFailures(t *testing.T) {
 	for want, handler := range map[string]http.HandlerFunc{
-		"401 Unauthorized; the credentials are wrong":             refuse(http.StatusUnauthorized, "a secret"),
-		"([hidden] may not\\r); ask for permission to list nodes": refuse(http.StatusForbidden, token+" may not\r"),
-		"410 Gone; try again":                                     refuse(http.StatusGone, ""),
-		"429 Too Many Requests; try again":                        refuse(http.StatusTooManyRequests, ""),
-		"302 Found; check that":                                   http.RedirectHandler("/login", http.StatusFound).ServeHTTP,
-		"is not what the API defines":                             say("<html>"),
-		"the cluster has no nodes":                                say(`{"kind": "NodeList"}`),
-		"the same page of nodes again":                            say(`{"kind": "NodeList", "metadata": {"continue": "a"}}`),
+		"401 Unauthorized; the credentials are wrong": refuse(http.StatusUnauthorized, "a secret"),
+		"([hidden] is at fault\\r); try again":        refuse(http.StatusInternalServerError, token+" is at fault\r"),
+		"410 Gone; try again":                         refuse(http.StatusGone, ""),
+		"429 Too Many Requests; try again":            refuse(http.StatusTooManyRequests, ""),
+		"302 Found; check that":                       http.RedirectHandler("/login", http.StatusFound).ServeHTTP,
+		"is not what the API defines":                 say("<html>"),
+		"is not a list of nodes":                      say("{}"),
+		"the same page of nodes again":                say(`{"kind": "NodeList", "metadata": {"continue": "a"}}`),
 	} {
 		checkFails(t, configFor(t, handler), want)
 	}
@@ -154,7 +165,7 @@ func TestConnectionFailures(t *testing.T) {
 	silent := configFor(t, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Read(ctx, silent); !errors.Is(err, context.Canceled) {
+	if _, err := read(ctx, silent); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled read gave %v", err)
 	}
 	silent.Timeout = 50 * time.Millisecond
@@ -225,14 +236,16 @@ func TestRealControlPlane(t *testing.T) {
 	as := func(user string) Config { return Config{Kubeconfig: plane.KubeconfigOf(user)} }
 
 	cluster := mustRead(t, Config{Kubeconfig: admin})
-	if cluster.Nodes.Len() != count || len(cluster.Nodes.Taints()) != 1 ||
-		cluster.PriorityClasses.Lacks("system-cluster-critical") || !slices.Equal(cluster.RuntimeClasses.Names, []string{"gvisor"}) {
-		t.Errorf("got %d nodes and %+v", cluster.Nodes.Len(), cluster)
+	if len(cluster.Nodes) != count || len(cluster.Nodes[0].Spec.Taints) != 1 || len(cluster.Forbidden) > 0 ||
+		cluster.Lacks("PriorityClass", "", "system-cluster-critical") || cluster.Lacks("RuntimeClass", "", "gvisor") {
+		t.Errorf("got %d nodes and %+v", len(cluster.Nodes), cluster.Header)
 	}
-	if unknown := mustRead(t, as("viewer")).PriorityClasses.Unknown; !strings.Contains(unknown, `User "viewer" cannot list`) {
-		t.Errorf("the classes are unknown because %q", unknown)
+	if narrow := mustRead(t, as("viewer")); !slices.Equal(narrow.Listed, []string{"Node"}) || slices.Contains(narrow.Forbidden, "NodePool") {
+		t.Errorf("a user who may only list nodes got %+v", narrow.Header)
 	}
-	checkFails(t, as("guest"), "403 Forbidden")
+	if forbidden := mustRead(t, as("guest")).Forbidden; !slices.Contains(forbidden, "Node") {
+		t.Errorf("a guest may not list %v", forbidden)
+	}
 	stale := strings.Replace(string(testenv.Read(t, admin)), "token: ", "token: secret", 1)
 	checkFails(t, Config{Kubeconfig: testenv.Write(t, admin+"-stale", stale)}, "401 Unauthorized")
 }
@@ -275,4 +288,19 @@ func TestGetFindsTheResourceOfAKind(t *testing.T) {
 	if version, err := c.Version(t.Context()); version != "1.32" {
 		t.Errorf("got version %q, %v", version, err)
 	}
+}
+
+func TestWaitsAsLongAsRetryAfterSays(t *testing.T) {
+	var refused atomic.Pointer[time.Time]
+	mustRead(t, configFor(t, func(w http.ResponseWriter, r *http.Request) {
+		if refused.CompareAndSwap(nil, new(time.Now())) {
+			w.Header().Set("Retry-After", "1")
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
+		if time.Since(*refused.Load()) < time.Second {
+			t.Error("it came back too soon")
+		}
+		threePages(w, r)
+	}))
 }

@@ -27,7 +27,7 @@ import (
 // Connect prepares a client for the context that config names. Unlike kubectl it has
 // no fallback to localhost or to a pod's own cluster, which the user did not name.
 func Connect(config Config) (*Client, error) {
-	kubeconfig, files, err := load(config.Kubeconfig)
+	kubeconfig, files, err := load(config.Files())
 	if err != nil {
 		return nil, err
 	}
@@ -38,13 +38,18 @@ func Connect(config Config) (*Client, error) {
 	return c, nil
 }
 
-// load merges the kubeconfig files as kubectl does, and also returns their names.
-func load(path string) (*api.Config, string, error) {
-	// These rules lack the default ones' migration, which writes to the home folder.
-	rules := clientcmd.ClientConfigLoadingRules{Precedence: []string{path}}
-	if path == "" {
-		rules.Precedence = clientcmd.NewDefaultClientConfigLoadingRules().Precedence
+// Files returns the paths where the kubeconfig is looked for.
+func (c Config) Files() []string {
+	if c.Kubeconfig != "" {
+		return []string{c.Kubeconfig}
 	}
+	return clientcmd.NewDefaultClientConfigLoadingRules().Precedence
+}
+
+// load merges the kubeconfig files as kubectl does, and also returns their names.
+func load(paths []string) (*api.Config, string, error) {
+	// These rules lack the default ones' migration, which writes to the home folder.
+	rules := clientcmd.ClientConfigLoadingRules{Precedence: paths}
 	var found []string
 	for _, file := range rules.Precedence {
 		data, err := os.ReadFile(file)

@@ -3,13 +3,15 @@ package placement
 import (
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
-	"sigs.k8s.io/yaml"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"refit/internal/kube"
+	"refit/internal/kube/snapshot"
 )
 
 // largeCluster has 3 zones, 20 pools of which some are tainted, and 200 sizes of node.
@@ -62,28 +64,32 @@ func BenchmarkPlaceOneWorkloadOn5000Nodes(b *testing.B) {
 	}
 }
 
-// BenchmarkParse5000Nodes sets ParseNodes beside the least that sigs.k8s.io/yaml would have to do in its place.
-func BenchmarkParse5000Nodes(b *testing.B) {
-	list := []byte("kind: List\nitems:\n")
-	for i := range 5000 {
-		list = fmt.Appendf(list, "- kind: Node\n  metadata:\n    name: node-%d\n    labels:\n      %s: node-%[1]d\n      %[3]s: a\n"+
-			"  status:\n    allocatable:\n      cpu: 3920m\n      memory: 15057044Ki\n      pods: \"58\"\n    images:\n", i, hostname, zone)
-		for image := range 50 { // the kubelet's default for nodeStatusMaxImages
-			list = fmt.Appendf(list, "    - names:\n      - example.com/app-%d@sha256:%064[1]d\n      - example.com/app-%[1]d:v1\n      sizeBytes: 52428800\n", image)
+// BenchmarkCheck100WorkloadsBeside150000Pods has pods of 15,000 owners, a tenth of which have an anti-affinity.
+func BenchmarkCheck100WorkloadsBeside150000Pods(b *testing.B) {
+	nodes, known := largeCluster(5000), &snapshot.Snapshot{Header: snapshot.Header{Listed: []string{"Pod"}}}
+	g := generator{rand.New(rand.NewPCG(1, 2)), nodes.Labels(), nodes.Taints()}
+	for owner := range 15_000 {
+		traits := &snapshot.PodTraits{
+			Namespace: g.pick("shop", "a", "b", "c"), Owner: snapshot.Owner{Kind: "ReplicaSet", Name: fmt.Sprint("app", owner, "-5d")},
+			Labels:   map[string]string{"app": g.pick("db", fmt.Sprint("app", owner)), "pod-template-hash": "5d"},
+			Requests: corev1.ResourceList{"cpu": resource.MustParse("200m"), "memory": resource.MustParse("400Mi")}, Priority: int32(owner % 2),
+		}
+		if owner%10 == 0 {
+			traits.AntiAffinity = []corev1.PodAffinityTerm{{TopologyKey: hostname, LabelSelector: &metav1.LabelSelector{MatchLabels: traits.Labels}}}
+		}
+		for range 10 {
+			known.Pods = append(known.Pods, snapshot.Pod{Name: fmt.Sprint("pod-", len(known.Pods)), Node: nodes.all[g.IntN(5000)].name, PodTraits: traits})
 		}
 	}
-	b.Run("ParseNodes", func(b *testing.B) {
-		b.ReportAllocs()
-		for b.Loop() {
-			parse(b, list)
+	workloads := g.set(b, 100)
+	for b.Loop() {
+		r := Release{Nodes: nodes, Pods: NewPods(known, nodes)}
+		for _, w := range workloads {
+			r.Workloads = append(r.Workloads, Workload{Verdict: Simulate(w, nodes), Preempts: 1})
 		}
-	})
-	b.Run("YAMLToJSON", func(b *testing.B) {
-		b.ReportAllocs()
-		for b.Loop() {
-			if _, err := yaml.YAMLToJSON(list); err != nil {
-				b.Fatal(err)
-			}
-		}
-	})
+		r.Judge()
+	}
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	b.ReportMetric(float64(memory.Sys>>20), "peak-MB")
 }

@@ -5,6 +5,8 @@ type column struct {
 	values []string
 	// domains holds each node's position in values, or noDomain.
 	domains []int
+	// isShared is set if two nodes have the same value.
+	isShared bool
 }
 
 const noDomain = -1
@@ -17,7 +19,9 @@ func (n *Nodes) column(key string) *column {
 	for i, node := range n.all {
 		c.domains[i] = noDomain
 		if value, ok := node.labels[key]; ok {
+			known := len(c.values)
 			c.domains[i] = intern(&c.values, positions, value, value)
+			c.isShared = c.isShared || c.domains[i] < known
 		}
 	}
 	n.columns.Store(key, c)

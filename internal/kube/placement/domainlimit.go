@@ -21,7 +21,12 @@ type domainLimit struct {
 	spread *corev1.TopologySpreadConstraint
 	// counted is the domains among which a spread looks for the emptiest.
 	counted []int
+	// running holds the other pods that a spread counts, by domain.
+	running map[int]int
 }
+
+// isOnePerNode reports whether the limit is an anti-affinity whose domains are single nodes.
+func (q *domainLimit) isOnePerNode() bool { return q.spread == nil && !q.isShared }
 
 // domainLimits returns the rules that count at least the replicas within minScope, those with the fewest domains first.
 func (s *simulation) domainLimits(minScope selectorScope) []*domainLimit {
@@ -53,13 +58,25 @@ func (s *simulation) spreadLimit(c corev1.TopologySpreadConstraint) *domainLimit
 	q := &domainLimit{key: c.TopologyKey, column: s.nodes.column(c.TopologyKey), skew: max(int(c.MaxSkew), 1), spread: &c}
 	byAffinity, byTaints := honorsAffinity(c), honorsTaints(c)
 	seen := make([]bool, len(q.values))
+	isIgnored := func(n *node) bool {
+		return !s.labels[n.index].hasSpreadKeys || byAffinity && !s.isSelected(n) || byTaints && len(s.taints[n.taintSet].untolerated) > 0
+	}
 	for _, n := range s.nodes.all {
-		ignored := !s.labels[n.index].hasSpreadKeys ||
-			byAffinity && !s.isSelected(n) ||
-			byTaints && len(s.taints[n.taintSet].untolerated) > 0
-		if domain := q.domainOf(n); !ignored && !seen[domain] {
+		if domain := q.domainOf(n); !isIgnored(n) && !seen[domain] {
 			seen[domain] = true
 			q.counted = append(q.counted, domain)
+		}
+	}
+	if s.company == nil {
+		return q
+	}
+	q.running = map[int]int{}
+	counts := s.countedBy(c)
+	for _, g := range filter(s.company.groups, func(g *podGroup) bool { return counts(g.PodTraits) }) {
+		for _, n := range g.nodes {
+			if !isIgnored(n) {
+				q.running[q.domainOf(n)]++
+			}
 		}
 	}
 	return q
@@ -79,6 +96,16 @@ type domainCounter struct {
 	above map[int]int
 	// refused is set if the limit blocked the latest pod.
 	refused bool
+}
+
+func (q *domainLimit) counter() *domainCounter {
+	t := &domainCounter{domainLimit: q, pods: map[int]int{}, above: map[int]int{}}
+	for domain, pods := range q.running {
+		for range pods {
+			t.add(domain)
+		}
+	}
+	return t
 }
 
 func (t *domainCounter) admits(domain int) bool {

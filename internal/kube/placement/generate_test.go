@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"refit/internal/kube"
+	"refit/internal/test/testenv"
 )
 
 // generator makes workloads that mention a cluster's real labels and taints, and some near misses.
@@ -118,4 +119,34 @@ func (g generator) antiAffinity() string {
 func (g generator) spread() string {
 	policies := g.pick("", "nodeTaintsPolicy: Honor, ") + g.pick("", "", "nodeAffinityPolicy: Ignore, ") + g.pick("", "", "", "minDomains: 4, ")
 	return spread(g.topologyKey(), 1+g.IntN(2), policies+g.pick("", "matchLabelKeys: [pod-template-hash]"))
+}
+
+// set makes workloads that share the label app: web, and may seek or shun the running pods.
+func (g generator) set(tb testing.TB, count int) (set []kube.Workload) {
+	for i := range count {
+		w := g.workload(tb)
+		if w.Pod().Get("topologySpreadConstraints") == nil && g.IntN(5) == 0 {
+			extra := g.pick(follow(g.topologyKey(), ofDatabase), spread(g.topologyKey(), 1, ofDatabase))
+			if !w.IsDaemonSet() {
+				w = w.Set(w.PodPath(), combine(w.Pod(), testenv.Value(tb, "{"+extra+"}")))
+			}
+		}
+		set = append(set, named(w, fmt.Sprint("web", i)))
+	}
+	return set
+}
+
+const ofDatabase = "labelSelector: {matchLabels: {app: db}}"
+
+func (g generator) runningPods(tb testing.TB, nodes *Nodes) (pods []kube.Workload) {
+	for i := range 3 + g.IntN(6) {
+		fragments := []string{container(
+			fmt.Sprintf("resources: {requests: {%s}}", g.pick("cpu: 100m", "cpu: 1", "cpu: 2500m", "memory: 1Gi", "cpu: 500m, memory: 5Gi")) +
+				g.pick("", "", "", ", ports: [{containerPort: 80, hostPort: 80}]", ", ports: [{containerPort: 80, hostPort: 80, protocol: UDP}]"))}
+		if g.IntN(6) == 0 {
+			fragments = append(fragments, avoid(g.topologyKey(), g.pick("", "namespaceSelector: {}", "namespaces: [elsewhere]")))
+		}
+		pods = append(pods, running(tb, fmt.Sprint("Other/other-", i), g.pick(namesOf(nodes.all)...), g.pick("web", "db", "db", "cache"), fragments...))
+	}
+	return pods
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"refit/internal/kube"
+	"refit/internal/kube/snapshot"
 	"refit/internal/test/testenv"
 	"refit/internal/yaml/tree"
 )
@@ -79,11 +80,16 @@ func deployment(tb testing.TB, replicas int, fragments ...string) kube.Workload 
 
 func parse(tb testing.TB, data []byte) *Nodes {
 	tb.Helper()
-	nodes, err := ParseNodes("nodes.yaml", data)
+	return NewNodes(parseSnapshot(tb, data).Nodes)
+}
+
+func parseSnapshot(tb testing.TB, data []byte) *snapshot.Snapshot {
+	tb.Helper()
+	known, err := snapshot.Parse("nodes.yaml", string(data))
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return nodes
+	return known
 }
 
 func mixedNodes(tb testing.TB) *Nodes { return parse(tb, testenv.Read(tb, "testdata/mixed.yaml")) }
@@ -92,4 +98,41 @@ var inventories = []string{"kubeadm-ha", "managed", "rke1", "rke2", "single-node
 
 func inventory(tb testing.TB, name string) []byte {
 	return testenv.Read(tb, testenv.Shared(tb, "kubernetes", "nodes", name+".yaml"))
+}
+
+// named gives a workload a name and a selector of its own.
+func named(w kube.Workload, name string) kube.Workload {
+	w.ID.Name = name
+	value := tree.NewString(name)
+	if w.Value.Get("spec", "selector") != nil {
+		w = w.Set(tree.Keys("spec", "selector", "matchLabels", "name"), value)
+	}
+	return w.Set(tree.Keys("metadata", "name"), value).Set(w.Template.Key("metadata", "labels", "name"), value)
+}
+
+// running makes a pod on a node. Its owner is Kind/name.
+func running(tb testing.TB, owner, node, app string, fragments ...string) kube.Workload {
+	tb.Helper()
+	kind, name, _ := strings.Cut(owner, "/")
+	pod := named(build(tb, "Pod", "", append(fragments, "nodeName: "+node)...), name+"-"+node)
+	reference := fmt.Sprintf("[{apiVersion: example.com/v1, kind: %s, name: %s, uid: a, controller: true}]", kind, name)
+	return pod.Set(tree.Keys("metadata", "ownerReferences"), testenv.Value(tb, reference)).Set(tree.Keys("metadata", "labels"), tree.NewStringMap("app", app))
+}
+
+func asStream(objects []kube.Workload) (text string) {
+	for _, object := range objects {
+		text += "---\n" + object.Value.String() + "\n"
+	}
+	return text
+}
+
+func releaseOn(tb testing.TB, nodeList []byte, running []kube.Workload, workloads ...kube.Workload) Release {
+	tb.Helper()
+	known := parseSnapshot(tb, []byte(string(nodeList)+asStream(running)))
+	r := Release{Nodes: NewNodes(known.Nodes), Groups: KarpenterGroups(known.Objects("NodePool"))}
+	r.Pods = NewPods(known, r.Nodes)
+	for _, w := range workloads {
+		r.Workloads = append(r.Workloads, Workload{Verdict: Simulate(w, r.Nodes)})
+	}
+	return r
 }

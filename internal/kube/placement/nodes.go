@@ -15,7 +15,7 @@ import (
 	"refit/internal/kube"
 )
 
-// Nodes is an indexed, read-only node list. It is safe for concurrent use.
+// Nodes is an indexed, read-only node list. It is safe for concurrent use. A nil one has no labels, taints or pools.
 type Nodes struct {
 	all []*node // by name
 	// Large clusters repeat a few sets of taints and a few sizes, so each is judged once.
@@ -23,6 +23,7 @@ type Nodes struct {
 	sizes     []corev1.ResourceList
 	version   kube.Version
 	columns   sync.Map // label key to *column, filled on demand
+	poolNames func() map[string]string
 }
 
 type node struct {
@@ -41,6 +42,7 @@ type taintSet struct {
 // NewNodes indexes nodes, whose names must differ and which the caller must not change afterwards.
 func NewNodes(nodes []corev1.Node) *Nodes {
 	list := &Nodes{}
+	list.poolNames = sync.OnceValue(list.namePools)
 	taintSets, sizes := map[string]int{}, map[string]int{}
 	for i := range nodes {
 		source := &nodes[i]
@@ -92,7 +94,14 @@ func sizeKey(size corev1.ResourceList) string {
 }
 
 // Len returns the number of nodes.
-func (n *Nodes) Len() int { return len(n.all) }
+func (n *Nodes) Len() int { return len(n.list()) }
+
+func (n *Nodes) list() []*node {
+	if n == nil {
+		return nil
+	}
+	return n.all
+}
 
 // Version returns that of the newest kubelet, which is never newer than the API server, or 0 if no node states one.
 func (n *Nodes) Version() kube.Version { return n.version }
@@ -115,7 +124,7 @@ func (n *Nodes) hasControlPlane() bool {
 // Labels returns the sorted values that the nodes have for each label key.
 func (n *Nodes) Labels() map[string][]string {
 	labels := map[string][]string{}
-	for _, node := range n.all {
+	for _, node := range n.list() {
 		for key, value := range node.labels {
 			labels[key] = append(labels[key], value)
 		}
@@ -130,7 +139,7 @@ func (n *Nodes) Labels() map[string][]string {
 // Taints returns each taint that a node has, once, sorted by key, value and effect.
 func (n *Nodes) Taints() []corev1.Taint {
 	var taints []corev1.Taint
-	for _, t := range n.taintSets {
+	for _, t := range cmp.Or(n, &Nodes{}).taintSets {
 		for _, taint := range t.taints {
 			taints = append(taints, corev1.Taint{Key: taint.Key, Value: taint.Value, Effect: taint.Effect})
 		}

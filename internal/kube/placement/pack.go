@@ -28,14 +28,26 @@ type packer struct {
 	budget       int
 }
 
-// pack places up to wanted pods, under the rules whose selectors have at least the given scope.
-func (s *simulation) pack(wanted int, minScope selectorScope) packing {
-	p := &packer{simulation: s, domainLimits: s.domainLimits(minScope), perNode: unlimited, budget: maxPods}
-	if s.port != 0 || s.workload.IsDaemonSet() {
+func (s *simulation) packer(limits []*domainLimit) *packer {
+	p := &packer{simulation: s, domainLimits: limits, perNode: unlimited, budget: maxPods}
+	if s.hostPort() != 0 || s.workload.IsDaemonSet() {
 		p.perNode = 1
 	}
-	keys := s.affinityKeys()
-	if len(keys) == 0 || s.affinityScope() < minScope {
+	return p
+}
+
+// packAll places up to wanted pods of one revision.
+func (s *simulation) packAll(wanted int) packing {
+	if blocker := s.blocker(); blocker != "" || len(s.eligible) == 0 {
+		return packing{limit: blocker}
+	}
+	return s.pack(wanted, selectsRevision)
+}
+
+// pack places up to wanted pods, under the rules whose selectors have at least the given scope.
+func (s *simulation) pack(wanted int, minScope selectorScope) packing {
+	p, keys := s.packer(s.domainLimits(minScope)), s.affinityKeys()
+	if len(keys) == 0 || s.company != nil && s.company.isAnchored || s.affinityScope() < minScope {
 		result, limits := p.fill(s.eligible, wanted)
 		result.limit = limits()
 		return result
@@ -74,7 +86,7 @@ func (p *packer) fill(nodes []*node, wanted int) (packing, func() string) {
 	result := packing{fits: min(wanted, room)}
 	counters := make([]*domainCounter, len(p.domainLimits))
 	for i, q := range p.domainLimits {
-		counters[i] = &domainCounter{domainLimit: q, pods: map[int]int{}, above: map[int]int{}}
+		counters[i] = q.counter()
 	}
 	if len(counters) > 0 {
 		root := &cell{nodes: nodes}
@@ -103,7 +115,7 @@ func (p *packer) fill(nodes []*node, wanted int) (packing, func() string) {
 func (p *packer) roomOn(nodes []*node) int {
 	var pods int64
 	for _, n := range nodes {
-		pods += int64(min(p.rooms[n.size].pods, p.perNode))
+		pods += int64(min(p.roomIn(n).pods, p.perNode))
 	}
 	return int(min(pods, unlimited))
 }
@@ -159,20 +171,24 @@ func (p *packer) placeInPart(c *cell, counters []*domainCounter) bool {
 }
 
 func (p *packer) explainRoom(nodes []*node) string {
-	if p.port != 0 {
-		return fmt.Sprintf("host port %d allows one pod per node", p.port)
+	if p.hostPort() != 0 {
+		return fmt.Sprintf("host port %d allows one pod per node", p.hostPort())
 	}
 	if p.workload.IsDaemonSet() {
 		return "a DaemonSet has one pod per node"
 	}
 	var scarce []string
 	for _, n := range nodes {
-		if name := string(p.rooms[n.size].scarcest); !slices.Contains(scarce, name) {
+		if name := string(p.roomIn(n).scarcest); !slices.Contains(scarce, name) {
 			scarce = append(scarce, name)
 		}
 	}
 	slices.Sort(scarce)
-	return "allocatable " + textfmt.Join(scarce, "and", namedValues) + " leaves room for " + textfmt.Count(p.roomOn(nodes), "pod")
+	which := "allocatable "
+	if p.company != nil {
+		which = "free "
+	}
+	return which + textfmt.Join(scarce, "and", namedValues) + " leaves room for " + textfmt.Count(p.roomOn(nodes), "pod")
 }
 
 func explainRefusals(counters []*domainCounter) string {

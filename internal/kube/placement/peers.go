@@ -1,7 +1,6 @@
 package placement
 
 import (
-	"cmp"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -94,12 +93,11 @@ func (p *pod) scopeOf(selector *metav1.LabelSelector) selectorScope {
 }
 
 func selects(selector *metav1.LabelSelector, set labels.Set) bool {
-	parsed, err := metav1.LabelSelectorAsSelector(selector)
-	return err == nil && parsed.Matches(set)
+	return selectorOf(selector).Matches(set)
 }
 
 func (p *pod) scopeOfTerm(t corev1.PodAffinityTerm) selectorScope {
-	namespace := cmp.Or(p.workload.ID.Namespace, metav1.NamespaceDefault)
+	namespace := p.namespace()
 	inOwnNamespace := len(t.Namespaces) == 0 && t.NamespaceSelector == nil ||
 		slices.Contains(t.Namespaces, namespace) ||
 		selects(t.NamespaceSelector, labels.Set{corev1.LabelMetadataName: namespace})

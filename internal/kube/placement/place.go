@@ -13,10 +13,13 @@ import (
 	"refit/internal/text/textfmt"
 )
 
-// Caveat says what every verdict leaves out.
-const Caveat = "each workload is judged alone on empty nodes: a node list does not show other pods " +
-	"(their requests, host ports and affinities), volume topology, what the cluster's own RuntimeClass or admission " +
-	"controller adds, or the nodes that an autoscaler would start"
+// Caveat says what verdicts leave out, given whether the running pods are known.
+func Caveat(knowsPods bool) string {
+	if knowsPods {
+		return "placement does not cover volume topology, or what a webhook adds to a pod"
+	}
+	return "a node list does not show the running pods (--cluster and refit snapshot do), volume topology, or what a webhook adds to a pod"
+}
 
 // How many of each a message names before it only counts the rest.
 const (
@@ -36,12 +39,14 @@ type Verdict struct {
 	Excluded []Exclusion
 	// Limit says why fewer pods fit than are wanted although nodes are eligible.
 	Limit string
-	// Deadlock says why the pods, which all fit, could not be rolled out again, and gives the fix.
+	// Deadlock says why the pods, which all fit, could not be rolled out again. [RolloutFix] is its fix.
 	Deadlock string
 	// Windows names the eligible Windows nodes of a pod with no OS constraint.
 	Windows []string
 	// Unjudged says what else decides this workload's placement, beyond the [Caveat].
 	Unjudged []string
+
+	alone *simulation
 }
 
 // Exclusion is the nodes that cannot take a pod for the same reasons.
@@ -51,16 +56,17 @@ type Exclusion struct {
 }
 
 // Simulate judges w alone on empty nodes.
-func Simulate(w kube.Workload, nodes *Nodes) Verdict { return newSimulation(w, nodes).verdict() }
+func Simulate(w kube.Workload, nodes *Nodes) Verdict {
+	s := newSimulation(w, nodes)
+	v := s.verdict()
+	s.shrink()
+	v.alone = s
+	return v
+}
 
 func (s *simulation) verdict() Verdict {
 	v := Verdict{Wanted: s.wanted(), Eligible: namesOf(s.eligible), Excluded: s.exclusions(), Windows: namesOf(s.windowsNodes())}
-	var packed packing
-	if blocker := s.blocker(); blocker != "" {
-		packed.limit = blocker
-	} else if len(s.eligible) > 0 {
-		packed = s.pack(v.Wanted, selectsRevision)
-	}
+	packed := s.packAll(v.Wanted)
 	v.Fits, v.Unjudged = packed.fits, makePrintable(s.notSimulated(packed.caveat))
 	switch {
 	case v.Fits == v.Wanted:
@@ -94,6 +100,13 @@ func (s *simulation) blocker() string {
 	return ""
 }
 
+const dependsOnOtherPods = " depends on where other pods run"
+
+// UnjudgedBesidePods is Unjudged without what the running pods settle.
+func (v Verdict) UnjudgedBesidePods() []string {
+	return filter(v.Unjudged, func(note string) bool { return !strings.HasSuffix(note, dependsOnOtherPods) })
+}
+
 func (s *simulation) notSimulated(caveat string) []string {
 	var notes []string
 	note := func(applies bool, text string) {
@@ -102,10 +115,10 @@ func (s *simulation) notSimulated(caveat string) []string {
 		}
 	}
 	note(caveat != "", caveat)
-	note(s.affinityScope() == selectsOthers, "its required pod affinity depends on where other pods run")
+	note(s.affinityScope() == selectsOthers, "its required pod affinity"+dependsOnOtherPods)
 	note(slices.ContainsFunc(s.podAntiAffinity(), func(t corev1.PodAffinityTerm) bool {
 		return t.LabelSelector != nil && s.scopeOfTerm(t) == selectsOthers
-	}), "its required pod anti-affinity depends on where other pods run")
+	}), "its required pod anti-affinity"+dependsOnOtherPods)
 	note(s.RuntimeClassName != nil, "its RuntimeClass may add a node selector, tolerations and overhead")
 	note(s.isScheduled() && cmp.Or(s.SchedulerName, corev1.DefaultSchedulerName) != corev1.DefaultSchedulerName,
 		fmt.Sprintf("it stays Pending unless the scheduler %q runs, whose rules may differ", s.SchedulerName))

@@ -243,7 +243,7 @@ func TestDeadlock(t *testing.T) {
 		{build(t, "DaemonSet", surging, requesting("cpu: 300m")), "only one on small"},
 	}...) {
 		got := Simulate(c.workload, mixedNodes(t)).Deadlock
-		if !strings.Contains(got, c.problem) || strings.Contains(got, rolloutHint) != (c.problem != "") {
+		if !strings.Contains(got, c.problem) || (got == "") != (c.problem == "") || strings.Contains(got, RolloutFix) {
 			t.Errorf("case %d: got %q, want %q", i, got, c.problem)
 		}
 	}

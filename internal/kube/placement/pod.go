@@ -2,20 +2,28 @@ package placement
 
 import (
 	"cmp"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	resourcehelpers "k8s.io/component-helpers/resource"
 	helpers "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/klog/v2"
 
 	"refit/internal/kube"
 	"refit/internal/kube/apitypes"
+	"refit/internal/kube/snapshot"
+	"refit/internal/yaml/tree"
 )
 
 // pod is a workload's pod as the scheduler gets it, after the defaults of the API server and the controller.
 type pod struct {
 	corev1.PodSpec
 	workload kube.Workload
+
+	// The rest is set by [pod.measure].
+	traits *snapshot.PodTraits
+	needs  amounts
+	// isLasting is unset for a pod that ends, as a Job's does.
+	isLasting bool
 }
 
 // podOf reads as much of the pod as is well-formed; reporting the rest is validation's job.
@@ -79,20 +87,31 @@ func (p *pod) isBlockedBy(taint corev1.Taint) bool {
 	return applies && !p.tolerates(taint)
 }
 
-// hostPort returns a port that the pod holds on its node for as long as it runs, or 0.
-func (p *pod) hostPort() int32 {
-	sidecars := filter(p.InitContainers, func(c corev1.Container) bool {
-		return c.RestartPolicy != nil && *c.RestartPolicy == corev1.ContainerRestartPolicyAlways
-	})
-	for _, container := range slices.Concat(p.Containers, sidecars) {
-		for _, port := range container.Ports {
-			if port.HostPort > 0 {
-				return port.HostPort
-			}
-			if p.HostNetwork && port.ContainerPort > 0 {
-				return port.ContainerPort
-			}
-		}
+// measure works out what the pod means for other pods.
+func (p *pod) measure() {
+	id := p.workload.ID
+	p.traits = &snapshot.PodTraits{
+		Namespace: p.namespace(), Labels: p.labelsOf("new", "first"), Owner: snapshot.Owner{Kind: id.Kind, Name: id.Name},
+		Requests: p.requests(), HostPorts: snapshot.HostPorts(&p.PodSpec),
+		Limits: resourcehelpers.PodLimits(&corev1.Pod{Spec: p.PodSpec}, resourcehelpers.PodResourcesOptions{}),
 	}
-	return 0
+	p.needs = amountsOf(p.traits.Requests)
+	p.isLasting = cmp.Or(p.RestartPolicy, corev1.RestartPolicyAlways) == corev1.RestartPolicyAlways && id.Kind != "Job" && id.Kind != "CronJob"
+}
+
+// hostPort returns a port that the pod holds on its node, or 0.
+func (p *pod) hostPort() int32 {
+	if len(p.traits.HostPorts) == 0 {
+		return 0
+	}
+	return p.traits.HostPorts[0].HostPort
+}
+
+// shrink drops all but what bears on other pods, so that the pods of a large release can be kept.
+func (p *pod) shrink() {
+	p.PodSpec = corev1.PodSpec{
+		NodeName: p.NodeName, NodeSelector: p.NodeSelector, Affinity: p.Affinity, Tolerations: p.Tolerations,
+		TopologySpreadConstraints: p.TopologySpreadConstraints,
+	}
+	p.workload = p.workload.With(tree.NewMap().Set(p.workload.Template.Key("metadata", "labels"), p.workload.PodLabels()))
 }

@@ -20,7 +20,7 @@ type Pool struct {
 // label. The tainted ones come first, since someone has set them aside.
 func (n *Nodes) Pools() []Pool {
 	members := map[[2]string][]*node{}
-	for _, node := range n.all {
+	for _, node := range n.list() {
 		for key, value := range node.labels {
 			if key != corev1.LabelHostname {
 				members[[2]string{key, value}] = append(members[[2]string{key, value}], node)
@@ -52,4 +52,13 @@ func (n *Nodes) sharedTaints(nodes []*node) []corev1.Taint {
 		}
 		return taint.Effect != corev1.TaintEffectPreferNoSchedule && !strings.HasPrefix(taint.Key, "node.kubernetes.io/") && !slices.ContainsFunc(nodes, lacks)
 	})
+}
+
+// namePools returns the label of each pool, by the names of its nodes.
+func (n *Nodes) namePools() map[string]string {
+	names := map[string]string{}
+	for _, pool := range n.Pools() {
+		names[strings.Join(pool.Nodes, " ")] = strings.TrimSuffix(pool.Key+"="+pool.Value, "=")
+	}
+	return names
 }

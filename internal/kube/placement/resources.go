@@ -102,5 +102,5 @@ func shortage(name corev1.ResourceName, request, allocatable resource.Quantity) 
 	if name == corev1.ResourcePods {
 		return "allocatable allows no pods"
 	}
-	return fmt.Sprintf("the pod requests %s %s (allocatable is %s)", textfmt.Printable(string(name)), &request, &allocatable)
+	return fmt.Sprintf("the pod requests %s %s (allocatable is %s)", textfmt.Printable(string(name)), &request, Amount{name, amount(name, allocatable)})
 }

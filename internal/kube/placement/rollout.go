@@ -12,7 +12,8 @@ import (
 	"refit/internal/yaml/tree"
 )
 
-const rolloutHint = "set strategy.rollingUpdate to maxSurge: 0 and maxUnavailable: 1"
+// RolloutFix ends any Deadlock.
+const RolloutFix = "set strategy.rollingUpdate to maxSurge: 0 and maxUnavailable: 1"
 
 // deadlock says why a rolling update of wanted running pods could never start, or returns "".
 func (s *simulation) deadlock(wanted int) string {
@@ -25,13 +26,13 @@ func (s *simulation) deadlock(wanted int) string {
 	switch {
 	case w.Builtin == "DaemonSet" && scale(surge, "0%", wanted, true) > 0:
 		if blocker := s.secondPodBlocker(); blocker != "" {
-			return "a rollout would stall: maxSurge starts the new pod beside the old one, but " + blocker + "; " + rolloutHint
+			return "a rollout would stall: maxSurge starts the new pod beside the old one, but " + blocker
 		}
 	// With no surge either, the controller takes maxUnavailable to be 1.
 	case w.Builtin == "Deployment" && scale(unavailable, "25%", wanted, false) == 0 && scale(surge, "25%", wanted, true) > 0:
+		s.mustSurge = true
 		if surged := s.pack(wanted+1, selectsAllRevisions); surged.fits <= wanted {
-			return fmt.Sprintf("a rollout would stall: maxUnavailable comes to 0 of %d and no extra pod fits, since %s; %s, or add a node",
-				wanted, surged.limit, rolloutHint)
+			return fmt.Sprintf("a rollout would stall: maxUnavailable comes to 0 of %d and no extra pod fits, since %s", wanted, surged.limit)
 		}
 	}
 	return ""
@@ -47,8 +48,8 @@ func scale(value *tree.Value, fallback string, total int, roundUp bool) int {
 
 // secondPodBlocker says why some node cannot hold a DaemonSet's old and new pod at once.
 func (s *simulation) secondPodBlocker() string {
-	if s.port != 0 {
-		return fmt.Sprintf("both need host port %d", s.port)
+	if s.hostPort() != 0 {
+		return fmt.Sprintf("both need host port %d", s.hostPort())
 	}
 	for _, q := range s.domainLimits(selectsAllRevisions) {
 		if q.spread == nil && slices.ContainsFunc(s.eligible, func(n *node) bool { return q.domainOf(n) != noDomain }) {

@@ -2,7 +2,10 @@ package placement
 
 import (
 	"flag"
+	"fmt"
 	"math/rand/v2"
+	"slices"
+	"strings"
 	"testing"
 
 	"refit/internal/kube"
@@ -74,4 +77,56 @@ func compare(t *testing.T, cluster *scheduler.Cluster, nodes *Nodes, w kube.Work
 		t.Errorf("scheduler: %+v\nplacement: %s\nworkload: %s", outcome, v.Explain(), w.Value)
 	}
 	return outcome
+}
+
+// TestAgreesWithRealSchedulerBesideRunningPods gives each trial its own running pods.
+func TestAgreesWithRealSchedulerBesideRunningPods(t *testing.T) {
+	cluster, nodeList := scheduler.Start(t), testenv.Read(t, "testdata/zones.yaml")
+	cluster.SetNodes(t, nodeList)
+	nodes := parse(t, nodeList)
+	g := generator{rand.New(rand.NewPCG(*seed, 16)), nodes.Labels(), nodes.Taints()}
+	// Most generated workloads fit nowhere, or anywhere, so each trial draws until it has a case that says more.
+	stock := filter(g.set(t, 400), func(w kube.Workload) bool { return Simulate(w, nodes).Fits > 0 })
+	draw := func(count int, isWanted func(Release, Outlook) bool) ([]kube.Workload, []kube.Workload, Outlook) {
+		for {
+			running := g.runningPods(t, nodes)
+			release := releaseOn(t, nodeList, running)
+			for range 30 {
+				var set []kube.Workload
+				release.Workloads = nil
+				for i := range count {
+					set = append(set, named(stock[g.IntN(len(stock))], fmt.Sprint("web", i)))
+					release.Workloads = append(release.Workloads, Workload{Verdict: Simulate(set[i], release.Nodes)})
+				}
+				if outlook := release.Judge(); isWanted(release, outlook) {
+					return running, set, outlook
+				}
+			}
+		}
+	}
+	whole := func(w kube.Workload) bool { v := Simulate(w, nodes); return v.Fits == v.Wanted }
+
+	t.Run("fitsNow", func(t *testing.T) {
+		for i := range 5 * *generated {
+			running, set, outlook := draw(1, func(r Release, o Outlook) bool {
+				return i%4 == 0 || o.Now[0].Fits != r.Workloads[0].Fits
+			})
+			outcome := cluster.RunBeside(t, running, set...)[0]
+			if now := outlook.Now[0]; now.Fits != outcome.Bound || len(outlook.Shortages) > 0 && outcome.Bound == outcome.Wanted {
+				t.Errorf("scheduler: %+v\nplacement: %d fit, %q\nworkload: %s\nbeside:\n%s", outcome, now.Fits, now.Limits, set[0].Value, asStream(running))
+			}
+		}
+	})
+
+	t.Run("no-room", func(t *testing.T) {
+		stock = filter(stock, whole)
+		for i := range *generated {
+			running, set, outlook := draw(3, func(_ Release, o Outlook) bool {
+				return len(o.Shortages) == 1 && (i%4 == 0 || strings.Contains(o.Shortages[0].Problem, "together"))
+			})
+			if !slices.ContainsFunc(cluster.RunBeside(t, running, set...), func(o scheduler.Outcome) bool { return o.Bound < o.Wanted }) {
+				t.Errorf("the scheduler placed every pod, despite %+v\n%s\nbeside:\n%s", outlook.Shortages, asStream(set), asStream(running))
+			}
+		}
+	})
 }

@@ -1,6 +1,7 @@
 package placement
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -31,6 +32,19 @@ type selection struct {
 	// affinity is the terms of which one must hold. A pod without node affinity has
 	// one empty term; a term that is empty in the manifest matches no node and is left out.
 	affinity []term
+	// isTooLarge is set, and nothing else, for a pod with more than MaxRequirements.
+	isTooLarge bool
+}
+
+// MaxRequirements bounds the keys of a pod's nodeSelector and the expressions of its required node affinity, together.
+const MaxRequirements = 4096
+
+func (p *pod) countRequirements() int {
+	count := len(p.NodeSelector)
+	for _, t := range cmp.Or(p.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution, &corev1.NodeSelector{}).NodeSelectorTerms {
+		count += len(t.MatchExpressions) + len(t.MatchFields)
+	}
+	return count
 }
 
 func newRequirement(source corev1.NodeSelectorRequirement, onName bool) requirement {
@@ -42,12 +56,18 @@ func newRequirement(source corev1.NodeSelectorRequirement, onName bool) requirem
 	return requirement{source, onName, selector}
 }
 
-func (p *pod) selection() selection {
-	var s selection
-	for _, key := range slices.Sorted(maps.Keys(p.NodeSelector)) {
-		equals := corev1.NodeSelectorRequirement{Key: key, Operator: corev1.NodeSelectorOpIn, Values: []string{p.NodeSelector[key]}}
-		s.selector = append(s.selector, newRequirement(equals, false))
+func equalsAll(labels map[string]string) (t term) {
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
+		t = append(t, newRequirement(corev1.NodeSelectorRequirement{Key: key, Operator: corev1.NodeSelectorOpIn, Values: []string{labels[key]}}, false))
 	}
+	return t
+}
+
+func (p *pod) selection() selection {
+	if p.countRequirements() > MaxRequirements {
+		return selection{isTooLarge: true}
+	}
+	s := selection{selector: equalsAll(p.NodeSelector)}
 	required := p.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution
 	if required == nil {
 		s.affinity = []term{nil}
@@ -121,6 +141,8 @@ func (s selection) mismatches(n *node, nodes *Nodes) []string {
 	}
 	reasons := unmet("nodeSelector needs ", s.selector)
 	switch {
+	case s.isTooLarge:
+		return []string{fmt.Sprintf("the nodeSelector and node affinity have more than the %d requirements that refit judges", MaxRequirements)}
 	case slices.ContainsFunc(s.affinity, func(t term) bool { return t.holdsOn(n) }):
 		return reasons
 	case len(s.affinity) == 0:

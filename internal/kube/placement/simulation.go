@@ -19,8 +19,11 @@ type simulation struct {
 	labels   []*labelCheck
 	taints   []taintCheck
 	rooms    []room
-	port     int32
 	eligible []*node
+	// mustSurge is set by a verdict, for a Deployment whose rollout starts with an extra pod.
+	mustSurge bool
+	// company is nil on empty nodes.
+	company *company
 }
 
 // labelCheck is shared by the nodes that agree on every label that the pod looks at.
@@ -38,7 +41,9 @@ type taintCheck struct {
 
 func newSimulation(w kube.Workload, nodes *Nodes) *simulation {
 	p := podOf(w)
-	s := &simulation{pod: p, nodes: nodes, rooms: roomsFor(p.requests(), nodes.sizes), port: p.hostPort()}
+	s := &simulation{pod: p, nodes: nodes}
+	p.measure()
+	s.rooms = roomsFor(p.traits.Requests, nodes.sizes)
 	for _, t := range nodes.taintSets {
 		s.taints = append(s.taints, p.checkTaints(t))
 	}
@@ -115,6 +120,14 @@ func missingLabels(rule string, keys []string, n *node) []string {
 		}
 	}
 	return reasons
+}
+
+// roomIn returns the room on an eligible node.
+func (s *simulation) roomIn(n *node) *room {
+	if s.company != nil {
+		return &s.company.rooms[n.index]
+	}
+	return &s.rooms[n.size]
 }
 
 func (s *simulation) isSelected(n *node) bool { return s.labels[n.index].selected }

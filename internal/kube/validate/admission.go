@@ -21,7 +21,7 @@ func (p *pod) checkAdmission(release *Context) {
 	p.checkPriority(release)
 	p.checkRuntimeClass(release)
 	p.checkNamespaceLimits(release)
-	p.checkPodSecurity(release.one(indexKey{kind: "Namespace", name: p.workload.ID.Namespace}))
+	p.checkPodSecurity(release)
 }
 
 func (p *pod) checkPriority(release *Context) {

@@ -22,7 +22,9 @@ func IsNeighbour(id kube.ID) bool { return slices.ContainsFunc(neighbourKinds, i
 type Context struct {
 	index      map[indexKey][]*tree.Value
 	hasBudgets bool
-	version    kube.Version
+	// cluster holds the objects that are there before the release, if they are known.
+	cluster *Context
+	version kube.Version
 }
 
 // indexKey is what a workload looks objects up by. Which fields count depends on the kind.
@@ -96,7 +98,7 @@ func (c *Context) all(key indexKey) []*tree.Value {
 	if c == nil {
 		return nil
 	}
-	return c.index[key]
+	return c.withLive(key, c.index[key])
 }
 
 // one returns the object that applying the release would leave, or nil.
@@ -112,7 +114,7 @@ func (c *Context) AutoscalerOf(id kube.ID) *tree.Value {
 	return c.one(indexKey{anyAutoscaler, id.Namespace, id.Name, id.Kind})
 }
 
-// HasClass reports whether the release has a PriorityClass or RuntimeClass.
+// HasClass reports whether there is a PriorityClass or RuntimeClass.
 func (c *Context) HasClass(kind, name string) bool {
 	return c.one(indexKey{kind: kind, name: name}) != nil
 }

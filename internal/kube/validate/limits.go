@@ -11,7 +11,8 @@ import (
 // containerLimits is what one LimitRange says of containers.
 type containerLimits struct {
 	*tree.Value
-	source *tree.Value
+	source   *tree.Value
+	orChange string
 }
 
 // defaultLimit returns the limit that a container without one is given.
@@ -23,16 +24,19 @@ func (l containerLimits) defaultRequest(name string) *tree.Value {
 	return cmp.Or(l.Get("defaultRequest", name), l.defaultLimit(name), l.Get("min", name))
 }
 
-func (p *pod) checkNamespaceLimits(release *Context) {
-	var ranges []containerLimits
-	for _, object := range release.all(indexKey{kind: "LimitRange", namespace: p.workload.ID.Namespace}) {
+func (c *Context) rangesIn(namespace string) (ranges []containerLimits) {
+	for _, object := range c.all(indexKey{kind: "LimitRange", namespace: namespace}) {
 		for _, limits := range object.Get("spec", "limits").Items() {
 			if limits.Get("type").Text() == "Container" {
-				ranges = append(ranges, containerLimits{limits, object})
+				ranges = append(ranges, containerLimits{limits, object, c.orChange(object, "the LimitRange")})
 			}
 		}
 	}
-	quotas := release.all(indexKey{kind: "ResourceQuota", namespace: p.workload.ID.Namespace})
+	return ranges
+}
+
+func (p *pod) checkNamespaceLimits(release *Context) {
+	ranges, quotas := release.rangesIn(p.workload.ID.Namespace), release.QuotasIn(p.workload.ID.Namespace)
 	for _, c := range p.containers {
 		for _, limits := range ranges {
 			for _, name := range standardResources {
@@ -60,9 +64,9 @@ func (p *pod) checkWithinRange(resources *field, name string, limits containerLi
 	case limit.IsUnset() && exceeds(injected, p.spec.Get("resources", "limits", name)):
 		refuse(p.spec.at("resources", "limits", name), "below the containers' default limit", injected, "give each container a "+name+" limit")
 	case exceeds(limit.Value, most):
-		refuse(limit, "above the maximum", most, "lower it, or patch the LimitRange under objects")
+		refuse(limit, "above the maximum", most, "lower it"+limits.orChange)
 	case exceeds(least, request.Value):
-		refuse(request, "below the minimum", least, "raise it, or patch the LimitRange under objects")
+		refuse(request, "below the minimum", least, "raise it"+limits.orChange)
 	}
 }
 

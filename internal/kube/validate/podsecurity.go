@@ -50,7 +50,8 @@ var fieldOfReason = map[string][]string{
 	"unrestricted capabilities":         {"securityContext", "capabilities"},
 }
 
-func (p *pod) checkPodSecurity(namespace *tree.Value) {
+func (p *pod) checkPodSecurity(release *Context) {
+	namespace := release.one(indexKey{kind: "Namespace", name: p.workload.ID.Namespace})
 	labels := namespace.Get("metadata", "labels")
 	level, err := api.ParseLevel(labels.Get(api.EnforceLevelLabel).Text())
 	if err != nil || level == api.LevelPrivileged {
@@ -59,8 +60,8 @@ func (p *pod) checkPodSecurity(namespace *tree.Value) {
 	version, _ := api.ParseVersion(labels.Get(api.EnforceVersionLabel).Text()) // latest, unless the label names another
 	enforced := api.LevelVersion{Level: level, Version: version}
 	// Only the hint names the namespace and its level, so that a problem stays the same when the workload moves.
-	hint := fmt.Sprintf("namespace %s enforces %s; change the pod, or patch the Namespace's %s label under objects",
-		p.workload.ID.Namespace, enforced, api.EnforceLevelLabel)
+	hint := fmt.Sprintf("namespace %s enforces %s; change the pod%s",
+		p.workload.ID.Namespace, enforced, release.orChange(namespace, "the Namespace's "+api.EnforceLevelLabel+" label"))
 
 	var meta metav1.ObjectMeta
 	apitypes.Decode(p.meta.Get("annotations"), &meta.Annotations)

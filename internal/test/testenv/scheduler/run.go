@@ -51,11 +51,32 @@ func (c *Cluster) Surge(tb testing.TB, w kube.Workload) bool {
 	return t.decided(1).Bound > before.Bound
 }
 
+// RunBeside is like Run for several workloads, which it creates in turn, beside pods that name their nodes.
+func (c *Cluster) RunBeside(tb testing.TB, running []kube.Workload, workloads ...kube.Workload) (outcomes []Outcome) {
+	tb.Helper()
+	namespace := c.newName()
+	for _, pod := range running {
+		c.create(tb, namespace, pod)
+	}
+	var trials []*trial
+	for _, w := range workloads {
+		trials = append(trials, c.create(tb, namespace, w))
+		outcomes = append(outcomes, trials[len(trials)-1].decided(0))
+	}
+	trials[0].end(trials[1:]...)
+	return outcomes
+}
+
 func (c *Cluster) begin(tb testing.TB, w kube.Workload) *trial {
 	tb.Helper()
-	t := &trial{Cluster: c, tb: tb, namespace: c.newName()}
+	return c.create(tb, c.newName(), w)
+}
+
+func (c *Cluster) create(tb testing.TB, namespace string, w kube.Workload) *trial {
+	tb.Helper()
+	t := &trial{Cluster: c, tb: tb, namespace: namespace}
 	t.workload = moveTo(t.namespace, runnable(tb, w))
-	c.must(tb, http.MethodPost, "/api/v1/namespaces", named(t.namespace))
+	c.ensure(tb, "/api/v1/namespaces", named(t.namespace))
 	account := cmp.Or(w.Pod().Get("serviceAccountName").Text(), w.Pod().Get("serviceAccount").Text(), "default")
 	c.ensure(tb, t.corePath("serviceaccounts"), named(account))
 	if class := w.Pod().Get("priorityClassName").Text(); class != "" && !strings.HasPrefix(class, "system-") {
@@ -106,6 +127,9 @@ func (t *trial) collectionPath() string {
 
 func (t *trial) objectPath() string { return t.collectionPath() + "/" + t.workload.ID.Name }
 
+// longestPrefix is how much of a workload's name is sure to be in those of its pods.
+const longestPrefix = 50
+
 // decided waits until at least the wanted pods and extra more exist, and each is bound or refused.
 // Replicas are alike and none leaves, so a refusal is final.
 func (t *trial) decided(extra int) Outcome {
@@ -114,7 +138,10 @@ func (t *trial) decided(extra int) Outcome {
 	await(t.tb, func() string {
 		object := t.must(t.tb, http.MethodGet, t.objectPath(), nil)
 		wanted, known := wantedBy(object)
-		pods := t.must(t.tb, http.MethodGet, t.corePath("pods"), nil).Get("items").Items()
+		pods := t.must(t.tb, http.MethodGet, t.corePath("pods"), nil).Get("items").Filter(func(pod *tree.Value) bool {
+			name := pod.Get("metadata", "name").Text()
+			return strings.HasPrefix(name, t.workload.ID.Name[:min(len(t.workload.ID.Name), longestPrefix)])
+		}).Items()
 		if !known || len(pods) < wanted+extra {
 			return fmt.Sprintf("the pods of %s, whose status is %s", t.workload.ID, object.Get("status"))
 		}
@@ -162,7 +189,7 @@ func refusalOf(pod *tree.Value) string {
 
 // end frees the nodes. There is no garbage collector, and a controller with a stale cache would replace
 // the deleted pods, so it first waits until the terminating namespace refuses new ones.
-func (t *trial) end() {
+func (t *trial) end(others ...*trial) {
 	t.tb.Helper()
 	t.must(t.tb, http.MethodDelete, "/api/v1/namespaces/"+t.namespace, nil)
 	await(t.tb, func() string {
@@ -171,7 +198,9 @@ func (t *trial) end() {
 		}
 		return ""
 	})
-	t.must(t.tb, http.MethodDelete, t.objectPath()+"?propagationPolicy=Background&gracePeriodSeconds=0", nil)
+	for _, each := range append(others, t) {
+		t.must(t.tb, http.MethodDelete, each.objectPath()+"?propagationPolicy=Background&gracePeriodSeconds=0", nil)
+	}
 	await(t.tb, func() string {
 		// A Job's pods stay until its controller has removed their finalizer.
 		if t.must(t.tb, http.MethodDelete, t.corePath("pods?gracePeriodSeconds=0"), nil).Get("items").Len() > 0 {

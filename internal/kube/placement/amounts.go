@@ -1,0 +1,72 @@
+package placement
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"refit/internal/text/textfmt"
+)
+
+// endless is the amount on a node that states no size.
+const endless = math.MaxInt64
+
+// amounts is a resource list in the units that the scheduler counts in, without the zeros.
+type amounts map[corev1.ResourceName]int64
+
+func amountsOf(list corev1.ResourceList) amounts {
+	counted := make(amounts, len(list))
+	for name, quantity := range list {
+		if n := amount(name, quantity); n > 0 {
+			counted[name] = n
+		}
+	}
+	return counted
+}
+
+// plus adds count times each to sum, and stops at endless.
+func plus(sum, each int64, count int) int64 {
+	if count > 0 && each > (endless-sum)/int64(count) {
+		return endless
+	}
+	return sum + each*int64(count)
+}
+
+// Amount is so much of a resource: millicores of cpu, bytes, or a count.
+type Amount struct {
+	Resource corev1.ResourceName
+	Value    int64
+}
+
+// String gives a quantity as people write one, such as 250m, 3.5 or 14.3Gi, rounded down.
+func (a Amount) String() string {
+	name := string(a.Resource)
+	isBytes := a.Resource == corev1.ResourceMemory || a.Resource == corev1.ResourceEphemeralStorage || strings.HasPrefix(name, corev1.ResourceHugePagesPrefix)
+	switch {
+	case a.Resource == corev1.ResourceCPU && a.Value > 0 && a.Value < 1000:
+		return strconv.FormatInt(a.Value, 10) + "m"
+	case a.Resource == corev1.ResourceCPU:
+		return strconv.FormatFloat(float64(a.Value)/1000, 'f', -1, 64)
+	case !isBytes || a.Value < 1024:
+		return strconv.FormatInt(a.Value, 10)
+	}
+	size, units := float64(a.Value)/1024, "KMGTPE"
+	for size >= 1024 {
+		size, units = size/1024, units[1:]
+	}
+	precision := 10.0
+	if size < 10 {
+		precision = 100
+	}
+	return strconv.FormatFloat(math.Floor(size*precision)/precision, 'f', -1, 64) + units[:1] + "i"
+}
+
+// WithName gives the quantity and then the resource, as "2Gi memory".
+func (a Amount) WithName() string {
+	if a.Resource == corev1.ResourcePods {
+		return textfmt.Count(int(a.Value), "pod")
+	}
+	return a.String() + " " + textfmt.Printable(string(a.Resource))
+}

@@ -1,0 +1,109 @@
+package placement
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"refit/internal/kube/snapshot"
+	"refit/internal/text/textfmt"
+)
+
+// Grid is every node against each of one workload's constraints. Its texts are safe to print.
+type Grid struct {
+	Constraints []Constraint
+	// Rows has the nodes by name.
+	Rows []GridRow
+}
+
+// Constraint is one thing that a pod asks of a node.
+type Constraint struct {
+	// Setting is the overlay's key for it, such as nodeSelector or tolerations, or "" for the room beside other pods.
+	Setting string
+	// Title is short, such as pool=infra or 2Gi memory.
+	Title string
+}
+
+// GridRow is one node, with a cell for each constraint.
+type GridRow struct {
+	Node  string
+	Cells []Cell
+}
+
+// Cell is one node under one constraint.
+type Cell struct {
+	Passes bool
+	// Found is what the node has, such as a label's value or its allocatable, or what stands in the way. It may be "".
+	Found string
+}
+
+// Passes reports whether the node meets every constraint.
+func (r GridRow) Passes() bool {
+	return !slices.ContainsFunc(r.Cells, func(c Cell) bool { return !c.Passes })
+}
+
+// Grid judges each node by each constraint, for a first pod. Unless now is zero, a last
+// column says what other pods leave of the nodes that pass the rest.
+func (v Verdict) Grid(now Now) Grid {
+	s := v.alone
+	g := Grid{Rows: make([]GridRow, s.nodes.Len())}
+	add := func(setting, title string, judge func(*node) (bool, string)) {
+		g.Constraints = append(g.Constraints, Constraint{setting, textfmt.Printable(title)})
+		for i, n := range s.nodes.all {
+			passes, found := judge(n)
+			g.Rows[i] = GridRow{textfmt.Printable(n.name), append(g.Rows[i].Cells, Cell{passes, textfmt.Printable(found)})}
+		}
+	}
+	if !s.isScheduled() {
+		add("nodeName", s.NodeName, func(n *node) (bool, string) { return n.name == s.NodeName, "" })
+	}
+	chosen := s.selection()
+	for _, r := range chosen.selector {
+		add("nodeSelector", r.Key+"="+r.Values[0], func(n *node) (bool, string) { return r.holdsOn(n), n.labels[r.Key] })
+	}
+	if chosen.selector = nil; len(chosen.affinity) == 1 {
+		for _, r := range chosen.affinity[0] {
+			add("affinity", r.String(), func(n *node) (bool, string) { return r.holdsOn(n), n.labels[r.Key] })
+		}
+	} else {
+		add("affinity", "node affinity", func(n *node) (bool, string) { return passesWithout(chosen.mismatches(n, s.nodes)) })
+	}
+	for _, key := range s.spreadKeys() {
+		add("topologySpreadConstraints", "has "+key, hasLabel(key))
+	}
+	for _, key := range s.affinityKeys() {
+		add("affinity", "has "+key, hasLabel(key))
+	}
+	add("tolerations", "taints", func(n *node) (bool, string) { return passesWithout(s.taints[n.taintSet].reasons) })
+	for _, name := range slices.Sorted(maps.Keys(s.needs)) {
+		judge := func(n *node) (bool, string) {
+			size := s.nodes.sizes[n.size]
+			if has := (Amount{name, amount(name, size[name])}); len(size) > 0 {
+				return has.Value >= s.needs[name], has.String()
+			}
+			return true, ""
+		}
+		// Every pod needs a place, which is worth a column only where a node has none.
+		if name != corev1.ResourcePods || slices.ContainsFunc(s.nodes.all, func(n *node) bool { passes, _ := judge(n); return !passes }) {
+			add("resources", Amount{name, s.needs[name]}.WithName(), judge)
+		}
+	}
+	if now.among != nil && (now.among.knowsPods || len(now.among.groups) > 0) {
+		obstacles := s.beside(now.among, func(func(*snapshot.PodTraits) bool) bool { return now.expectsPods }).company.obstacles
+		add("", "other pods", func(n *node) (bool, string) { return obstacles[n.index] == "", obstacles[n.index] })
+	}
+	return g
+}
+
+func hasLabel(key string) func(*node) (bool, string) {
+	return func(n *node) (bool, string) {
+		value, has := n.labels[key]
+		return has, value
+	}
+}
+
+func passesWithout(reasons []string) (bool, string) {
+	return len(reasons) == 0, strings.Join(reasons, ", ")
+}
