@@ -9,6 +9,7 @@ import (
 	"refit/internal/kube/validate"
 	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
+	"refit/internal/yaml/yamledit"
 )
 
 // The checks here are about objects that are valid, but that one way of applying them refuses.
@@ -17,6 +18,44 @@ import (
 func mayBeTooBig(object *release.Object) bool {
 	text := object.Document.Body
 	return 6*len(text) > validate.AnnotationsLimit || strings.Contains(text, "&") && strings.Contains(text, "*")
+}
+
+// fitsByText judges a large CRD without a parse, where it can.
+func fitsByText(object *release.Object) (fits, isSure bool) {
+	if object.ID.Kind != "CustomResourceDefinition" || len(object.Path) > 0 || !mayBeTooBig(object) {
+		return false, false
+	}
+	return validate.CRDFitsByText(object.Document.Body)
+}
+
+// readCRDSizes says of each CRD that [fitsByText] can judge whether it fits.
+func readCRDSizes(current *release.Release) map[*release.Object]bool {
+	sizes := map[*release.Object]bool{}
+	for _, object := range current.Objects() {
+		if fits, isSure := fitsByText(object); isSure {
+			sizes[object] = fits
+		}
+	}
+	return sizes
+}
+
+// needsParseForSize reports whether refit check has to parse an object to know its size.
+func (c *Context) needsParseForSize(object *release.Object) bool {
+	_, isKnown := c.vendor.crdFits()[object]
+	return !isKnown && mayBeTooBig(object)
+}
+
+// checkUnparsedCRDs is [checkClientSideApply] under refit check, for the CRDs that nothing else has parsed.
+func checkUnparsedCRDs(c *Context, _ *Release) (found []finding.Finding) {
+	if !c.ValidateAll {
+		return nil
+	}
+	for _, object := range c.Release.Objects() {
+		if fits, isKnown := c.vendor.crdFits()[object]; isKnown && !fits && !c.Needs(object) {
+			found = append(found, tooBig(object.ID).In("", object.Document.Location(yamledit.Position{Line: 1, Column: 1})))
+		}
+	}
+	return found
 }
 
 // checkClientSideApply reports an object that kubectl apply cannot record. A render says so only if the overlay is the cause.

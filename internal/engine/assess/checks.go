@@ -64,6 +64,7 @@ var releaseChecks = []func(*Context, *Release) []finding.Finding{
 	checkUnstated,
 	checkGivenNamespace,
 	checkOtherDuplicateKeys,
+	checkUnparsedCRDs,
 	checkMirrors,
 	checkUnreachedComponents,
 	checkUnknownKinds,

@@ -45,6 +45,7 @@ type Vendor struct {
 	context       *validate.Context
 	services      func() []parsedObject
 	duplicateKeys func() []finding.Finding
+	crdFits       func() map[*release.Object]bool
 	podMakers     func() map[kube.ID][]string
 }
 
@@ -57,6 +58,7 @@ type parsedObject struct {
 func ReadVendor(current *release.Release) *Vendor {
 	v := &Vendor{neighbours: parseAll(current, validate.IsNeighbour)}
 	v.duplicateKeys = sync.OnceValue(func() []finding.Finding { return readDuplicateKeys(current) })
+	v.crdFits = sync.OnceValue(func() map[*release.Object]bool { return readCRDSizes(current) })
 	v.services = sync.OnceValue(func() []parsedObject {
 		return parseAll(current, func(id kube.ID) bool { return id.HasKind("Service.") })
 	})
@@ -137,7 +139,7 @@ func (c *Context) Needs(object *release.Object) bool {
 	case c.Plan.Touches(object), len(c.Matches.MirrorRules()) > 0 && object.MayNameImages():
 		return true
 	case len(object.Workloads) == 0:
-		return c.ValidateAll && mayBeTooBig(object)
+		return c.ValidateAll && c.needsParseForSize(object)
 	}
 	return c.ValidateAll || c.History.Differs() || len(c.changed) > 0 || c.neighbours.HasBudgets()
 }

@@ -1,7 +1,7 @@
 package validate
 
 import (
-	"encoding/json"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/validation"
@@ -16,11 +16,15 @@ const AnnotationsLimit = validation.TotalAnnotationSizeLimitB
 func FitsClientSideApply(object *tree.Value) bool {
 	path := tree.Keys("metadata", "annotations")
 	annotations := tree.NewMap(object.At(path).Fields()...).With(corev1.LastAppliedConfigAnnotation, nil)
-	// Marshal escapes <, > and & as kubectl does.
-	record, _ := json.Marshal(object.Set(path, annotations))
-	size := len(corev1.LastAppliedConfigAnnotation) + len(record) + len("\n")
+	record := object.Set(path, annotations).String()
+	size := len(corev1.LastAppliedConfigAnnotation) + len(record) + escapeGrowth(record) + len("\n")
 	for _, annotation := range annotations.Fields() {
 		size += len(annotation.Key) + len(annotation.Value.Text())
 	}
 	return size <= AnnotationsLimit
+}
+
+// escapeGrowth is what kubectl adds to text by writing <, > and & as \u003c and the like.
+func escapeGrowth(text string) int {
+	return 5 * (strings.Count(text, "<") + strings.Count(text, ">") + strings.Count(text, "&"))
 }

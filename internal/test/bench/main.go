@@ -18,13 +18,14 @@ func main() {
 	log.SetFlags(0)
 	folder, _ := testenv.Corpus()
 	corpus := flag.String("corpus", filepath.Join(folder, "releases"), "the folder of real releases")
+	only := flag.String("only", "", "print just one table: render, scale or status")
 	flag.Parse()
 	scratch, err := os.MkdirTemp("", "refit-bench-")
 	if err != nil {
 		log.Fatal(err)
 	}
 	b := bench{scratch: scratch, refit: filepath.Join(scratch, "refit")}
-	err = b.all(*corpus)
+	err = b.all(*corpus, *only)
 	os.RemoveAll(scratch)
 	if err != nil {
 		log.Fatal(err)
@@ -33,14 +34,22 @@ func main() {
 
 type bench struct{ scratch, refit string }
 
-func (b bench) all(corpus string) error {
+func (b bench) all(corpus, only string) error {
 	if _, err := (command{"go", "build", "-o", b.refit, "./cmd/refit"}).run(""); err != nil {
 		return err
 	}
-	if err := b.compare(corpus); err != nil {
-		return err
+	for _, table := range []struct {
+		name  string
+		print func(corpus string) error
+	}{{"render", b.compare}, {"scale", func(string) error { return b.scale() }}, {"status", b.status}} {
+		if only != "" && only != table.name {
+			continue
+		}
+		if err := table.print(corpus); err != nil {
+			return err
+		}
 	}
-	return b.scale()
+	return nil
 }
 
 func (b bench) compare(corpus string) error {
