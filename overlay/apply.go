@@ -60,7 +60,8 @@ type Finding struct {
 }
 
 // Apply patches a release, and validates the workloads that the overlay reaches. With
-// [ErrFindings] the result is still returned, for its findings.
+// [ErrFindings] the result is still returned, for its findings. Objects under add must be
+// inline: a path there is an error, since no file is read.
 func (o *Overlay) Apply(vendor *manifest.Release, options Options) (*Result, error) {
 	in, err := o.input(vendor, options)
 	if err != nil {

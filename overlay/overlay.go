@@ -38,9 +38,9 @@ func New() *Overlay { return &Overlay{rules.New(defaultName)} }
 func Parse(name string, data []byte) (*Overlay, error) { return wrap(rules.Parse(name, string(data))) }
 
 // Capture returns the overlay that turns vendor into edited, and a sentence for each
-// difference that an overlay cannot express, such as an added object.
+// difference that an overlay cannot express. Objects that edited adds are inline, under add.
 func Capture(vendor, edited *manifest.Release) (captured *Overlay, left []string, err error) {
-	result, err := app.Capture(defaultName, "", (*release.Release)(vendor), (*release.Release)(edited))
+	result, err := app.Capture(defaultName, nil, (*release.Release)(vendor), (*release.Release)(edited))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -27,14 +27,16 @@ type drawnChange struct {
 func drawDiff(s editing.Subject, width int) (d drawnDiff) {
 	var objects []*release.Object
 	for _, w := range s.Chosen {
-		objects = append(objects, w.Object)
+		if objects = append(objects, w.Object); s.BudgetOf(w) != nil {
+			objects = append(objects, s.BudgetOf(w))
+		}
 	}
 	if s.IsAll() {
 		objects = s.Release.Objects()
 	}
 	seen := map[*release.Document]bool{}
 	for _, object := range objects {
-		if !s.Outcome(object).Changed || seen[object.Document] {
+		if !s.Outcome(object).Changed && !object.IsOwn() || seen[object.Document] {
 			continue
 		}
 		if seen[object.Document] = true; len(objects) > 1 {

@@ -45,7 +45,7 @@ func (f *overlayFlags) open(cmd *cobra.Command, locations []string) (*workspace.
 		debug.SetGCPercent(50)
 	}
 	in, err := w.Input()
-	in.Locked = f.locked
+	in.Locked, in.CheckOrder = f.locked, f.checkOrder
 	return w, in, err
 }
 
@@ -69,8 +69,7 @@ func (f *overlayFlags) apply(cmd *cobra.Command, locations []string) (*workspace
 }
 
 // printResult makes cmd apply the overlay, and write the text that show gives for the result.
-func printResult(cmd *cobra.Command, show func(*engine.Result) []string) {
-	var flags overlayFlags
+func printResult(cmd *cobra.Command, flags *overlayFlags, show func(*engine.Result) []string) {
 	flags.register(cmd)
 	flags.registerGates(cmd)
 	output := addOutputFlag(cmd)

@@ -27,12 +27,13 @@ func newCaptureCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "capture VENDOR EDITED",
 		Short: "Turn an edited copy of a release into an overlay",
-		Long: `Print the overlay that turns VENDOR into EDITED: settings where they exist, and
-patches for the rest. Each side is a file, a folder, a URL, or - for stdin.
+		Long: `Print the overlay that turns VENDOR into EDITED: settings where they exist,
+patches for the rest, and add for the objects that only EDITED has. Each side
+is a file, a folder, a URL, or - for stdin.
 
 Formatting, order and what tools leave behind are no difference. The overlay is
-rendered and compared with EDITED, and whatever it does not give, such as an
-added object, is listed on stderr and in a comment at its top.`,
+rendered and compared with EDITED, and whatever it does not give is listed on
+stderr and in a comment at its top.`,
 		Example: "  refit capture driver-v1.yaml our-fork.yaml -o refit.yaml\n  kustomize build overlays/prod | refit capture driver-v1.yaml -",
 		Args:    checkCaptureArgs,
 		RunE:    flags.run,
@@ -65,7 +66,7 @@ func (f *captureFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	name := cmp.Or(*f.output, workspace.DefaultOverlay)
 	home := workspace.Workspace{Overlay: rules.New(name), OverlayPath: name, Locations: args[:1]}
-	result, err := app.Capture(name, home.Source(), vendor, edited)
+	result, err := app.Capture(name, home.Sources(), vendor, edited)
 	if err != nil {
 		return err
 	}
@@ -87,7 +88,7 @@ func (f *captureFlags) run(cmd *cobra.Command, args []string) error {
 func explainCapture(stderr io.Writer, result *app.Captured) {
 	fmt.Fprint(stderr, report.Findings(result.Findings, nil))
 	for _, id := range result.Secrets {
-		fmt.Fprintf(stderr, "secret: %s\n    the overlay holds its data; keep the overlay private, or delete that patch\n", textfmt.Printable(id.String()))
+		fmt.Fprintf(stderr, "secret: %s\n    the overlay holds its data; keep the overlay private, or take that data out of it\n", textfmt.Printable(id.String()))
 	}
 	for _, leftover := range result.Left {
 		fmt.Fprintf(stderr, "left over: %s\n    %s\n", textfmt.Printable(leftover.ID.String()), textfmt.Printable(leftover.Message))

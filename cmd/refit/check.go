@@ -8,7 +8,7 @@ import (
 )
 
 func newCheckCommand() *cobra.Command {
-	var flags overlayFlags
+	flags := overlayFlags{checkOrder: true}
 	cmd := &cobra.Command{
 		Use:   "check [RELEASE...]",
 		Short: "Say what Kubernetes would make of the result, and where it would run",

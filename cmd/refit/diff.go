@@ -13,6 +13,6 @@ func newDiffCommand() *cobra.Command {
 		Long: `Print a unified diff of the vendor's release against the patched one, which patch can
 apply. The exit status is 0 whether or not there is a difference.`,
 	}
-	printResult(cmd, func(result *engine.Result) []string { return []string{result.Diff()} })
+	printResult(cmd, &overlayFlags{}, func(result *engine.Result) []string { return []string{result.Diff()} })
 	return cmd
 }

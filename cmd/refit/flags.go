@@ -17,6 +17,8 @@ import (
 type overlayFlags struct {
 	workspace.Options
 	strict, locked bool
+	// checkOrder is set where the documents come out in the order of the input, for kubectl.
+	checkOrder bool
 	// version, unless "", is that of the overlay's source to read.
 	version string
 }

@@ -68,6 +68,8 @@ func limitsTable() string {
 		row("newer tags that lack the release's file", fmt.Sprint(tags.MaxPassedOver)) +
 		row("files that one overlay extends", fmt.Sprintf("%d, of %d MiB together", rules.MaxExtended, rules.MaxSize>>20)) +
 		row("depth of `extends`", fmt.Sprint(rules.MaxExtendsDepth)) +
+		row("the files under `add`", fmt.Sprintf("%d MiB", rules.MaxAddedSize>>20)) +
+		row("objects under `add`", fmt.Sprint(rules.MaxAddedObjects)) +
 		row("rows under `kinds`", fmt.Sprint(rules.MaxKinds)) +
 		row("documents in a file", fmt.Sprint(yamledit.MaxDocuments)) +
 		row("keys and values in a document of plain block YAML", fmt.Sprint(yamledit.MaxValues)) +

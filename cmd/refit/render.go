@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"refit/internal/app/export"
 	"refit/internal/engine"
 )
 
@@ -14,6 +15,14 @@ func newRenderCommand() *cobra.Command {
 The workloads that a rule reaches are validated, and on an error nothing is written.`,
 		Example: "  refit render driver-v1.yaml | kubectl apply -f -\n  refit render -p edge -o edge.yaml",
 	}
-	printResult(cmd, (*engine.Result).Pieces)
+	var flags overlayFlags
+	inApplyOrder := cmd.Flags().Bool("apply-order", false, "sort the objects so that a first kubectl apply works: Namespaces first, webhooks last")
+	cmd.PreRun = func(*cobra.Command, []string) { flags.checkOrder = !*inApplyOrder }
+	printResult(cmd, &flags, func(result *engine.Result) []string {
+		if *inApplyOrder {
+			return export.InApplyOrder(result)
+		}
+		return result.Pieces()
+	})
 	return cmd
 }

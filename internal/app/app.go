@@ -7,7 +7,7 @@ import (
 	"refit/internal/engine/assess"
 )
 
-// Render lays an overlay over a release. The only error is an unknown profile: all else is a finding.
+// Render lays an overlay over a release. See [engine.Apply] for its errors.
 func Render(in engine.Input) (*engine.Result, error) { return engine.Apply(in) }
 
 // Check validates every workload under the chosen profile or, with none, under each. clusterFor may be nil.

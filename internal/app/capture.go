@@ -16,13 +16,13 @@ type Captured struct {
 	Findings []finding.Finding
 }
 
-// Capture returns the overlay that turns vendor into edited. name is its file, and source its source or "".
-func Capture(name, source string, vendor, edited *release.Release) (*Captured, error) {
+// Capture returns the overlay that turns vendor into edited. name is its file, and sources its source, if any.
+func Capture(name string, sources []string, vendor, edited *release.Release) (*Captured, error) {
 	result, err := capture.Capture(name, vendor, edited)
 	if err != nil {
 		return nil, err
 	}
-	if result.Overlay, err = result.Overlay.WithSource(source); err != nil {
+	if result.Overlay, err = result.Overlay.WithSource(sources...); err != nil {
 		return nil, err
 	}
 	rendered, err := Render(engine.Input{Release: vendor, Overlay: result.Overlay})

@@ -93,7 +93,7 @@ func (c *checked) check(ctx context.Context, parsed *rules.Overlay, library *wor
 	for _, shared := range c.overlay.Shared {
 		c.extends[library.Identity(shared.Name)] = true
 	}
-	if c.hasNoSource = parsed.Source == ""; c.hasNoSource {
+	if c.hasNoSource = len(parsed.Sources) == 0; c.hasNoSource {
 		f := finding.New(finding.PassedOver, kube.ID{}, "it has no source, so there is no release to check")
 		c.Findings = []finding.Finding{f.WithHint("set source, or give refit check the release").In("", finding.Location{File: c.Path})}
 		return nil

@@ -30,6 +30,9 @@ type UpgradeOptions struct {
 
 // Upgrade moves the workspace's overlay and lock to its release, unless a finding stands in the way.
 func Upgrade(w *workspace.Workspace, in engine.Input, options UpgradeOptions) (report.Report, error) {
+	if err := w.CheckWholeSource(); err != nil && !options.DryRun {
+		return report.Report{}, err
+	}
 	planned, err := upgrade.Plan(in, options.Decisions, w.ClusterFor)
 	if err == nil && options.ReportPath != "" {
 		err = w.CheckOutput(options.ReportPath)
@@ -74,10 +77,10 @@ func Upgrade(w *workspace.Workspace, in engine.Input, options UpgradeOptions) (r
 // withNewSource points an overlay that has a source at the workspace's release, and says what saving it writes.
 func withNewSource(w *workspace.Workspace, overlay *rules.Overlay) (_ *rules.Overlay, outcome string, err error) {
 	remark := ""
-	if overlay.Source != "" && w.Source() == "" {
-		remark = " " + cmp.Or(w.WhyNoSource(), "This release has no one location, so source is as it was: point it at this release, or go on naming the release.")
-	} else if overlay.Source != "" {
-		if overlay, err = overlay.WithSource(w.Source()); err != nil {
+	if len(overlay.Sources) > 0 && w.Sources() == nil {
+		remark = " " + cmp.Or(w.WhyNoSource(), "This release has no location to write, so source is as it was: point it at this release, or go on naming the release.")
+	} else if len(overlay.Sources) > 0 {
+		if overlay, err = overlay.WithSource(w.Sources()...); err != nil {
 			return nil, "", err
 		}
 	}

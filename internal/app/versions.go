@@ -1,9 +1,11 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"refit/internal/app/report"
@@ -63,8 +65,37 @@ func versionsOf(ctx context.Context, finder *tags.Finder, found workspace.Found)
 	return row
 }
 
-// versionedSource returns the part of an overlay's source that has versions, or "".
-func versionedSource(overlay *rules.Overlay) string { return overlay.Source }
+// versionedSource returns the entry of an overlay's source that gives its version, or "": the first URL that shows one,
+// else the first URL, else the first entry.
+func versionedSource(overlay *rules.Overlay) string {
+	showsVersion := func(location string) bool { return source.IsURL(location) && tags.IsFixed(location) }
+	if len(overlay.Sources) == 0 {
+		return ""
+	}
+	i := slices.IndexFunc(overlay.Sources, showsVersion)
+	if i < 0 {
+		i = slices.IndexFunc(overlay.Sources, source.IsURL)
+	}
+	return overlay.Sources[max(i, 0)]
+}
+
+// sourcesAt returns an overlay's source with the URL at location moved to a version, and with it each URL of the same release.
+func sourcesAt(ctx context.Context, finder *tags.Finder, overlay *rules.Overlay, location string, version tags.Version) ([]string, error) {
+	sources := slices.Clone(overlay.Sources)
+	hosted, _ := source.ParseHosted(location)
+	for i, other := range sources {
+		if other == location {
+			sources[i] = version.URL
+		} else if source.IsURL(other) && tags.MoveTogether(location, other) {
+			choice, err := finder.Choose(ctx, other, cmp.Or(overlay.Tags, hosted.Repository), version.Tag)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", source.Redact(other), err)
+			}
+			sources[i] = choice.URL
+		}
+	}
+	return sources, nil
+}
 
 // NewerVersions lists the versions after that of an overlay's source, with the newest first. It asks only
 // for the tags, so one of them may yet turn out to lack the file.
@@ -87,7 +118,12 @@ func OpenVersion(ctx context.Context, options workspace.Options, wanted string) 
 	if !source.IsURL(location) {
 		return nil, fmt.Errorf("%s: another version can be found only for a source that is a URL; name the release itself, as in: refit upgrade URL", w.OverlayPath)
 	}
-	choice, err := (&tags.Finder{Reader: options.Reader}).Choose(ctx, location, w.Overlay.Tags, wanted)
+	finder := &tags.Finder{Reader: options.Reader}
+	choice, err := finder.Choose(ctx, location, w.Overlay.Tags, wanted)
+	var sources []string
+	if err == nil {
+		sources, err = sourcesAt(ctx, finder, w.Overlay, location, choice.Version)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", w.OverlayPath, err)
 	}
@@ -97,5 +133,5 @@ func OpenVersion(ctx context.Context, options workspace.Options, wanted string) 
 		f = f.WithHint("if the vendor has moved the file, give refit upgrade the new URL")
 		notices = append(notices, f.In("source", finding.Location{File: w.OverlayPath}))
 	}
-	return w, w.ReadVersion(ctx, options, choice.URL, notices...)
+	return w, w.ReadVersion(ctx, options, sources, notices...)
 }

@@ -6,6 +6,8 @@
 package engine
 
 import (
+	"slices"
+
 	"refit/internal/config/lock"
 	"refit/internal/config/rules"
 	"refit/internal/engine/assess"
@@ -27,6 +29,10 @@ type Input struct {
 	Profile string
 	Lock    *lock.Lock
 	Cluster *assess.Cluster
+	// ReadAdded returns the files that a path under add names. Without it, only inline objects can be added.
+	ReadAdded func(rules.Addition) ([]release.File, error)
+	// CheckOrder reports where applying the documents one by one would fail on an empty cluster.
+	CheckOrder bool
 	// ValidateAll checks every workload, and not only those that a rule reaches.
 	ValidateAll bool
 	// Locked makes any release but the lock's an error.
@@ -41,7 +47,8 @@ type Input struct {
 	assumedVersion kube.Version
 }
 
-// Apply lays the overlay over the release. The only error is an unknown profile: all else is a finding.
+// Apply lays the overlay over the release. The only errors are an unknown profile, and added objects that
+// cannot be read: all else is a finding.
 func Apply(in Input) (*Result, error) {
 	results, err := run(in.Baseline(), []Input{in}, Options{})
 	if err != nil {
@@ -56,15 +63,19 @@ type Baseline struct {
 
 	lock   *lock.Lock
 	vendor *assess.Vendor
+	// own is shared by the vendor's baseline and all that add objects to it.
+	own *ownObjects
 }
 
 // Baseline relates the release to the lock, unless the previous result has done so.
 func (in Input) Baseline() *Baseline {
-	in.Release = in.Release.WithKinds(in.Overlay.Kinds)
-	if p := in.Previous; p != nil && p.Release == in.Release && p.baseline.lock == in.Lock {
-		return p.baseline
+	in.Release = in.Release.Vendor().WithKinds(in.Overlay.Kinds)
+	if p := in.Previous; p != nil && p.Release.Vendor() == in.Release && p.baseline.lock == in.Lock {
+		return p.baseline.own.vendors
 	}
-	return &Baseline{History: drift.Compare(in.Release, in.Lock), lock: in.Lock, vendor: assess.ReadVendor(in.Release)}
+	b := &Baseline{History: drift.Compare(in.Release, in.Lock), lock: in.Lock, vendor: assess.ReadVendor(in.Release)}
+	b.own = &ownObjects{vendors: b}
+	return b
 }
 
 // Options vary what a run makes besides findings.
@@ -78,18 +89,29 @@ type Options struct {
 // run takes one release through several inputs at once, so that each document is parsed only once.
 func run(baseline *Baseline, inputs []Input, options Options) ([]*Result, error) {
 	results := make([]*Result, len(inputs))
+	documents := slices.Clip(baseline.own.vendors.History.Release.Documents())
+	// place has each document's index. holders says which results have one of the user's own.
+	place, holders := map[*release.Document]int{}, map[*release.Document][]*Result{}
 	for i, in := range inputs {
-		context, err := contextFor(baseline, in)
-		if err != nil {
+		var err error
+		if results[i], err = start(baseline, in); err != nil {
 			return nil, err
 		}
-		results[i] = &Result{Release: baseline.History.Release, Matches: context.Matches, baseline: baseline, context: context, key: keyOf(in, context.Matches)}
+		for _, source := range results[i].Release.Documents() {
+			if source.File.Own {
+				if holders[source] = append(holders[source], results[i]); len(holders[source]) == 1 {
+					documents = append(documents, source)
+				}
+			}
+		}
 	}
-	documents := baseline.History.Release.Documents()
 	finished := parallel.Map(documents, func(source *release.Document) []*document {
 		vendor := &vendorDocument{source: source}
 		versions := make([]*document, len(inputs))
 		for i, result := range results {
+			if source.File.Own && !slices.Contains(holders[source], result) {
+				continue
+			}
 			if versions[i] = inputs[i].Previous.reusableBy(result, source); versions[i] == nil {
 				versions[i] = finish(result.context, vendor, options.DryRun)
 			}
@@ -97,11 +119,14 @@ func run(baseline *Baseline, inputs []Input, options Options) ([]*Result, error)
 		vendor.visit(options.Visit)
 		return versions
 	})
+	for j, source := range documents {
+		place[source] = j
+	}
 	for i, result := range results {
 		result.documents = map[*release.Document]*document{}
 		var summaries []*assess.Summary
-		for j, source := range documents {
-			if d := finished[j][i]; d != nil {
+		for _, source := range result.Release.Documents() {
+			if d := finished[place[source]][i]; d != nil {
 				result.documents[source], summaries = d, append(summaries, d.summaries...)
 			}
 		}
@@ -114,18 +139,39 @@ func run(baseline *Baseline, inputs []Input, options Options) ([]*Result, error)
 	return results, nil
 }
 
-// contextFor matches one profile's rules, and finishes the objects that its workloads are checked against.
-func contextFor(baseline *Baseline, in Input) (*assess.Context, error) {
+// start returns one profile's result before any document is finished. The user's objects have joined its
+// release, and then the disruption budgets that its rules ask for.
+func start(baseline *Baseline, in Input) (*Result, error) {
 	sections, err := in.Overlay.Active(in.Profile)
 	if err != nil {
 		return nil, err
 	}
+	own, err := baseline.own.read(in, sections)
+	if err != nil {
+		return nil, err
+	}
+	baseline = baseline.own.join(own)
+	context := contextFor(baseline, in, sections, edit.Budgets{})
+	if budgets := context.Plan.PlanBudgets(); !budgets.IsZero() {
+		made, err := baseline.own.parse(budgets.Files)
+		if err != nil {
+			return nil, err
+		}
+		baseline = baseline.own.join(append(own, made...))
+		context = contextFor(baseline, in, sections, budgets)
+	}
+	return &Result{Release: context.Release, Matches: context.Matches, baseline: baseline, context: context, key: keyOf(in, context.Plan)}, nil
+}
+
+// contextFor matches one profile's rules, and finishes the objects that its workloads are checked against.
+func contextFor(baseline *Baseline, in Input, sections []*rules.Section, budgets edit.Budgets) *assess.Context {
 	var nodes *placement.Nodes
 	if in.Cluster != nil {
 		nodes = in.Cluster.Nodes
 	}
 	plan := edit.NewPlan(match.Rules(baseline.History, sections), nodes)
+	plan.Budgets = budgets
 	options := assess.Options{Overlay: in.Overlay, Profile: in.Profile, Cluster: in.Cluster, AssumedVersion: in.assumedVersion, ValidateAll: in.ValidateAll, Locked: in.Locked}
-	options.Decided, options.Dropped = in.Decided, in.Dropped
-	return assess.NewContext(baseline.vendor, plan, options), nil
+	options.Decided, options.Dropped, options.CheckOrder = in.Decided, in.Dropped, in.CheckOrder
+	return assess.NewContext(baseline.vendor, plan, options)
 }

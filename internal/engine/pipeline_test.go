@@ -62,7 +62,7 @@ func TestOwnObjectsAreEditedButNotLocked(t *testing.T) {
 	if n := strings.Count(result.Manifest(), "schedulerName: fast"); n != 2 {
 		t.Errorf("the rule reached %d workloads:\n%s", n, result.Manifest())
 	}
-	if !strings.Contains(result.Diff(), "--- /dev/null") {
+	if !strings.Contains(result.Diff(), "+{apiVersion: apps/v1, kind: Deployment, metadata: {name: mine") {
 		t.Errorf("the diff does not show the object as new:\n%s", result.Diff())
 	}
 	if got := plan(t, in).Lock.Text(); got != in.Lock.Text() {

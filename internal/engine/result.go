@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"strings"
 
 	"refit/internal/config/rules"
@@ -89,26 +90,44 @@ func (r *Result) Pieces() []string { return r.Release.Join(r.Text) }
 // Manifest returns the patched manifest.
 func (r *Result) Manifest() string { return strings.Join(r.Pieces(), "") }
 
-// Diff returns a unified diff of each file against its patched self, or "" if none changes.
-// A file of the user's own objects is all new, since the vendor has none of it.
+// Diff returns a unified diff of each of the vendor's files against its patched self, or "" if none changes.
+// An added object is new in the file that it comes out next to.
 func (r *Result) Diff() string {
-	pieces := map[*release.File][]textdiff.Piece{}
+	files := r.Release.Vendor().Files()
+	documents, host := map[*release.File][]*release.Document{}, files[0]
 	for _, source := range r.Release.Documents() {
-		piece := textdiff.Piece{Old: source.Text, New: r.Text(source)}
-		if source.File.Own {
-			piece.Old = ""
+		if !source.File.Own {
+			host = source.File
 		}
-		pieces[source.File] = append(pieces[source.File], piece)
+		documents[host] = append(documents[host], source)
 	}
 	var diff strings.Builder
-	for _, file := range r.Release.Files() {
-		oldName := file.Name
-		if file.Own {
-			oldName = "/dev/null"
-		}
-		diff.WriteString(textdiff.Unified(oldName, file.Name, pieces[file]...))
+	for _, file := range files {
+		diff.WriteString(textdiff.Unified(file.Name, file.Name, r.changesTo(documents[file])...))
 	}
 	return diff.String()
+}
+
+func (r *Result) changesTo(documents []*release.Document) []textdiff.Piece {
+	texts := make([]string, len(documents))
+	for i, source := range documents {
+		texts[i] = r.Text(source)
+	}
+	if slices.ContainsFunc(documents, func(d *release.Document) bool { return d.File.Own }) {
+		texts = release.SetApart(texts)
+	}
+	pieces := make([]textdiff.Piece, len(documents))
+	for i, source := range documents {
+		if pieces[i].New = texts[i]; !source.File.Own {
+			pieces[i].Old = source.Text
+		}
+	}
+	return pieces
+}
+
+// BudgetOf returns the PodDisruptionBudget that a workload's disruptionBudget adds or edits, or nil.
+func (r *Result) BudgetOf(w *release.Workload) *release.Object {
+	return r.Release.Find(r.context.Plan.Budgets.Of[w.ID])
 }
 
 // Contribution is what one rule does to one workload or container.

@@ -1,12 +1,13 @@
 package engine
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"refit/internal/config/rules"
 	"refit/internal/engine/assess"
-	"refit/internal/engine/match"
+	"refit/internal/engine/edit"
 	"refit/internal/kube/release"
 	"refit/internal/yaml/tree"
 )
@@ -18,9 +19,10 @@ type resultKey struct {
 	rules       string
 }
 
-func keyOf(in Input, m *match.Matches) resultKey {
+func keyOf(in Input, plan *edit.Plan) resultKey {
 	var shared strings.Builder
-	for _, section := range m.Sections {
+	fmt.Fprint(&shared, plan.Budgets.Edits)
+	for _, section := range plan.Matches.Sections {
 		shared.WriteString(section.Profile + section.Kubernetes.String() + section.Namespaces.String() + section.Namespace)
 		shared.WriteString(tree.From(section.Pools).String())
 		for _, rule := range section.Objects {

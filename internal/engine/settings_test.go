@@ -168,6 +168,7 @@ var settingCases = []settingCase{
 	{name: "restricted on Windows", pod: "os: {name: windows}", rule: "podSecurity: restricted", wantPod: "os: {name: windows}, securityContext: {runAsNonRoot: true}", findings: []string{"note side-effect…runAsUser"}},
 	{name: "restricted takes nothing away", main: "securityContext: {runAsUser: 0, allowPrivilegeEscalation: true}", rule: "podSecurity: restricted",
 		findings: []string{"note passed-over…allowPrivilegeEscalation != false and runAsUser=0"}},
+	{name: "a budget that would block drains", rule: "disruptionBudget: {minAvailable: 1}", findings: []string{"note passed-over…block every drain"}},
 	{name: "baseline only looks", pod: "hostPID: true", rule: "podSecurity: baseline", findings: []string{"note passed-over…host namespaces"}},
 
 	{name: "portable from a selector", pod: "nodeSelector: {" + role + `master: ""}`, rule: "controlPlane: portable", wantPod: anyRole + ", tolerations: [" + roleTols + "]"},

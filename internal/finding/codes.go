@@ -9,6 +9,8 @@ const (
 	Ambiguous         Code = "ambiguous"
 	Invalid           Code = "invalid"
 	Refused           Code = "refused"
+	Duplicate         Code = "duplicate"
+	ApplyOrder        Code = "apply-order"
 	NeedsNodes        Code = "needs-nodes"
 	Unreadable        Code = "unreadable"
 	DuplicateObject   Code = "duplicate-object"
@@ -63,6 +65,7 @@ var Catalog = []Entry{
 	{Ambiguous, Error, "An exact name fits more than one workload or object, or a locked one has several equally likely successors."},
 	{Invalid, Error, "The API server would refuse the result. A fault that the vendor's file already has is only a warning."},
 	{Refused, Error, "refit cannot make the edit safely: a duplicate key on its path, a repeated flag, a shell script."},
+	{Duplicate, Error, "An [added object](own-objects.md) has the identity of one of the vendor's, or of another added one."},
 	{NeedsNodes, Error, "`replicas: per-node` has no node list to count. The exit status is 2."},
 	{Unreadable, Error, "Under `status`, an overlay or something that it names cannot be read. Other commands end with exit status 2."},
 	{NotLocked, Error, "Under `--locked`, the release is not the one in the lock."},
@@ -97,6 +100,7 @@ var Catalog = []Entry{
 	{ListReplaced, Note, "A patch replaces a list, or a flag a comma list, and some of the vendor's entries or fields are lost."},
 	{DuplicateKey, Note, "A map in the release has one key twice, with different values. Kubernetes keeps only the last."},
 	{PassedOver, Note, "An intent left something alone, a component lacks a setting that a glob gives it, or a check could not be made. The message says why."},
+	{ApplyOrder, Note, "A Namespace comes after objects in it, so a first `kubectl apply` fails for them. `render --apply-order` mends that. Only `render` and `check` say so."},
 	{SideEffect, Note, "An edit needed a second change: an alias became a copy, or a digest went with its tag."},
 	{Unmirrored, Note, "No prefix of `imageMirrors` takes an image. It is a warning if one took that container's image in the locked release."},
 	{EmbeddedPod, Note, "A custom resource makes pods that a rule does not reach. The message says how to reach them."},

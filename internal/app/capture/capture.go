@@ -1,7 +1,7 @@
 // Package capture finds the overlay that turns a vendor's release into an edited copy of it.
 //
 // It pairs the objects of the two, says in settings all that settings reproduce exactly,
-// and patches the rest. Whatever rendering that overlay does not get right is a leftover.
+// patches the rest, and adds what only the copy has. Whatever rendering that overlay does not get right is a leftover.
 package capture
 
 import (
@@ -31,10 +31,11 @@ type Result struct {
 
 // Capture returns the overlay, called name, that turns vendor into edited.
 func Capture(name string, vendor, edited *release.Release) (*Result, error) {
-	c := capturer{name: name, vendor: vendor, pairing: pairUp(vendor, edited), selectors: selectorsFor(vendor.Objects()), refused: map[kube.ID]string{}}
+	c := capturer{name: name, vendor: vendor, pairing: pairUp(vendor, edited), refused: map[kube.ID]string{}}
 	if len(c.dropped()) == len(c.pairs) {
 		return nil, fmt.Errorf("%s and %s have no object in common; name the release that the fork was made from", vendor.Name(), edited.Name())
 	}
+	c.selectors = selectorsFor(c.allObjects())
 	survey := relocate.NewSurvey(vendor)
 	c.moves, c.namespace = c.namespaces(survey), c.givenNamespace(survey)
 	c.mover = survey.Mover(c.moves, c.namespace)
@@ -66,11 +67,17 @@ type capturer struct {
 	refused map[kube.ID]string
 }
 
+// allObjects returns all that the overlay's rules can reach.
+func (c *capturer) allObjects() []*release.Object {
+	return slices.Concat(c.vendor.Objects(), c.additions())
+}
+
 // attempt drafts the overlay in steps, each of which corrects what rendering the last one shows.
 func (c *capturer) attempt() (*draft, *engine.Result, error) {
 	d := &draft{moves: c.moves, namespace: c.namespace, selectors: c.selectors}
-	d.addWorkloads(c.plans(), selectorsFor(slices.DeleteFunc(slices.Clone(c.vendor.Objects()), func(o *release.Object) bool { return o.AsWorkload() == nil })))
+	d.addWorkloads(c.plans(), selectorsFor(slices.DeleteFunc(c.allObjects(), func(o *release.Object) bool { return o.AsWorkload() == nil })))
 	d.named = append(d.named, c.componentRules()...)
+	d.add(c.additions(), c.vendor)
 	rendered, err := c.render(d)
 	if err != nil {
 		return nil, nil, err
@@ -82,7 +89,10 @@ func (c *capturer) attempt() (*draft, *engine.Result, error) {
 		return p.gap(rendered)
 	})
 	d.addObjects(c.pairs, patches)
-	if rendered, err = c.render(d); err == nil && d.allow(rendered.Findings) {
+	if rendered, err = c.render(d); err == nil && d.restore(c.addedPairs(rendered), rendered) {
+		rendered, err = c.render(d)
+	}
+	if err == nil && d.allow(rendered.Findings) {
 		rendered, err = c.render(d)
 	}
 	return d, rendered, err

@@ -16,8 +16,11 @@ import (
 type draft struct {
 	globs []*rule
 	// named has a rule, which may be empty, for each workload that a name can pick.
-	named     []namedRule
-	objects   *tree.Value
+	named   []namedRule
+	objects *tree.Value
+	// added holds the objects that only the fork has, and spared those workloads of them that globs leave out.
+	added     *tree.Value
+	spared    []kube.ID
 	moves     map[string]string
 	namespace string
 	secrets   []kube.ID
@@ -136,7 +139,7 @@ func (d *draft) value() *tree.Value {
 	}
 	for _, r := range d.globs {
 		if len(r.changes) > 0 {
-			workloads = workloads.Append(r.body(head(r.selector, "name")))
+			workloads = workloads.Append(r.body(head(r.selector, "name").With("except", exceptions(r, d.spared))))
 		}
 	}
 	for _, r := range d.named {
@@ -148,7 +151,7 @@ func (d *draft) value() *tree.Value {
 		namespaces = namespaces.With(old, tree.NewString(d.moves[old]))
 	}
 	return tree.NewStringMap("apiVersion", rules.APIVersion, "kind", rules.Kind).
-		With("namespace", namespace).With("workloads", workloads).With("objects", d.objects).With("namespaces", namespaces)
+		With("namespace", namespace).With("workloads", workloads).With("objects", d.objects).With("namespaces", namespaces).With("add", d.added)
 }
 
 // head spells a selector, with the given key first.

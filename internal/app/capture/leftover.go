@@ -2,13 +2,13 @@ package capture
 
 import (
 	"fmt"
+	"slices"
 
 	"refit/internal/engine"
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/apitypes"
 	"refit/internal/kube/patch"
-	"refit/internal/kube/release"
 	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
 )
@@ -32,14 +32,16 @@ func (c *capturer) leftovers(rendered *engine.Result) (left []Leftover) {
 			left, faulty[f.Target.In("")] = append(left, Leftover{f.Target, explainError(f)}), true
 		}
 	}
-	for _, p := range c.pairs {
+	for _, p := range slices.Concat(c.pairs, c.addedPairs(rendered)) {
 		if message := c.shortfall(p, rendered); message != "" && !faulty[p.vendor.ID] {
 			left = append(left, Leftover{p.vendor.ID, message})
 		}
 	}
-	dropped := c.dropped()
+	additions := c.additions()
 	for _, object := range c.added {
-		left = append(left, Leftover{object.ID, explainAdded(object, dropped)})
+		if !slices.Contains(additions, object) {
+			left = append(left, Leftover{object.ID, "the fork adds it, but it has no name or is not for a cluster; take it out of the fork"})
+		}
 	}
 	return left
 }
@@ -90,19 +92,4 @@ func places(object, gap *tree.Value) string {
 		names = gap.Keys()
 	}
 	return textfmt.Join(names, "and", 3)
-}
-
-// explainAdded also names the dropped objects that an added one may stand in for.
-func explainAdded(object *release.Object, dropped []*pair) string {
-	var formers []string
-	for _, p := range dropped {
-		if p.vendor.ID.Kind == object.ID.Kind || p.vendor.AsWorkload() != nil && object.AsWorkload() != nil {
-			formers = append(formers, p.vendor.ID.String())
-		}
-	}
-	message := "the fork adds it, which an overlay cannot; save it in a file of its own, and apply that too"
-	if len(formers) > 0 {
-		message += "; it may replace " + textfmt.Join(formers, "or", 3) + ", which the overlay drops"
-	}
-	return message
 }

@@ -171,7 +171,7 @@ func (m *pairing) namespaces(survey *relocate.Survey) map[string]string {
 		keepsOld := func(p *pair) bool {
 			return p.edited != nil && strings.Contains(p.edited.Document.Body, from) && mover.Move(p.want()) != p.want()
 		}
-		if from == to || !isNamespaceName(to) || slices.ContainsFunc(m.pairs, keepsOld) {
+		if from == to || !isNamespaceName(to) || slices.ContainsFunc(m.withAdditions(), keepsOld) {
 			delete(moves, from)
 		}
 	}
@@ -193,7 +193,7 @@ func (m *pairing) givenNamespace(survey *relocate.Survey) string {
 	differs := func(p *pair) bool {
 		return p.edited != nil && meaning.Difference(p.want(), mover.Move(p.want())) != nil
 	}
-	if !isNamespaceName(given) || slices.ContainsFunc(m.pairs, differs) {
+	if !isNamespaceName(given) || slices.ContainsFunc(m.withAdditions(), differs) {
 		return ""
 	}
 	return given

@@ -21,6 +21,8 @@ import (
 
 const (
 	baseName      = "vendor.yaml"
+	beforeName    = "added-before.yaml"
+	afterName     = "added-after.yaml"
 	generatedLine = "# Written by refit export. Change the overlay and export again.\n"
 )
 
@@ -29,14 +31,25 @@ func kustomize(result *engine.Result, sourceURL string) (product, error) {
 	if err != nil {
 		return product{}, err
 	}
-	base, rewritten := baseOf(result.Release)
+	base, rewritten := baseOf(result.Release.Vendor())
 	made := product{content: "a kustomization that patches " + textfmt.Count(countChanged(result), "object")}
 	made.notes = note("kustomize would refuse or misread the YAML at %s, so the base is a copy with that put plainly", rewritten)
-	if sourceURL != "" && len(rewritten) == 0 {
-		made.files = []safefile.File{kustomization([]string{sourceURL}, patches)}
-	} else {
-		made.files = []safefile.File{file(baseName, base), kustomization([]string{baseName}, patches)}
+	resources := []string{sourceURL}
+	if sourceURL == "" || len(rewritten) > 0 {
+		made.files, resources = []safefile.File{file(baseName, base)}, []string{baseName}
 	}
+	added := addedTo(result)
+	before, after := aroundBase(added, result.Release.Vendor())
+	if len(before) > 0 {
+		made.files, resources = append(made.files, file(beforeName, generatedLine+streamOf(before))), slices.Insert(resources, 0, beforeName)
+	}
+	if len(after) > 0 {
+		made.files, resources = append(made.files, file(afterName, generatedLine+streamOf(after))), append(resources, afterName)
+	}
+	if len(added) > 0 {
+		made.content += fmt.Sprint(" and adds ", len(added))
+	}
+	made.files = append(made.files, kustomization(resources, patches))
 	return made, nil
 }
 
@@ -47,16 +60,22 @@ func flux(result *engine.Result) (product, error) {
 		return product{}, err
 	}
 	const usage = "# Put this under spec in a Kustomization, or under spec.postRenderers[].kustomize in a HelmRelease.\n"
-	_, rewritten := baseOf(result.Release)
-	return product{
-		files:   []safefile.File{file("", generatedLine+usage+yamledit.Format(tree.NewMap().With("patches", patches)))},
+	_, rewritten := baseOf(result.Release.Vendor())
+	text := generatedLine + usage + yamledit.Format(tree.NewMap().With("patches", patches))
+	made := product{
 		content: "patches for " + textfmt.Count(countChanged(result), "object"),
 		notes:   note("Flux would refuse or misread the YAML at %s, so give it the base of a kustomize export", rewritten),
-	}, nil
+	}
+	if added := addedTo(result); len(added) > 0 {
+		text += "# A patch cannot add an object. Commit the documents below where a Kustomization applies them.\n" + streamOf(added)
+		made.notes = append(made.notes, "a patch cannot add an object, so commit the "+textfmt.Count(len(added), "document")+" after the patches where a Kustomization applies them")
+	}
+	made.files = []safefile.File{file("", text)}
+	return made, nil
 }
 
 func countChanged(result *engine.Result) (count int) {
-	for _, o := range result.Release.Objects() {
+	for _, o := range result.Release.Vendor().Objects() {
 		if result.Outcome(o).Changed {
 			count++
 		}

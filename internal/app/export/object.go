@@ -50,3 +50,8 @@ func identityOf(value *tree.Value) kube.ID {
 	id.Kind, id.Group = id.FullKind(), ""
 	return id
 }
+
+func stageOf(value *tree.Value) kube.Stage {
+	_, isWorkload := kube.AsWorkload(value)
+	return kube.StageOf(kube.IDOf(value), isWorkload)
+}

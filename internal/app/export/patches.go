@@ -17,11 +17,15 @@ import (
 	"refit/internal/yaml/yamledit"
 )
 
-// patchesOf returns the list of kustomize patches that turns the release into the result.
+// patchesOf returns the list of kustomize patches that turns the vendor's objects into the result's.
 func patchesOf(result *engine.Result) (*tree.Value, error) {
-	objects := result.Release.Objects()
+	objects := result.Release.Vendor().Objects()
 	vendors := parallel.Map(objects, (*release.Object).Parse)
-	if err := checkKustomizeTakes(vendors); err != nil {
+	resources := slices.Clip(vendors)
+	for _, o := range addedTo(result) {
+		resources = append(resources, o.value)
+	}
+	if err := checkKustomizeTakes(resources); err != nil {
 		return nil, fmt.Errorf("%w; use refit render", err)
 	}
 	var drops, edits []*tree.Value

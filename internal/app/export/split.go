@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"refit/internal/engine"
-	"refit/internal/kube"
 	"refit/internal/parallel"
 	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
@@ -72,37 +71,4 @@ func safeRune(r rune) rune {
 		return r
 	}
 	return '-'
-}
-
-// stageOf puts each object after those that it needs. Webhooks go last, since until their
-// server runs they would refuse the rest.
-func stageOf(value *tree.Value) int {
-	switch identityOf(value).Kind {
-	case "Namespace":
-		return 0
-	case "CustomResourceDefinition":
-		return 10
-	case "PriorityClass", "RuntimeClass", "StorageClass", "IngressClass", "CSIDriver", "ResourceQuota", "LimitRange",
-		"NetworkPolicy", "PodSecurityPolicy", "SecurityContextConstraints.security.openshift.io":
-		return 15
-	case "ServiceAccount":
-		return 20
-	case "ClusterRole", "Role":
-		return 30
-	case "ClusterRoleBinding", "RoleBinding":
-		return 35
-	case "ConfigMap", "Secret", "PersistentVolume", "PersistentVolumeClaim":
-		return 40
-	case "Service":
-		return 50
-	case "APIService":
-		return 80
-	case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration", "MutatingAdmissionPolicy", "ValidatingAdmissionPolicy",
-		"MutatingAdmissionPolicyBinding", "ValidatingAdmissionPolicyBinding":
-		return 90
-	}
-	if _, isWorkload := kube.AsWorkload(value); isWorkload {
-		return 60
-	}
-	return 70
 }

@@ -20,6 +20,8 @@ import (
 // ConfigName stands for the overlay's file in messages.
 const ConfigName = "functionConfig"
 
+const itemsName = "items"
+
 // Request is the ResourceList that a function was given.
 type Request struct {
 	document *yamledit.Document
@@ -85,7 +87,7 @@ func isMiss(f finding.Finding) bool { return f.Code == finding.NoMatch || f.Code
 // applyTo edits list, which is the request's but for the names of its items.
 func (r *Request) applyTo(list *tree.Value, in engine.Input) (*Response, error) {
 	var err error
-	if in.Release, err = release.Parse(release.File{Name: "items", Text: r.textOf(list)}); err != nil {
+	if in.Release, err = release.Parse(release.File{Name: itemsName, Text: r.textOf(list)}); err != nil {
 		return nil, err
 	}
 	result, err := engine.Apply(in)
@@ -93,23 +95,43 @@ func (r *Request) applyTo(list *tree.Value, in engine.Input) (*Response, error) 
 		return nil, err
 	}
 	response := &Response{Findings: withoutLines(result.Findings), request: r, edited: r.document.Value(), objects: objectIndex{}}
-	for _, object := range slices.Backward(result.Release.Objects()) { // so that a drop shifts no later path
+	for _, object := range slices.Backward(result.Release.Vendor().Objects()) { // so that a drop shifts no later path
 		given := r.document.Value().At(object.Path)
 		response.objects[object.ID] = given
 		if result.Outcome(object).Changed {
 			response.edited = response.edited.Set(object.Path, withBookkeeping(result.Parse(object), list.At(object.Path), given))
 		}
 	}
+	response.edited = withAdded(response.edited, result)
 	return response, nil
 }
 
-// withoutLines swaps lines, which count in text that the user never sees, for paths in the overlay.
+// withAdded puts the overlay's own objects before or after the items.
+func withAdded(list *tree.Value, result *engine.Result) *tree.Value {
+	if result.Release == result.Release.Vendor() {
+		return list
+	}
+	var items []*tree.Value
+	rest := list.Get("items").Items()
+	for _, object := range result.Release.Objects() {
+		if !object.IsOwn() {
+			items, rest = append(items, rest...), nil
+		} else if value := result.Parse(object); value != nil {
+			items = append(items, value)
+		}
+	}
+	return list.With("items", tree.NewList(items...))
+}
+
+// withoutLines swaps lines that count in text which the user never sees for paths in the overlay.
 func withoutLines(findings []finding.Finding) []finding.Finding {
 	for i, f := range findings {
 		if f.Origin.Shared {
 			continue
 		}
-		findings[i].Location = finding.Location{}
+		if f.Location.File == itemsName || f.Location.File == ConfigName {
+			findings[i].Location = finding.Location{}
+		}
 		if !f.Origin.IsZero() {
 			findings[i].Location.File = ConfigName + "." + f.Origin.Path.String()
 		}

@@ -19,7 +19,7 @@ import (
 func (w *Workspace) withLeftBehind(locked *lock.Lock) *lock.Lock {
 	marked, locations := *locked, w.sourceLocations()
 	switch {
-	case len(locations) == 0 || w.Source() != "":
+	case len(locations) == 0 || w.Sources() != nil:
 		return locked
 	case locked.Digest != w.Release.Digest():
 		return locked // a review is under way, and the lock is still of the earlier release
@@ -31,14 +31,6 @@ func (w *Workspace) withLeftBehind(locked *lock.Lock) *lock.Lock {
 		}
 	}
 	return &marked
-}
-
-// sourceLocations returns where the overlay's source leads.
-func (w *Workspace) sourceLocations() []string {
-	if w.Overlay.Source == "" {
-		return nil
-	}
-	return []string{w.beside(w.Overlay.Source)}
 }
 
 func markOfURLs(locations []string) string {

@@ -13,14 +13,12 @@ import (
 
 // CheckOutput refuses a path that would overwrite one of the user's inputs, or become a part of the release.
 func (w *Workspace) CheckOutput(path string) error {
-	inputs := slices.Concat([]string{w.OverlayPath, w.LockPath()}, w.inputs, w.library.Paths())
-	if w.Overlay.Source != "" {
-		inputs = append(inputs, w.beside(w.Overlay.Source))
-	}
+	added, addedFiles := w.addedPaths()
+	inputs := slices.Concat([]string{w.OverlayPath, w.LockPath()}, w.inputs, w.library.Paths(), w.sourceLocations(), added, addedFiles)
 	if err := CheckOutput(path, inputs); err != nil {
 		return err
 	}
-	for _, location := range w.Locations {
+	for _, location := range slices.Concat(w.Locations, added) {
 		if isReadFromFolder(path, location) {
 			return fmt.Errorf("%s is inside the input folder %s, so the next run would read it too; write elsewhere", path, location)
 		}

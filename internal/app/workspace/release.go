@@ -86,8 +86,8 @@ func digestOf(files []source.File) string {
 }
 
 // ReadVersion takes for the release another version of the overlay's source, which a save then moves there.
-func (w *Workspace) ReadVersion(ctx context.Context, options Options, location string, notices ...finding.Finding) error {
-	w.Locations, w.nextSource = []string{location}, location
+func (w *Workspace) ReadVersion(ctx context.Context, options Options, sources []string, notices ...finding.Finding) error {
+	w.Locations, w.nextSources = w.allBeside(sources), sources
 	if err := w.readRelease(ctx, options.Reader, notices...); err != nil {
 		return err
 	}

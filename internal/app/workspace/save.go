@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"refit/internal/config/lock"
@@ -13,51 +11,6 @@ import (
 	"refit/internal/external/safefile"
 	"refit/internal/external/source"
 )
-
-// Source returns the release's location as the overlay would give it, without any
-// credentials. It is "" for stdin, a pipe, several locations, or a URL that may name another file without them.
-func (w *Workspace) Source() string {
-	if len(w.Locations) != 1 || w.Locations[0] == "-" {
-		return ""
-	}
-	location := w.Locations[0]
-	if w.Overlay.Source != "" && (location == w.beside(w.Overlay.Source) || safefile.Same(location, w.beside(w.Overlay.Source))) {
-		return w.Overlay.Source
-	}
-	switch {
-	case location == w.nextSource:
-		return location // all that it holds, the overlay holds already
-	case source.IsURL(location) && !source.CanBeSaved(location):
-		return ""
-	case source.IsURL(location):
-		return source.Redact(location)
-	}
-	if info, err := os.Stat(location); err != nil || !info.Mode().IsRegular() && !info.IsDir() {
-		return ""
-	}
-	absolute, _ := filepath.Abs(location)
-	folder, _ := filepath.Abs(filepath.Dir(w.OverlayPath))
-	if relative, err := filepath.Rel(folder, absolute); err == nil && safefile.Same(w.beside(relative), location) {
-		return filepath.ToSlash(relative)
-	}
-	return absolute
-}
-
-// WhyNoSource says why the release's URL is not saved as the source, and what to do. It is "" for any other release.
-func (w *Workspace) WhyNoSource() string {
-	if len(w.Locations) != 1 || !source.IsURL(w.Locations[0]) || w.Source() != "" {
-		return ""
-	}
-	return "A query parameter of the URL may be a credential, so source is not set to it; if there is none, write the whole URL there yourself."
-}
-
-// PublicURL returns the release's location if it is one URL that needs no credentials, or else "".
-func (w *Workspace) PublicURL() string {
-	if len(w.Locations) != 1 || !source.IsURL(w.Locations[0]) || source.Redact(w.Locations[0]) != w.Locations[0] {
-		return ""
-	}
-	return w.Locations[0]
-}
 
 // ChangedOnDisk reports whether someone else has written, made or deleted the overlay
 // since it was read or saved.

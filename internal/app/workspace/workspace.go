@@ -63,10 +63,11 @@ type Workspace struct {
 
 	// onDisk is the overlay's text as it was last read or saved, or nil if there is no file. lockOnDisk is the lock's.
 	onDisk, lockOnDisk *string
-	// nextSource is the overlay's source at another version, if the release was read from there.
-	nextSource string
+	// nextSources is the overlay's source at another version, if the release was read from there.
+	nextSources []string
 	// inputs holds the paths of the release's files and of the node lists.
 	inputs []string
+	added  addedFiles
 	// given is the cluster from Nodes or Cluster.
 	given   *assess.Cluster
 	library *Library
@@ -80,10 +81,10 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 	}
 	w.Locations = options.Release
 	if len(w.Locations) == 0 {
-		if w.Overlay.Source == "" {
+		if len(w.Overlay.Sources) == 0 {
 			return nil, fmt.Errorf("no release given; name a file, folder or URL, or - for stdin, or set source in %s", w.OverlayPath)
 		}
-		w.Locations = []string{w.beside(w.Overlay.Source)}
+		w.Locations = w.sourceLocations()
 	}
 	err = w.readRelease(ctx, options.Reader)
 	if err == nil && len(options.Release) == 0 {
@@ -162,5 +163,5 @@ func (w *Workspace) beside(location string) string {
 // Input returns the engine's input for the chosen profile.
 func (w *Workspace) Input() (engine.Input, error) {
 	cluster, err := w.ClusterFor(w.Profile)
-	return engine.Input{Release: w.Release, Overlay: w.Overlay, Profile: w.Profile, Lock: w.Lock, Cluster: cluster}, err
+	return engine.Input{Release: w.Release, Overlay: w.Overlay, Profile: w.Profile, Lock: w.Lock, Cluster: cluster, ReadAdded: w.ReadAdded}, err
 }

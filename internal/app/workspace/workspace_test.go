@@ -3,6 +3,7 @@ package workspace
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"refit/internal/engine/upgrade"
@@ -25,7 +26,7 @@ func openInTemp(t *testing.T) *Workspace {
 }
 
 func TestSourceIsAPathFromTheOverlay(t *testing.T) {
-	if got := openInTemp(t).Source(); got != "../vendor/v1.yaml" {
+	if got := openInTemp(t).Sources(); !slices.Equal(got, []string{"../vendor/v1.yaml"}) {
 		t.Errorf("got %s", got)
 	}
 }

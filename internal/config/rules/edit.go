@@ -19,14 +19,6 @@ func (o *Overlay) Change(want *tree.Value) (*Overlay, error) {
 	return o.Reparse(o.head + spliced.Text + o.tail)
 }
 
-// WithSource returns the overlay with its source set, or for "" left out.
-func (o *Overlay) WithSource(source string) (*Overlay, error) {
-	if source == "" {
-		return o.Change(o.Value().With("source", nil))
-	}
-	return o.Change(withBefore(o.Value(), "source", tree.NewString(source), append(sectionKeys, "tags", "profiles")...))
-}
-
 // WithProfile returns the overlay with a profile of that name, which is empty if it is new.
 func (o *Overlay) WithProfile(name string) (*Overlay, error) {
 	if name != "" && o.Section(name) != nil {

@@ -30,8 +30,8 @@ const (
 type Overlay struct {
 	// Name is what messages call the file.
 	Name string
-	// Source is where the release is, as a URL or a path from the overlay's folder.
-	Source string
+	// Sources is where the release is: URLs, and paths from the overlay's folder.
+	Sources []string
 	// Tags is the URL of the git repository whose tags are the release's versions, or "".
 	Tags string
 	// Extends is as the file has it. Shared holds those overlays and all that they extend, in the order that they apply.
@@ -62,6 +62,8 @@ type Section struct {
 	Namespaces *tree.Value
 	// Namespace is for the objects that state none, or "".
 	Namespace string
+	// Add holds the user's own objects, which join the release before any rule applies.
+	Add []Addition
 	// Nodes is the path of a node list, from the overlay's folder.
 	Nodes string
 	Pools []Pool

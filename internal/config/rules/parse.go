@@ -16,7 +16,7 @@ import (
 const MaxSize = 16 << 20
 
 var (
-	sectionKeys = []string{"workloads", "objects", "namespace", "namespaces", "nodes", "allow", "kubernetes", "pools"}
+	sectionKeys = []string{"workloads", "objects", "add", "namespace", "namespaces", "nodes", "allow", "kubernetes", "pools"}
 	topKeys     = append([]string{"apiVersion", "kind", "metadata", "extends", "source", "tags", "kinds", "profiles"}, sectionKeys...)
 )
 
@@ -108,7 +108,7 @@ func (p *parser) readTop() {
 		p.fail(nil, "apiVersion or kind is missing", headerHint)
 	}
 	p.collection(tree.Keys("metadata"), tree.Map)
-	p.Source = p.text(tree.Keys("source"))
+	p.Sources = p.sources(tree.Keys("source"))
 	p.Extends = p.extends(tree.Keys("extends"))
 	p.Tags = p.repository(tree.Keys("tags"))
 	p.Kinds = p.kinds(tree.Keys("kinds"))
@@ -126,7 +126,7 @@ func (p *parser) readTop() {
 func (p *parser) section(profile string, path tree.Path) *Section {
 	s := &Section{Profile: profile, Origin: p.origin(path), Nodes: p.text(path.Key("nodes")), Namespaces: p.namespaces(path.Key("namespaces"))}
 	s.Allow, s.Kubernetes = p.allowed(path.Key("allow")), p.kubernetes(path.Key("kubernetes"))
-	s.Namespace = p.namespace(path.Key("namespace"))
+	s.Namespace, s.Add = p.namespace(path.Key("namespace")), p.additions(path.Key("add"))
 	s.Pools = p.pools(path.Key("pools"))
 	for i := range p.collection(path.Key("workloads"), tree.List).Len() {
 		s.Workloads = append(s.Workloads, p.rule(path.Key("workloads").Index(i)))

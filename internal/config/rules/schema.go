@@ -61,7 +61,7 @@ func JSONSchema() *Schema {
 	top.Properties["apiVersion"] = &Schema{Enum: []string{APIVersion}}
 	top.Properties["kind"] = &Schema{Enum: []string{Kind}}
 	top.Properties["metadata"] = described(ofType("object"), "For tools that need one. refit ignores it.")
-	top.Properties["source"] = described(anyScalar(), "The release: a URL, or a path from this file's folder.")
+	top.Properties["source"] = described(oneOrList(anyScalar()), "The release: a URL or a path from this file's folder, or a list of them.")
 	top.Properties["extends"] = described(oneOrList(anyScalar()), "Overlays whose rules come first, in order, as paths from this file's folder.")
 	top.Properties["tags"] = described(ofType("string"), "The URL of the git repository whose tags are the release's versions, where source does not show it.")
 	top.Properties["profiles"] = described(mapOf(ref("profile")), "Rules that apply after the others, with --profile NAME.")
@@ -80,6 +80,7 @@ func sectionSchema() map[string]*Schema {
 		"namespace":  described(anyScalar(), "The namespace for each object that states none, and for the references to those objects."),
 		"namespaces": described(mapOf(anyScalar()), "Old namespaces, each with the new one. Applied last."),
 		"allow":      allowSchema("Findings that you accept for the whole release."),
+		"add":        addSchema(),
 		"kubernetes": kubernetesSchema(),
 		"pools":      poolsSchema(),
 		"nodes":      described(anyScalar(), "A node list for placement, as a path from this file's folder."),

@@ -29,6 +29,7 @@ type Editor struct {
 	// Mirrors is given the imageMirrors of every rule for the workload. MirrorsUsed gathers the prefixes that reach an image.
 	Mirrors     []*tree.Value
 	MirrorsUsed []finding.Origin
+	Budget      Budget
 
 	vendor kube.Workload
 	// exact is set while the rule at work names this workload, and is no glob.

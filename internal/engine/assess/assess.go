@@ -63,10 +63,14 @@ func Conclude(c *Context, summaries []*Summary) Assessment {
 		a.Placements = append(a.Placements, s.Placements...)
 	}
 	r.room = a.judgeTogether(c)
+	inline := inlineDocuments(c.Release)
 	for _, check := range releaseChecks {
 		for _, f := range check(c, r) {
 			if c.Matches.Allows(f) {
 				continue
+			}
+			if document := inline[f.Location.File]; document != nil && f.Origin.IsZero() {
+				f.Origin = originIn(document, f.Location)
 			}
 			if f.Profile = c.Profile; !f.Origin.IsZero() {
 				f.Location = c.Overlay.Locate(f.Origin)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"refit/internal/engine/edit"
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/validate"
@@ -47,6 +48,23 @@ type coverage struct {
 
 func (c coverage) spare() int { return validate.SparePods(c.budget, c.pods) }
 
+// limit returns the key by which the budget limits evictions.
+func (c coverage) limit() string {
+	if c.budget.Get("spec", "maxUnavailable").IsUnset() {
+		return "minAvailable"
+	}
+	return "maxUnavailable"
+}
+
+func (c coverage) problem() string {
+	consequence := "so with " + textfmt.Count(c.pods, "replica") + " it lets no pod be evicted"
+	if c.spare() < 0 {
+		consequence = "which " + textfmt.Count(c.pods, "replica") + " can never satisfy"
+	}
+	return fmt.Sprintf("PodDisruptionBudget %s has %s %s, %s: node drains will hang",
+		kube.IDOf(c.budget).Name, c.limit(), c.budget.Get("spec", c.limit()).Text(), consequence)
+}
+
 // coverages returns each budget that selects any pods, by its value and in order.
 func coverages(context *validate.Context, sets []*podSet, side func(*podSet) podGroup) (map[*tree.Value]*coverage, []*coverage) {
 	byBudget, seen := map[*tree.Value]*coverage{}, map[kube.ID]bool{}
@@ -87,17 +105,23 @@ func checkBudgets(c *Context, r *Release) (found []finding.Finding) {
 		if edited := c.changed[now.budget]; edited != nil {
 			shipped, patch = edited.Vendor, lastPatch(c, edited.Source)
 		}
-		found = append(found, blockedDrains(now, vendors[shipped], patch)...)
+		if source := c.Release.Find(kube.IDOf(shipped)); source.IsOwn() {
+			f := finding.New(finding.Suspect, source.ID, "%s", now.problem()).WithHint("let at least one pod go, or run more replicas")
+			if patch.IsZero() {
+				found = append(found, f.In("", source.Locate(source.Document.Parse(), tree.Keys("spec", now.limit()))))
+			} else {
+				found = append(found, f.At("", patch.Key("patch")))
+			}
+		} else if now.limit() == "minAvailable" { // whoever writes maxUnavailable: 0 in a release means it
+			found = append(found, blockedDrains(now, vendors[shipped], patch)...)
+		}
 	}
 	return found
 }
 
 // blockedDrains words a budget that lets no pod go. old is nil if the vendor's selects no pods.
 func blockedDrains(now, old *coverage, patch finding.Origin) (found []finding.Finding) {
-	consequence := "so with " + textfmt.Count(now.pods, "replica") + " it lets no pod be evicted"
-	if now.spare() < 0 {
-		consequence = "which " + textfmt.Count(now.pods, "replica") + " can never satisfy"
-	} else if old != nil && old.spare() <= 0 {
+	if now.spare() == 0 && old != nil && old.limit() == now.limit() && old.spare() <= 0 {
 		return nil // a vendor may well ship that
 	}
 	isVendors := old != nil && old.pods == now.pods && old.spare() == now.spare()
@@ -108,8 +132,7 @@ func blockedDrains(now, old *coverage, patch finding.Origin) (found []finding.Fi
 	}
 	for _, set := range culprits {
 		f := set.finding.WithHint("run more replicas, or patch or drop the budget under objects")
-		f.Problem = fmt.Sprintf("PodDisruptionBudget %s has minAvailable %s, %s: node drains will hang",
-			kube.IDOf(now.budget).Name, now.budget.Get("spec", "minAvailable").Text(), consequence)
+		f.Problem = now.problem()
 		switch {
 		case isVendors && !set.isChecked:
 			continue
@@ -119,6 +142,44 @@ func blockedDrains(now, old *coverage, patch finding.Origin) (found []finding.Fi
 			f.Origin = patch.Key("patch")
 		}
 		found = append(found, f)
+	}
+	return found
+}
+
+// budgetNotes says where disruptionBudget has passed over a workload, or an objects rule undoes it.
+func budgetNotes(c *Context, r *Release) []finding.Finding {
+	found := slices.Clone(c.Plan.Budgets.Findings)
+	for _, s := range r.Summaries {
+		if origin := c.Plan.Budgets.Origins[s.Source.ID]; s.Dropped && !origin.IsZero() {
+			f := finding.New(finding.NoEffect, s.Source.ID, "an objects rule drops the budget that this adds")
+			found = append(found, f.WithHint("delete that rule, since disruptionBudget edits a budget that the vendor ships").At(edit.BudgetSetting, origin))
+		}
+	}
+	return found
+}
+
+// checkFormerBudgets reports a budget that disruptionBudget added to the locked release, and no longer does under that name.
+func checkFormerBudgets(c *comparison) (found []finding.Finding) {
+	isBudget := func(p *pair) bool { return p.id.HasKind("PodDisruptionBudget.policy") }
+	for _, w := range c.Release.Workloads() {
+		budget, lockedAs := c.Release.Find(c.Plan.Budgets.Of[w.ID]), c.History.LockedAs(w.ID)
+		if budget == nil || c.History.Locked(w.ID) == nil {
+			continue
+		}
+		former := c.Plan.Moves.Apply(kube.ID{Group: budget.ID.Group, Kind: budget.ID.Kind, Namespace: lockedAs.Namespace, Name: lockedAs.Name})
+		// Where the locked release had a budget of the vendor's, refit is likely to have edited that and added none.
+		if c.byID[former] != nil || c.History.LockedFacts()[budget.ID] != nil || slices.ContainsFunc(c.gone, isBudget) || budget.IsOwn() && lockedAs == w.ID {
+			continue
+		}
+		f := finding.New(finding.Removed, w.ID, "its budget is now %s, and a pod that the earlier one, %s, selects too cannot be evicted", budget.ID.Name, former.Name)
+		f.Hint, f.Command = "delete the one that refit added", "kubectl delete --ignore-not-found "+textfmt.ShellWord("poddisruptionbudget/"+former.Name)
+		if former.Namespace != "" {
+			f.Command += " -n " + textfmt.ShellWord(former.Namespace)
+		}
+		if !budget.IsOwn() {
+			f = f.As(finding.Warning)
+		}
+		found = append(found, f.At(edit.BudgetSetting, c.Plan.Budgets.Origins[budget.ID]).WithActions(finding.TakeNote))
 	}
 	return found
 }

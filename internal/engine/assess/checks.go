@@ -57,6 +57,7 @@ var releaseChecks = []func(*Context, *Release) []finding.Finding{
 	checkUnstatedNamespaces,
 	roomFindings,
 	checkBudgets,
+	budgetNotes,
 	checkWebhookBackends,
 	checkHostPathMentions,
 	checkNoEffect,
@@ -69,6 +70,8 @@ var releaseChecks = []func(*Context, *Release) []finding.Finding{
 	checkUnreachedComponents,
 	checkUnknownKinds,
 	checkOperatorPods,
+	checkDuplicates,
 	checkCollisions,
+	checkOrder,
 	checkEmptyResult,
 }

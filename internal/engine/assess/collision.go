@@ -58,6 +58,9 @@ func checkCollisions(c *Context, r *Release) (found []finding.Finding) {
 			holders[s.moved.to] = s.Source.ID
 		} else if holder != s.Source.ID {
 			f := finding.New(finding.Suspect, s.Source.ID, "this and %s both come out as %s, so one overwrites the other", holder, s.moved.to)
+			if s.Source.IsOwn() || c.Release.Find(holder).IsOwn() {
+				f.Code, f.Severity = finding.Duplicate, finding.Error
+			}
 			found = append(found, f.WithHint("rename or drop one with an objects rule").At("", s.moved.origin))
 		}
 	}

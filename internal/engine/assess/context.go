@@ -28,6 +28,8 @@ type Options struct {
 	Cluster *Cluster
 	// AssumedVersion, if set, replaces the default where neither the overlay nor the cluster has a version.
 	AssumedVersion kube.Version
+	// CheckOrder reports where applying the documents one by one would fail on an empty cluster.
+	CheckOrder bool
 	// ValidateAll checks every workload, and not only those that a rule reaches.
 	ValidateAll bool
 	// Locked makes any release but the lock's an error.
@@ -136,7 +138,7 @@ func NewContext(vendor *Vendor, plan *edit.Plan, options Options) *Context {
 // Needs reports whether an object has to be parsed, edited and summarized.
 func (c *Context) Needs(object *release.Object) bool {
 	switch {
-	case c.Plan.Touches(object), len(c.Matches.MirrorRules()) > 0 && object.MayNameImages():
+	case object.IsOwn(), c.Plan.Touches(object), len(c.Matches.MirrorRules()) > 0 && object.MayNameImages():
 		return true
 	case len(object.Workloads) == 0:
 		return c.ValidateAll && c.needsParseForSize(object)

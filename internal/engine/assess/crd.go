@@ -7,15 +7,16 @@ import (
 	"refit/internal/engine/match"
 	"refit/internal/finding"
 	"refit/internal/kube/crdschema"
+	"refit/internal/kube/release"
 	"refit/internal/kube/validate"
 	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
 )
 
-// checkAgainstCRD holds an edited custom resource to its CRD, if that is in the release.
+// checkAgainstCRD holds an edited or added custom resource to its CRD, if that is in the release.
 func checkAgainstCRD(c *Context, o *Object) (found []finding.Finding) {
-	definition := o.Source.Definition
-	if tree.Equal(o.Vendor, o.Unmoved) || definition() == nil || o.Unmoved.Get("apiVersion").Text() != o.Source.APIVersion {
+	definition := func() *release.Definition { return c.Release.DefinitionOf(o.Source) }
+	if tree.Equal(o.Vendor, o.Unmoved) && !o.Source.IsOwn() || definition() == nil || o.Unmoved.Get("apiVersion").Text() != o.Source.APIVersion {
 		return nil
 	}
 	crd := definition().Value()
@@ -28,6 +29,8 @@ func checkAgainstCRD(c *Context, o *Object) (found []finding.Finding) {
 		f := o.blameEdit(c, findingOf(o.ID, problem), problem.Path)
 		if path, isVendors := inherited.take(problem); !isVendors {
 			found = append(found, f)
+		} else if o.Source.IsOwn() {
+			found = append(found, f.In(f.Setting, o.Locate(path)))
 		} else if c.ValidateAll {
 			found = append(found, inVendorsFile(f, o.Locate(path)).As(finding.Note)) // a webhook may put it right first
 		}

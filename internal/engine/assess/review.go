@@ -37,6 +37,7 @@ var reviewChecks = []func(*comparison) []finding.Finding{
 	checkRefusals,
 	checkGrowth,
 	checkLeftovers,
+	checkFormerBudgets,
 	checkPermissions,
 	checkPrivileges,
 	checkWebhookChanges,

@@ -102,7 +102,7 @@ func Summarize(c *Context, original *Original, edited *edit.Object) *Summary {
 
 func (s *Summary) addWorkload(c *Context, w *Workload) {
 	s.locateNews(c, w)
-	w.IsChecked = !s.Dropped && (c.ValidateAll || len(w.Steps) > 0 || w.IsEdited())
+	w.IsChecked = !s.Dropped && (c.ValidateAll || w.Object.Source.IsOwn() || len(w.Steps) > 0 || w.IsEdited())
 	if c.neighbours.HasBudgets() && w.Vendor.HasReplicas {
 		s.pods = append(s.pods, podSetOf(c, w))
 	}

@@ -7,6 +7,7 @@ import (
 	"refit/internal/config/setting"
 	"refit/internal/finding"
 	"refit/internal/kube"
+	"refit/internal/kube/release"
 	"refit/internal/kube/validate"
 	"refit/internal/yaml/tree"
 )
@@ -32,7 +33,7 @@ func checkValidWorkload(c *Context, w *Workload) (found []finding.Finding) {
 		if path, isVendors := inherited.take(problem); !isVendors {
 			found = append(found, w.blameSurroundings(c, f, problem))
 		} else if w.IsChecked {
-			found = append(found, inVendorsFile(f, w.Locate(path)))
+			found = append(found, inherit(w.Object.Source, f, w.Locate(path)))
 		}
 	}
 	return foldAlike(found, w.surroundingsOrigin(c))
@@ -103,9 +104,9 @@ func problemsOf(vendor, result kube.Workload, neighbours *validate.Context) []va
 	return append(validate.Object(result.Value, neighbours), ofEdit...)
 }
 
-// checkValidObject validates a patched object that is no workload.
+// checkValidObject validates a patched or added object that is no workload.
 func checkValidObject(c *Context, o *Object) (found []finding.Finding) {
-	if o.Source.AsWorkload() != nil || o.Unmoved == o.Vendor {
+	if o.Source.AsWorkload() != nil || o.Unmoved == o.Vendor && !o.Source.IsOwn() {
 		return nil
 	}
 	inherited := newInheritance(validate.Object(o.Vendor, c.asShipped), hasSameKeys)
@@ -113,7 +114,7 @@ func checkValidObject(c *Context, o *Object) (found []finding.Finding) {
 		f := o.blamePatch(c, findingOf(o.ID, problem), problem.Path)
 		f.Setting = problem.Path.String()
 		if path, isVendors := inherited.take(problem); isVendors {
-			f = inVendorsFile(f, o.Locate(path))
+			f = inherit(o.Source, f, o.Locate(path))
 		}
 		found = append(found, f)
 	}
@@ -126,6 +127,14 @@ func findingOf(target kube.ID, problem validate.Problem) finding.Finding {
 		code = finding.Invalid
 	}
 	return finding.New(code, target, "%s", problem.Problem).WithHint("%s", problem.Hint)
+}
+
+// inherit points f at a problem that an object had before any rule. In one of the user's own, it stays as grave as it is.
+func inherit(object *release.Object, f finding.Finding, at finding.Location) finding.Finding {
+	if object.IsOwn() {
+		return f.In(f.Setting, at)
+	}
+	return inVendorsFile(f, at)
 }
 
 // inVendorsFile turns f into a warning about a problem that the overlay did not cause.

@@ -73,6 +73,13 @@ func (h *History) record(matched rename.Result) {
 	}
 }
 
+// Of returns the same history for the release with the user's own objects in it.
+func (h *History) Of(joined *release.Release) *History {
+	other := *h
+	other.Release = joined
+	return &other
+}
+
 // Differs reports whether there is a lock of another release.
 func (h *History) Differs() bool { return h.locked != nil }
 

@@ -24,6 +24,8 @@ type Plan struct {
 	Nodes *placement.Nodes
 	// Neighbours holds the finished objects that bear on workloads. It is set before any workload is edited.
 	Neighbours *validate.Context
+	// Budgets is what [Plan.PlanBudgets] gave for the same rules.
+	Budgets Budgets
 }
 
 // NewPlan returns the plan for some matched rules. nodes may be nil.
@@ -56,6 +58,7 @@ type Workload struct {
 	Defaults []match.Touch
 	// NarrowedBy is the first glob rule that takes a DaemonSet off nodes, or nil.
 	NarrowedBy *rules.Rule
+	Budget     setting.Budget
 }
 
 // Attempt is a part of the overlay that has to take effect somewhere, tried on one target.
@@ -85,7 +88,7 @@ const (
 
 // Touches reports whether the plan could change an object, which spares parsing the others.
 func (p *Plan) Touches(object *release.Object) bool {
-	return p.Matches.Reaches(object) || len(p.Matches.MirrorsOfWhole(object)) > 0 || p.Moves.mayTouch(object)
+	return p.Matches.Reaches(object) || len(p.Matches.MirrorsOfWhole(object)) > 0 || p.Moves.mayTouch(object) || p.Budgets.Edits[object.ID] != nil
 }
 
 // Object takes one object through the overlay: workload rules, objects rules, defaults, the settings
@@ -100,13 +103,13 @@ func (p *Plan) Object(source *release.Object, vendor *tree.Value) *Object {
 		steps, containers := match.Steps(p.Matches.History, slot.In(vendor), p.Matches.RulesOf(slot))
 		applied := applySteps(slot.In(value), steps, p.Nodes)
 		editors[i], value = applied.editor, write(slot, value, applied.editor)
-		o.Workloads = append(o.Workloads, &Workload{Source: slot, Vendor: slot.In(vendor), Steps: steps, NarrowedBy: applied.narrowedBy})
+		o.Workloads = append(o.Workloads, &Workload{Source: slot, Vendor: slot.In(vendor), Steps: steps, NarrowedBy: applied.narrowedBy, Budget: applied.editor.Budget})
 		o.MirrorsUsed = append(o.MirrorsUsed, applied.editor.MirrorsUsed...)
 		o.Attempts, o.Containers, gaps = append(o.Attempts, applied.attempts...), append(o.Containers, containers...), append(gaps, applied.gaps...)
 	}
 	value = p.inRuleOrder(o, mirrored, value)
 	o.Findings = append(o.Findings, o.explainGaps(gaps)...)
-	if value = o.applyPatches(p.Matches, value); value == nil {
+	if value = o.applyPatches(p.Matches, withLimit(value, p.Budgets.Edits[source.ID])); value == nil {
 		return o
 	}
 	for i, slot := range source.Workloads {

@@ -147,7 +147,9 @@ func faultyMisses(plan *edit.Plan) []finding.Finding {
 }
 
 func isSameOutcome(before, after *edit.Object) bool {
-	return tree.Equal(before.Result, after.Result) && finding.Count(after.Findings, finding.Error) <= finding.Count(before.Findings, finding.Error)
+	hasSameBudget := func(a, b *edit.Workload) bool { return tree.Equal(a.Budget.Value, b.Budget.Value) }
+	return tree.Equal(before.Result, after.Result) && slices.EqualFunc(before.Workloads, after.Workloads, hasSameBudget) &&
+		finding.Count(after.Findings, finding.Error) <= finding.Count(before.Findings, finding.Error)
 }
 
 // hasSameRules reports whether an object gets the same edits in the same order, which needs no parse to tell.

@@ -40,7 +40,7 @@ type state struct {
 }
 
 func stateOf(in engine.Input) state {
-	baseline := in.Baseline()
+	baseline := in.Baseline().WithAllAdded(in)
 	in.Release, in.Lock = baseline.History.Release, baseline.History.Lock
 	return state{in, baseline, baseline.History}
 }

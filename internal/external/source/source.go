@@ -86,6 +86,13 @@ func ReadFile(path string) (File, error) {
 	return b.files[0], nil
 }
 
+// ReadPath reads a local file or folder as [Reader.Read] does. Past limit bytes, the error is [ErrTooLarge].
+func ReadPath(path string, limit int) ([]File, error) {
+	b := batch{room: limit}
+	err := b.addPath(path)
+	return b.files, err
+}
+
 // batch gathers the files of one call.
 type batch struct {
 	Reader

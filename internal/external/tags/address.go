@@ -172,3 +172,15 @@ func IsFixed(location string) bool {
 	a := addressOf(location, nil)
 	return a.current != nil || commitID.MatchString(a.Ref)
 }
+
+// MoveTogether reports whether two URLs are files of one version of one product. It makes no request.
+func MoveTogether(location, other string) bool {
+	a, b := addressOf(location, nil), addressOf(other, nil)
+	switch {
+	case a.Repository != "" && b.Repository != "" && !strings.EqualFold(a.Repository, b.Repository):
+		return false
+	case a.current != nil && b.current != nil:
+		return a.current.number == b.current.number
+	}
+	return a.Repository != "" && b.Repository != "" && a.Ref == b.Ref
+}

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 
@@ -19,10 +20,15 @@ type Definition struct {
 
 // Definition returns the release's CRD for the object's kind, or nil.
 func (o *Object) Definition() *Definition {
+	r := o.Document.release
+	return cmp.Or(r.DefinitionOf(o), r.Vendor().DefinitionOf(o))
+}
+
+// DefinitionOf is [Object.Definition] among all of r's objects, the user's own included.
+func (r *Release) DefinitionOf(o *Object) *Definition {
 	if kube.IsBuiltinGroup(o.ID.Group) {
 		return nil
 	}
-	r := o.Document.release
 	find, _ := r.definitions.LoadOrStore(o.ID.GroupKind(), sync.OnceValue(func() *Definition { return r.findDefinition(o.ID) }))
 	return find.(func() *Definition)()
 }

@@ -13,19 +13,30 @@ const byteOrderMark = "\ufeff"
 // each document's marker and body. A single file gains nothing; several are set apart
 // as kubectl needs them to be.
 func (r *Release) Join(textOf func(*Document) string) []string {
-	pieces := make([]string, 0, len(r.documents))
-	isYAML := func(d *Document) bool { return !yamledit.IsJSON(d.Body) }
-	needsMarkers := len(r.files) > 1 && slices.ContainsFunc(r.documents, isYAML)
-	for _, document := range r.documents {
-		text := textOf(document)
-		if len(r.files) > 1 && text != "" {
-			text = setApart(text, len(pieces) == 0, needsMarkers)
-		}
+	texts := make([]string, len(r.documents))
+	for i, document := range r.documents {
+		texts[i] = textOf(document)
+	}
+	if len(r.files) > 1 {
+		isYAML := func(d *Document) bool { return !yamledit.IsJSON(d.Body) }
+		setAllApart(texts, slices.ContainsFunc(r.documents, isYAML))
+	}
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
+}
+
+// SetApart changes the texts of documents, from any files, so that they make one stream of YAML.
+func SetApart(texts []string) []string {
+	setAllApart(texts, true)
+	return texts
+}
+
+func setAllApart(texts []string, needsMarkers bool) {
+	isFirst := true
+	for i, text := range texts {
 		if text != "" {
-			pieces = append(pieces, text)
+			texts[i], isFirst = setApart(text, isFirst, needsMarkers), false
 		}
 	}
-	return pieces
 }
 
 func setApart(text string, isFirst, needsMarker bool) string {

@@ -20,7 +20,8 @@ func isKustomization(object *Object) bool {
 	return object.ID.Group == "kustomize.config.k8s.io" || object.ID.Kind == "Kustomization" && object.ID.Group == ""
 }
 
-func isForCluster(object *Object) bool { return !isOfRefit(object) && !isKustomization(object) }
+// IsForCluster reports whether the object is one to apply, unlike an overlay or a kustomization.
+func (o *Object) IsForCluster() bool { return !isOfRefit(o) && !isKustomization(o) }
 
 // isKustomizationFile also goes by the name, since kustomize needs no apiVersion or kind.
 func isKustomizationFile(file *File, objects []*Object) bool {
@@ -35,7 +36,7 @@ func isKustomizationFile(file *File, objects []*Object) bool {
 func mistakenError(file *File, objects []*Object) *finding.InputError {
 	fault := &finding.InputError{Location: finding.Location{File: file.Name}}
 	switch {
-	case slices.ContainsFunc(objects, func(o *Object) bool { return isForCluster(o) || len(o.Path) > 0 }):
+	case slices.ContainsFunc(objects, func(o *Object) bool { return o.IsForCluster() || len(o.Path) > 0 }):
 		return nil
 	case isKustomizationFile(file, objects):
 		fault.Problem, fault.Hint = "this is a kustomization, not a release", buildHint(file)

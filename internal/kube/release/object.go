@@ -72,6 +72,9 @@ func (o *Object) Locate(parsed *yamledit.Document, path tree.Path) finding.Locat
 // IsOwn reports whether the object is the user's, and not the vendor's.
 func (o *Object) IsOwn() bool { return o.Document.File.Own }
 
+// Stage returns the object's place in a first apply.
+func (o *Object) Stage() kube.Stage { return kube.StageOf(o.ID, o.AsWorkload() != nil) }
+
 // AsWorkload returns the workload that the object itself is, or nil.
 func (o *Object) AsWorkload() *Workload {
 	if len(o.Workloads) == 0 || o.Workloads[0].Slot.IsComponent() {

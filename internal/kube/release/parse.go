@@ -7,17 +7,17 @@ import (
 
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/kube/slot"
 	"refit/internal/parallel"
 	"refit/internal/yaml/yamledit"
 )
 
 // Parse checks the syntax of every document, and finds the objects. The error is a
 // [*finding.InputError].
-func Parse(files ...File) (*Release, error) { return parse(files, nil) }
+func Parse(files ...File) (*Release, error) { return (&Release{}).parse(files) }
 
-func parse(files []File, kinds slot.Table) (*Release, error) {
-	r := &Release{inputs: files, kinds: kinds}
+// parse fills a new release.
+func (r *Release) parse(files []File) (*Release, error) {
+	r.inputs = files
 	perFile := make([][]*Document, len(files))
 	for i := range files {
 		chunks, err := yamledit.Split(files[i].Text)
@@ -62,7 +62,7 @@ func (r *Release) add(file *File, documents []*Document, readings []reading, all
 		}
 		objects, notices = append(objects, document.Objects...), append(notices, readings[i].notices...)
 	}
-	if file.InFolder && !slices.ContainsFunc(objects, isForCluster) {
+	if file.InFolder && !slices.ContainsFunc(objects, (*Object).IsForCluster) {
 		r.notices = append(r.notices, leftOut(file, documents, objects, all))
 		return nil
 	}
@@ -71,7 +71,13 @@ func (r *Release) add(file *File, documents []*Document, readings []reading, all
 	}
 	notices = append(notices, kubectlNotices(documents, len(all) == 1)...)
 	r.files, r.documents = append(r.files, file), append(r.documents, documents...)
-	r.objects, r.notices = append(r.objects, objects...), append(r.notices, notices...)
+	r.notices = append(r.notices, notices...)
+	r.addObjects(objects)
+	return nil
+}
+
+func (r *Release) addObjects(objects []*Object) {
+	r.objects = append(r.objects, objects...)
 	for _, object := range objects {
 		for _, w := range object.Workloads {
 			if w.Slot.IsComponent() {
@@ -81,7 +87,6 @@ func (r *Release) add(file *File, documents []*Document, readings []reading, all
 			}
 		}
 	}
-	return nil
 }
 
 func namesakesAmong(objects []*Object) kube.Namesakes {
@@ -125,6 +130,9 @@ func (r *Release) noObjectError(files []File, perFile [][]*Document) error {
 	}
 	if len(files) == 1 && strings.TrimSpace(files[0].Text) == "" {
 		fault.Problem, fault.Hint = "the input is empty", "check the download, or the command before the pipe"
+	}
+	if r.vendor != nil {
+		fault.Hint = "put your objects in it, or take it out of add"
 	}
 	if len(r.notices) > 0 && r.notices[0].Severity == finding.Warning {
 		fault.Location, fault.Problem = r.notices[0].Location, fault.Problem+": each needs an apiVersion and a kind"

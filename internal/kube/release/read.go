@@ -112,10 +112,10 @@ func (d *Document) collect(value *tree.Value, path tree.Path, result *reading) {
 		}
 		object.findWorkloads(value)
 		d.Objects = append(d.Objects, object)
-		if id.Name == "" && isForCluster(object) {
+		if id.Name == "" && object.IsForCluster() {
 			result.warn(d, path, "this "+id.Kind+" has no metadata.name, so kubectl will refuse it", "check that the file is not cut off")
 		}
-		if !isForCluster(object) && len(path) == 0 {
+		if !object.IsForCluster() && len(path) == 0 {
 			result.warn(d, path, "this "+id.Kind+" is not for a cluster, so kubectl will refuse it", "keep it out of the release")
 		}
 		if at := templateAction(object, value); at != nil {

@@ -24,6 +24,8 @@ type File struct {
 	InFolder bool
 	// Own is set for the user's own objects. They are in the result, but not in the vendor's release or its digest.
 	Own bool
+	// Origin is the part of an overlay that own objects are written in, or come of. It is zero for a real file.
+	Origin finding.Origin
 	// Notices is what there is to say of where the file came from.
 	Notices []finding.Finding
 }
@@ -41,6 +43,8 @@ type Release struct {
 	inputs  []File
 	kinds   slot.Table
 	variant atomic.Pointer[Release]
+	// vendor is the release that own objects have joined, or are about to. It is nil for the vendor's own.
+	vendor *Release
 	// definitions maps a Kind.group to a function that returns its *Definition.
 	definitions sync.Map
 
@@ -76,7 +80,7 @@ func (r *Release) WithKinds(kinds slot.Table) *Release {
 			return known
 		}
 	}
-	variant, err := parse(r.inputs, kinds)
+	variant, err := (&Release{kinds: kinds}).parse(r.inputs)
 	if err != nil {
 		panic(err) // the same text has been parsed before
 	}
@@ -113,17 +117,21 @@ func (r *Release) Namesakes() kube.Namesakes { return r.namesakes }
 // Notices returns what is odd about the input itself.
 func (r *Release) Notices() []finding.Finding { return r.notices }
 
-// Name is the first file's name, with a count of the others.
+// Name is that of the vendor's first file, with a count of the others.
 func (r *Release) Name() string {
-	if len(r.files) > 1 {
-		return fmt.Sprintf("%s and %d more", r.files[0].Name, len(r.files)-1)
+	files := r.Vendor().files
+	if len(files) > 1 {
+		return fmt.Sprintf("%s and %d more", files[0].Name, len(files)-1)
 	}
-	return r.files[0].Name
+	return files[0].Name
 }
 
 // Digest identifies the vendor's text. Line ends and a byte order mark do not count,
 // since git and editors change them.
 func (r *Release) Digest() string {
+	if r.vendor != nil {
+		return r.vendor.Digest()
+	}
 	r.digestOnce.Do(func() {
 		var texts []string
 		for _, file := range r.files {

@@ -8,14 +8,20 @@ import (
 )
 
 // SparePods returns how many of the pods that a PodDisruptionBudget selects may be evicted at once.
-// It is negative when the budget wants more pods than there are. Only minAvailable depends on the count.
+// It is negative when the budget wants more pods than there are.
 func SparePods(budget *tree.Value, pods int) int {
-	minimum := budget.Get("spec", "minAvailable")
-	if percent, ok := percentOf(minimum); ok {
-		return pods - (percent*pods+99)/100 // the disruption controller rounds up
+	if maximum := budget.Get("spec", "maxUnavailable"); !maximum.IsUnset() {
+		return podsIn(maximum, pods)
 	}
-	count, _ := minimum.Int()
-	return pods - int(count)
+	return pods - podsIn(budget.Get("spec", "minAvailable"), pods)
+}
+
+func podsIn(limit *tree.Value, pods int) int {
+	if percent, ok := percentOf(limit); ok {
+		return (percent*pods + 99) / 100 // the disruption controller rounds up
+	}
+	count, _ := limit.Int()
+	return int(count)
 }
 
 func checkRescaling(before, after kube.Workload, replicas *field, release *Context) {

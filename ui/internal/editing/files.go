@@ -64,8 +64,8 @@ func (s *Session) Draft() func() *recovery.Draft {
 // Restore returns the edit that brings a draft back. What was settled for another release stays out.
 func (s *Session) Restore(draft *recovery.Draft) (Edit, error) {
 	overlay, err := s.now.Overlay.Reparse(draft.Overlay)
-	if err == nil && overlay.Source != "" && s.now.Overlay.Source != "" {
-		overlay, err = overlay.WithSource(s.now.Overlay.Source)
+	if err == nil && len(overlay.Sources) > 0 && len(s.now.Overlay.Sources) > 0 {
+		overlay, err = overlay.WithSource(s.now.Overlay.Sources...)
 	}
 	if err != nil {
 		return Edit{}, err

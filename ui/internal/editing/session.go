@@ -50,8 +50,8 @@ type Session struct {
 func Open(files *workspace.Workspace) (*Session, error) {
 	state := State{Overlay: files.Overlay, Lock: files.Lock, Profile: files.Profile}
 	var err error
-	if source := files.Source(); source != "" && (!files.HasOverlayFile() || files.Overlay.Source != "") {
-		if state.Overlay, err = state.Overlay.WithSource(source); err != nil {
+	if sources := files.Sources(); sources != nil && (!files.HasOverlayFile() || len(files.Overlay.Sources) > 0) {
+		if state.Overlay, err = state.Overlay.WithSource(sources...); err != nil {
 			return nil, err
 		}
 	}
@@ -71,12 +71,13 @@ func (s *Session) Try(state State) (*View, error) {
 	}
 	result, err := app.Render(engine.Input{
 		Release: s.files.Release, Overlay: state.Overlay, Profile: state.Profile, Lock: state.Lock, Cluster: cluster, ValidateAll: true, Previous: s.last,
+		ReadAdded: s.files.ReadAdded,
 	})
 	if err != nil {
 		return nil, err
 	}
 	s.last = result
-	return &View{State: state, Result: result, Cluster: cluster, memos: s.memos}, nil
+	return &View{State: state, Result: result, Cluster: cluster, memos: s.memos, readAdded: s.files.ReadAdded}, nil
 }
 
 // clusterFor carries the node list of the command line over to any profile that has none of its own.

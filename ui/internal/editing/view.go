@@ -22,6 +22,7 @@ type View struct {
 	// Cluster is nil without a node list.
 	Cluster *assess.Cluster
 
+	readAdded  func(rules.Addition) ([]release.File, error)
 	memos      memos
 	byWorkload map[kube.ID][]finding.Finding
 	pending    *[]finding.Finding
@@ -72,7 +73,11 @@ func (v *View) result(w *release.Workload) kube.Workload {
 func (v *View) DiffOf(object *release.Object) []textdiff.Line {
 	m := v.memo(object.Document)
 	if m.diff == nil {
-		m.diff = textdiff.Lines(object.Document.Body, m.body, diffContext)
+		old := object.Document.Body
+		if object.IsOwn() {
+			old = ""
+		}
+		m.diff = textdiff.Lines(old, m.body, diffContext)
 	}
 	return m.diff
 }

@@ -1,4 +1,8 @@
-# Left over from refit capture:
-#   ConfigMap/pebble-system/extra: the fork adds it, which an overlay cannot; save it in a file of its own, and apply that too
 apiVersion: refit/v1
 kind: Overlay
+add:
+  - apiVersion: v1
+    kind: ConfigMap
+    metadata:
+      name: extra
+      namespace: pebble-system

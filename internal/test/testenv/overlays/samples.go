@@ -29,6 +29,7 @@ var samples = map[string][]string{
 		"[{maxSkew: 2, topologyKey: kubernetes.io/hostname, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: cache}}}]",
 	},
 	"availability":      {"high", "single"},
+	"disruptionBudget":  {"{maxUnavailable: 1}", "{minAvailable: 50%}"},
 	"replicas":          {"0", "1", "3"},
 	"strategy":          {"{type: Recreate}", "{type: OnDelete}", "{rollingUpdate: {maxUnavailable: 50%}}", "{type: RollingUpdate, rollingUpdate: {maxUnavailable: 2}}"},
 	"priorityClassName": {"system-cluster-critical", "batch-low"},

@@ -1,0 +1,40 @@
+package assess
+
+import (
+	"slices"
+
+	"refit/internal/finding"
+	"refit/internal/kube"
+	"refit/internal/kube/relocate"
+	"refit/internal/text/textfmt"
+)
+
+// checkOrder reports a Namespace that comes after objects in it. Nothing else that kubectl apply can create in one go
+// is refused for its place, but for a bare Pod: a controller tries again until what its pods need is there.
+func checkOrder(c *Context, r *Release) (found []finding.Finding) {
+	if !c.CheckOrder {
+		return nil
+	}
+	summaries := map[kube.ID]*Summary{}
+	for _, s := range r.Summaries {
+		summaries[s.Source.ID] = s
+	}
+	early, created := map[string]int{}, []string{"default"}
+	for _, object := range c.Release.Objects() {
+		id, s := object.ID, summaries[object.ID]
+		if s != nil && s.moved != nil {
+			id = s.moved.to
+		}
+		switch {
+		case s != nil && s.Dropped:
+		case id.HasKind("Namespace.") && !slices.Contains(created, id.Name):
+			if created = append(created, id.Name); early[id.Name] > 0 && !relocate.IsSystem(id.Name) {
+				f := finding.New(finding.ApplyOrder, object.ID, "it comes after %s in it, which a first kubectl apply would fail to create", textfmt.Count(early[id.Name], "object"))
+				found = append(found, f.WithHint("use refit render --apply-order").In("", object.Locate(object.Document.Parse(), nil)))
+			}
+		case !kube.IsClusterScoped(id.FullKind()):
+			early[id.Namespace]++
+		}
+	}
+	return found
+}
