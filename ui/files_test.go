@@ -139,7 +139,7 @@ func TestTakingTheVendorsNewLimit(t *testing.T) {
 }
 
 func TestARoutineReleaseOnlyTellsItsChanges(t *testing.T) {
-	d := reviewing(t, "store:v1", "store:v2").sees("nothing to settle", "shop › main", "store:v2")
+	d := reviewing(t, "store:v1", "store:v2").sees("nothing to settle", "restarts shop", "shop › main", "store:v2")
 	d.keys("ctrl+s").sees("saved").keys("v").sees("nothing awaits review")
 }
 
@@ -171,4 +171,9 @@ func TestOfSeveralProfilesTheLastIsEdited(t *testing.T) {
 	d := drive(t, Config{Release: []string{sample("driver-v1.yaml")}, Profile: "prod,edge"}, "profiles: {"+prod+", edge: {}}")
 	d.resize(140, 40).sees("profile prod,edge", "‹profile›")
 	d.keys("a replicas enter ctrl+u 1 enter").holds("profiles: {" + prod + ", edge: {" + controller("replicas: 1") + "}}")
+}
+
+func TestANewPrivilegeAwaitsReview(t *testing.T) {
+	d := reviewing(t, "containers:", "hostPID: true, containers:").sees("1 to settle", "privilege-added", "hostPID")
+	d.keys("enter").sees("all is reviewed")
 }

@@ -4,14 +4,17 @@ import (
 	"cmp"
 
 	"refit/internal/engine/drift"
+	"refit/internal/kube"
+	"refit/internal/text/textfmt"
 	"refit/ui/internal/editing"
 )
 
 // news is the review of a release that leaves nothing to settle: it only tells what the vendor has changed.
 type news struct {
 	list
-	changes []drift.Change
-	length  int
+	changes  []drift.Change
+	restarts []kube.ID
+	length   int
 }
 
 func (m *model) openReview() {
@@ -19,12 +22,12 @@ func (m *model) openReview() {
 		m.open(&review{})
 		return
 	}
-	changes, err := m.shown().VendorsChanges()
+	changes, restarts, err := m.shown().VendorsChanges()
 	if err != nil {
 		m.fail(err)
 		return
 	}
-	m.open(&news{changes: changes})
+	m.open(&news{changes: changes, restarts: restarts})
 }
 
 func nothingToReview(m *model) string {
@@ -37,6 +40,13 @@ func (n *news) entries(*model) (*list, int) { return &n.list, n.length }
 
 func (n *news) draw(_ *model, width, height int) pane {
 	lines := plain.wrapped("This release differs from the lock, and none of your rules needs a decision. Saving moves the lock to it.", width-1)
+	if len(n.restarts) > 0 {
+		names := make([]string, len(n.restarts))
+		for i, id := range n.restarts {
+			names[i] = editing.ShortName(id)
+		}
+		lines = append(append(lines, nil), plain.wrapped("Applying it restarts "+textfmt.Join(names, "and", 6)+".", width-1)...)
+	}
 	for i, change := range n.changes {
 		if i == 0 || change.Target != n.changes[i-1].Target {
 			lines = append(lines, nil, strong.of(editing.ShortName(change.Target)).shortened(width-1))

@@ -8,6 +8,7 @@ import (
 
 	"refit/internal/finding"
 	"refit/internal/kube"
+	"refit/internal/kube/rename"
 	"refit/internal/kube/review"
 	"refit/internal/text/textfmt"
 )
@@ -142,7 +143,10 @@ func (r Report) answers() [][2]string {
 		return cmp.Or(textfmt.Join(parts, "and", len(parts)), none)
 	}
 	restarts, images := none, none
-	if n := len(r.Review.Restarts); n > 0 {
+	replaced := len(slices.DeleteFunc(slices.Clone(r.Renames), func(renamed rename.Rename) bool { return renamed.To.Container != "" }))
+	if n := len(r.Review.Restarts) + replaced; replaced > 0 {
+		restarts = fmt.Sprintf("%s, %d of them under a new name", textfmt.Count(n, "workload"), replaced)
+	} else if n > 0 {
 		restarts = textfmt.Count(n, "workload")
 	}
 	if n := len(r.bumps()); n > 0 {

@@ -17,7 +17,7 @@ func (w *Workspace) offerLockedRelease(ctx context.Context, options Options) err
 		return nil
 	}
 	digest, reader := w.Lock.Digest, options.Reader
-	reader.Stdin, reader.Progress, reader.Offline = nil, nil, reader.Offline || !options.Reviews
+	reader.Stdin, reader.Offline = nil, reader.Offline || !options.Reviews
 	places := slices.CompactFunc([][]string{w.sourceLocations(), w.Lock.Source}, slices.Equal)
 	places = slices.DeleteFunc(places, func(locations []string) bool { return len(locations) == 0 || slices.Equal(locations, w.Locations) })
 	w.Lock.FindRelease = sync.OnceValue(func() *release.Release { return findRelease(ctx, reader, digest, places) })

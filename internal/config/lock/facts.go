@@ -70,10 +70,10 @@ func (l *Lock) IsReviewed(f finding.Finding) bool {
 }
 
 // cutFacts takes the entries of the section "facts" out of a lock's text, and leaves blank lines.
-func cutFacts(text string) (rest string, section piece) {
+func cutFacts(text string) (rest, section piece) {
 	start := strings.Index(text, "\nfacts:")
 	if start < 0 {
-		return text, piece{}
+		return piece{text: text}, piece{}
 	}
 	start += 1 + strings.IndexByte(text[start+1:], '\n') + 1
 	end := start
@@ -84,7 +84,7 @@ func cutFacts(text string) (rest string, section piece) {
 		end += len(line)
 	}
 	section = piece{text[start:end], strings.Count(text[:start], "\n")}
-	return text[:start] + strings.Repeat("\n", strings.Count(section.text, "\n")) + text[end:], section
+	return piece{text: text[:start] + strings.Repeat("\n", strings.Count(section.text, "\n")) + text[end:]}, section
 }
 
 // batchesOf cuts a list into lists of a few entries, so that a long one is never parsed whole.

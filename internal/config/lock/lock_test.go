@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"sigs.k8s.io/randfill"
+
 	"refit/internal/config/setting"
 	"refit/internal/kube"
 	"refit/internal/kube/rename"
@@ -65,6 +67,16 @@ func TestPathFor(t *testing.T) {
 	for overlay, want := range map[string]string{"a/refit.yaml": "a/refit.lock", "x.prod.yml": "x.prod.lock", "x.prod": "x.prod.lock", "x.lock": "x.lock.lock"} {
 		if got := PathFor(overlay); got != want {
 			t.Errorf("%s has its lock at %s, want %s", overlay, got, want)
+		}
+	}
+}
+
+func TestAFingerprintIsWrittenWithAllItsFields(t *testing.T) {
+	filler := randfill.NewWithSeed(1).NilChance(0.3)
+	for range 50 {
+		var f rename.Fingerprint
+		if filler.Fill(&f); fingerprintValue(f).String() != tree.From(f).String() {
+			t.Fatalf("got %s, want %s", fingerprintValue(f), tree.From(f))
 		}
 	}
 }

@@ -20,8 +20,8 @@ const mendHint = "restore the lock from git, or delete it and run refit upgrade 
 
 // Parse reads a lock. The error is a [*finding.InputError].
 func Parse(name, text string) (*Lock, error) {
-	text, facts := cutFacts(text)
 	outline, entries := cutWorkloads(text)
+	outline, facts := cutFacts(outline.text)
 	r := read(name, outline)
 	if r.err != nil {
 		return nil, r.err

@@ -7,6 +7,7 @@ import (
 
 	"refit/internal/config/setting"
 	"refit/internal/kube"
+	"refit/internal/kube/rename"
 	"refit/internal/parallel"
 	"refit/internal/yaml/tree"
 	"refit/internal/yaml/yamledit"
@@ -57,7 +58,7 @@ func section(key string, entries []string) []string {
 }
 
 func (l *Workload) value() *tree.Value {
-	fingerprint := tree.From(l.Fingerprint)
+	fingerprint := fingerprintValue(l.Fingerprint)
 	entry := tree.NewStringMap("id", l.ID.Full())
 	for _, field := range fingerprint.With("containers", nil).Fields() {
 		entry = entry.With(field.Key, field.Value)
@@ -66,6 +67,26 @@ func (l *Workload) value() *tree.Value {
 	return entry.With("containers", fingerprint.Get("containers").MapItems(func(container *tree.Value) *tree.Value {
 		return l.values[setting.ContainerName(container.Get("name").Text())].addTo(container)
 	}))
+}
+
+// fingerprintValue is [tree.From] without the way through JSON, which would take half the time of writing a large lock.
+func fingerprintValue(f rename.Fingerprint) *tree.Value {
+	text := func(s string) *tree.Value {
+		if s == "" {
+			return nil
+		}
+		return tree.NewString(s)
+	}
+	list := func(texts []string) *tree.Value { return tree.NewStrings(texts...).OrNil() }
+	containers := make([]*tree.Value, len(f.Containers))
+	for i, c := range f.Containers {
+		container := tree.NewStringMap("name", c.Name).With("image", text(c.Image))
+		if c.Init {
+			container = container.With("init", tree.NewBool(true))
+		}
+		containers[i] = container.With("command", text(c.Command)).With("flags", list(c.Flags)).With("env", list(c.Env)).With("ports", list(c.Ports)).With("mounts", list(c.Mounts))
+	}
+	return tree.NewMap().With("serviceAccount", text(f.ServiceAccount)).With("selector", list(f.Selector)).With("containers", tree.NewList(containers...).OrNil())
 }
 
 func (v Values) addTo(entry *tree.Value) *tree.Value {

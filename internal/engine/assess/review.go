@@ -72,7 +72,7 @@ type pair struct {
 // reviewed is the part of a [Summary] that is kept only if the lock is of another release.
 type reviewed struct {
 	facts *review.Facts
-	// uses holds what the object's pods need, by its identity in the cluster.
+	// uses holds what the object's pods need, by its identity in the cluster, where that may matter.
 	uses []kube.ID
 	// rollsWithConfig is set under configHash, and rollsOnDelete if a new template replaces no pod.
 	rollsWithConfig, rollsOnDelete bool
@@ -87,8 +87,9 @@ func (s *Summary) readFacts(c *Context, o *Object) {
 		s.facts = review.ReadEdited(o.Source, o.Unmoved, s.facts)
 	}
 	for _, w := range o.Workloads {
-		s.uses = append(s.uses, usedBy(w.Result)...)
-		s.rollsWithConfig = s.rollsWithConfig || hasConfigHash(w.Result)
+		if s.rollsWithConfig = s.rollsWithConfig || hasConfigHash(w.Result); s.rollsWithConfig || c.History.HasLostObjects() {
+			s.uses = append(s.uses, usedBy(w.Result)...)
+		}
 		s.rollsOnDelete = w.Result.Value.Get("spec", "updateStrategy", "type").Text() == "OnDelete"
 	}
 }
@@ -145,19 +146,20 @@ func compare(c *Context, r *Release) *comparison {
 }
 
 func (c *comparison) pairCurrent() {
-	summaries := make(map[*release.Object]*Summary, len(c.result.Summaries))
+	summaries, untouched := make(map[*release.Object]*Summary, len(c.result.Summaries)), &Summary{}
 	for _, s := range c.result.Summaries {
 		summaries[s.Source] = s
 	}
 	for _, object := range c.Release.Objects() {
 		p := &pair{id: object.ID, applied: object.ID, source: object, summary: summaries[object]}
-		if c.Release.Find(object.ID) != object || p.summary != nil && p.summary.Dropped {
+		if p.summary == nil {
+			p.summary = untouched
+		}
+		if c.Release.Find(object.ID) != object || p.summary.Dropped {
 			continue
 		}
-		if p.summary != nil {
-			if p.now = p.summary.facts; p.summary.moved != nil {
-				p.applied = p.summary.moved.to
-			}
+		if p.now = p.summary.facts; p.summary.moved != nil {
+			p.applied = p.summary.moved.to
 		}
 		c.pairs, c.byID[p.applied] = append(c.pairs, p), p
 	}
@@ -183,9 +185,6 @@ func (c *comparison) findOld(p *pair, locked map[kube.ID]*review.Facts) {
 // editBoth takes the object of both releases through the overlay, if the overlay may undo the vendor's
 // change and the locked release is at hand. Facts alone cannot show that a pinned tag spares a restart.
 func (c *comparison) editBoth(p *pair, old, vendor *review.Facts) bool {
-	if p.summary == nil {
-		return false
-	}
 	isOverridden := func(f finding.Finding) bool { return f.Code == finding.VendorChanged || f.Code == finding.Adopted }
 	isPatched := len(p.source.Workloads) == 0 && len(c.Matches.PatchesOf(p.source)) > 0 && len(old.Versions) == 0
 	if !isPatched && !slices.ContainsFunc(p.summary.Findings, isOverridden) || reflect.DeepEqual(old, vendor) {

@@ -32,7 +32,7 @@ func checkLeftovers(c *comparison) (found []finding.Finding) {
 		case p.old.IsGenerated:
 			continue
 		case p.id.HasKind("PodSecurityPolicy.policy") && validate.NotServed("policy/v1beta1", p.id.Kind, c.Kubernetes) != nil:
-			f.Problem = "it is gone from the release, as its kind is from Kubernetes" // so kubectl would stop at it
+			f.Problem = "it is gone from the release, and Kubernetes no longer has its kind" // so kubectl would stop at it
 		case len(users[p.applied]) > 0:
 			f = f.WithHint("keep it, since %s still needs it", textfmt.Join(users[p.applied], "and", 2))
 		case !isLeft:
@@ -83,11 +83,7 @@ func (c *comparison) harmOf(p *pair) string {
 func (c *comparison) users() map[kube.ID][]string {
 	users := map[kube.ID][]string{}
 	for _, p := range c.pairs {
-		uses := review.Object{ID: p.applied, Facts: p.now}.Uses(c.Plan.Moves.Apply)
-		if p.summary != nil {
-			uses = append(uses, p.summary.uses...)
-		}
-		for _, id := range uses {
+		for _, id := range append(review.Object{ID: p.applied, Facts: p.now}.Uses(c.Plan.Moves.Apply), p.summary.uses...) {
 			if used := c.byID[id]; used != nil && used.now == nil {
 				users[id] = slices.Compact(append(users[id], p.id.String()))
 			}

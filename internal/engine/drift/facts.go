@@ -19,6 +19,9 @@ type memo struct {
 
 	lockedOnce  sync.Once
 	lockedFacts map[kube.ID]*review.Facts
+
+	lostOnce sync.Once
+	hasLost  bool
 }
 
 // Facts returns those of an object as the vendor has it. It calls parse only if it has to.
@@ -54,6 +57,16 @@ func (h *History) LockedFacts() map[kube.ID]*review.Facts {
 		}
 	})
 	return h.memo.lockedFacts
+}
+
+// HasLostObjects reports whether the lock has an object, other than a workload, that the release lacks.
+func (h *History) HasLostObjects() bool {
+	h.memo.lostOnce.Do(func() {
+		for id, facts := range h.LockedFacts() {
+			h.memo.hasLost = h.memo.hasLost || facts.Template == "" && h.Release.Find(id) == nil
+		}
+	})
+	return h.memo.hasLost
 }
 
 // LockedValue returns an object as the locked release has it, or nil if that is not at hand.

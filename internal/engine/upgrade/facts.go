@@ -1,6 +1,8 @@
 package upgrade
 
 import (
+	"maps"
+
 	"refit/internal/config/lock"
 	"refit/internal/engine/drift"
 	"refit/internal/kube"
@@ -12,7 +14,7 @@ import (
 func withFacts(locked *lock.Lock, history *drift.History) *lock.Lock {
 	all := map[kube.ID]*review.Facts{}
 	for _, object := range history.Release.Objects() {
-		if object.IsOwn() {
+		if object.IsOwn() && object.ID.Kind != "ClusterRole" {
 			continue
 		}
 		facts := history.Facts(object, object.Parse)
@@ -21,7 +23,11 @@ func withFacts(locked *lock.Lock, history *drift.History) *lock.Lock {
 		}
 		all[object.ID] = facts
 	}
+	// A ClusterRole of the user's own may select the vendor's by their labels.
 	review.TrimLabels(all)
+	maps.DeleteFunc(all, func(id kube.ID, _ *review.Facts) bool {
+		return id.Kind == "ClusterRole" && history.Release.Find(id).IsOwn()
+	})
 
 	fingerprints := make([]*rename.Fingerprint, len(locked.Workloads))
 	for i, w := range locked.Workloads {

@@ -17,16 +17,18 @@ import (
 type reviewJSON struct {
 	Added, Removed []string
 	Renames        []struct{ From, To string }
-	Findings       []struct {
-		Code, Target, Setting string
-		Items                 []string
-	}
-	Review struct {
+	Findings       []reviewFinding
+	Review         struct {
 		From, To, Cleanup  string
 		Downgrade, Partial bool
 		Restarts           []string
 		Images             []struct{ Target, Setting, Old, New string }
 	}
+}
+
+type reviewFinding struct {
+	Code, Target, Setting string
+	Items                 []string
 }
 
 // upgrading locks old under some rules, and writes next.yaml.
@@ -113,6 +115,27 @@ func TestSharedReviewCases(t *testing.T) {
 	}
 }
 
+// agreesWith holds a report to one row of upgrades/truth.tsv.
+func (r reviewJSON) agreesWith(fact, target, detail string) bool {
+	has := func(fits func(reviewFinding) bool) bool { return slices.ContainsFunc(r.Findings, fits) }
+	_, example, _ := strings.Cut(detail, ", such as ")
+	switch fact {
+	case "no-gain":
+		return !has(func(f reviewFinding) bool { return f.Code == "rbac-widened" })
+	case "gone":
+		return slices.Contains(r.Removed, target) || slices.ContainsFunc(r.Renames, func(renamed struct{ From, To string }) bool { return renamed.From == target })
+	case "refused":
+		return has(func(f reviewFinding) bool { return f.Code == "immutable" && f.Target == target && f.Setting == detail })
+	case "gains":
+		isExample := func(item string) bool { return strings.HasPrefix(item, example) }
+		return has(func(f reviewFinding) bool {
+			return f.Code == "rbac-widened" && f.Target == target && slices.ContainsFunc(f.Items, isExample)
+		})
+	}
+	// A new subject that takes over an old one's pods is compared with that.
+	return slices.Contains(r.Added, target) && has(func(f reviewFinding) bool { return f.Target == target })
+}
+
 func TestCompareAgreesWithWhatIsKnownOfRealReleases(t *testing.T) {
 	c, reports := cases.New(t, nil), map[string]reviewJSON{}
 	known := map[string]bool{}
@@ -125,28 +148,7 @@ func TestCompareAgreesWithWhatIsKnownOfRealReleases(t *testing.T) {
 			reports[pair] = r
 		}
 		known[pair+" "+fact+" "+target] = true
-		holds := fact == "no-gain" || fact == "gone" && slices.Contains(r.Removed, target)
-		for _, renamed := range r.Renames {
-			holds = holds || fact == "gone" && renamed.From == target
-		}
-		for _, f := range r.Findings {
-			switch {
-			case fact == "no-gain" && f.Code == "rbac-widened":
-				holds = false
-			case f.Target != target:
-			case fact == "refused":
-				holds = holds || f.Code == "immutable" && f.Setting == row[3]
-			case fact == "gains":
-				count, example, _ := strings.Cut(row[3], ", such as ")
-				holds = f.Code == "rbac-widened" && slices.ContainsFunc(f.Items, func(item string) bool { return strings.HasPrefix(item, example) })
-				if count != fmt.Sprint(len(f.Items)) {
-					t.Logf("%s: %s has %d new permissions here, and %s there", pair, target, len(f.Items), count)
-				}
-			case fact == "new-subject":
-				holds = slices.Contains(r.Added, target) && (f.Code == "rbac-widened" || f.Code == "renamed")
-			}
-		}
-		if !holds {
+		if !r.agreesWith(fact, target, row[3]) {
 			t.Errorf("compare does not agree with %q", row)
 		}
 	}

@@ -77,6 +77,9 @@ func (s *Session) Restore(draft *recovery.Draft) (Edit, error) {
 	}
 	if draft.Lock != "" && draft.Digest == s.files.Release.Digest() {
 		edit.Lock, err = lock.Parse(s.files.LockPath(), draft.Lock)
+		if saved := s.saved.Lock; err == nil && saved != nil && saved.Digest == edit.Lock.Digest {
+			edit.Lock.FindRelease = saved.FindRelease
+		}
 	}
 	return edit, err
 }

@@ -35,13 +35,14 @@ func (v *View) Pending() []finding.Finding {
 // DiffersFromLock reports whether there is a lock, and it is of another release.
 func (v *View) DiffersFromLock() bool { return v.Lock != nil && v.Lock.Digest != v.Release.Digest() }
 
-// VendorsChanges returns what the vendor has changed in images, scheduling and resources since the lock.
-func (v *View) VendorsChanges() ([]drift.Change, error) {
+// VendorsChanges returns what the vendor has changed in images, scheduling and resources since the lock, and what restarts.
+func (v *View) VendorsChanges() (changes []drift.Change, restarts []kube.ID, err error) {
 	planned, err := upgrade.Plan(v.input(), nil, nil)
-	if err != nil {
-		return nil, err
+	if err != nil || planned.Review == nil {
+		return nil, nil, err
 	}
-	return planned.Changes, nil
+	elsewhere := slices.DeleteFunc(slices.Clone(planned.Review.Images), func(c drift.Change) bool { return c.Target.Container != "" })
+	return append(planned.Changes, elsewhere...), planned.Review.Restarts, nil
 }
 
 // ShortName is a workload's name, and its container's.

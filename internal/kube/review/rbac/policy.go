@@ -12,7 +12,7 @@ import (
 	"refit/internal/kube"
 )
 
-// AggregateLabel, followed by view, edit or admin, adds a ClusterRole's rules to that role of Kubernetes' own.
+// AggregateLabel starts the label that adds a ClusterRole's rules to view, edit or admin.
 const AggregateLabel = rbacv1.GroupName + "/aggregate-to-"
 
 // userRoles are Kubernetes' roles for people. Each includes those before it.
