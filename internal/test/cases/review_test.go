@@ -403,3 +403,21 @@ func TestAnAPIVersionThatIsGoneFailsTheApply(t *testing.T) {
 	c := cases.New(t, cases.Files{"old.yaml": webPod("1", "", ""), "new.yaml": cases.Release(webPod("1", "", ""), budget)})
 	c.Run("compare", "old.yaml", "new.yaml", "--format", "markdown").WantStdout("**The apply will fail as it stands.**", "policy/v1beta1")
 }
+
+func TestTheReviewSeesMyOwnObjects(t *testing.T) {
+	role := func(resources string) string {
+		return "{apiVersion: " + rbacV1 + ", kind: ClusterRole, metadata: {name: viewer, labels: {for-staff: 'true'}}, rules: [" + coreRule("get", resources) + "]}\n"
+	}
+	mine := "add:\n" +
+		"  - " + inShop("example.com/v1", "Widget", "mine", "spec: {size: large}") +
+		"  - " + inCluster(rbacV1, "ClusterRole", "staff", "aggregationRule: {clusterRoleSelectors: [{matchLabels: {for-staff: 'true'}}]}") +
+		"  - " + inCluster(rbacV1, "ClusterRoleBinding", "staff", "roleRef: {kind: ClusterRole, name: staff}, subjects: [{kind: Group, name: staff}]") +
+		"  - " + webPod("1", "", "hostPID: true")
+	bothWays(t, cases.Release(oldWidgets, role("pods")), cases.Release(newWidgets, role("pods, nodes")), mine, func(t *testing.T, found cases.Findings, r reviewJSON) {
+		found.Want(cases.Finding{Code: "crd-changed", Severity: "warning"}, "this breaks Widget/shop/mine", "spec.owner is now required", "spec.size must now be of type integer")
+		found.Want(cases.Finding{Code: "rbac-widened", Target: "Group//staff"}, "it may now get nodes cluster-wide")
+		if found.WantNone(cases.Finding{Code: "privilege-added"}); len(r.Added)+len(r.Review.Restarts) > 0 {
+			t.Errorf("it takes my objects for the vendor's: %v and %v", r.Added, r.Review.Restarts)
+		}
+	})
+}
