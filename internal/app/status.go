@@ -98,7 +98,7 @@ func (c *checked) check(ctx context.Context, parsed *rules.Overlay, library *wor
 		c.Findings = []finding.Finding{f.WithHint("set source, or give refit check the release").In("", finding.Location{File: c.Path})}
 		return nil
 	}
-	w, err := workspace.Open(ctx, workspace.Options{Overlay: c.Path, Reader: options.Reader, Library: library})
+	w, err := workspace.Open(ctx, workspace.Options{Overlay: c.Path, Reader: options.Reader, Library: library, Reviews: true})
 	if w != nil {
 		c.mayWrite = w.CheckOutput
 		defer func() { w.Release, w.Lock = nil, nil }() // CheckOutput needs neither

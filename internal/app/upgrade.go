@@ -33,7 +33,7 @@ func Upgrade(w *workspace.Workspace, in engine.Input, options UpgradeOptions) (r
 	if err := w.CheckWholeSource(); err != nil && !options.DryRun {
 		return report.Report{}, err
 	}
-	planned, err := upgrade.Plan(in, options.Decisions, w.ClusterFor)
+	planned, err := PlanUpgrade(in, options.Decisions, w.ClusterFor)
 	if err == nil && options.ReportPath != "" {
 		err = w.CheckOutput(options.ReportPath)
 	}
@@ -72,6 +72,11 @@ func Upgrade(w *workspace.Workspace, in engine.Input, options UpgradeOptions) (r
 		return r, err
 	}
 	return r, publish()
+}
+
+// PlanUpgrade is [Upgrade] for a caller that saves the result itself. clusterFor may be nil.
+func PlanUpgrade(in engine.Input, decisions []upgrade.Decision, clusterFor engine.ClusterFor) (*upgrade.Upgrade, error) {
+	return upgrade.Plan(in, decisions, clusterFor)
 }
 
 // withNewSource points an overlay that has a source at the workspace's release, and says what saving it writes.

@@ -61,7 +61,7 @@ type Entry struct {
 
 // Catalog lists every code with its usual severity.
 var Catalog = []Entry{
-	{NoMatch, Error, "A rule names a workload, container or object that is not in the release. The message ranks what it may have meant. For a shared rule it is a warning of `status`, if no release has a match."},
+	{NoMatch, Error, "A rule names a workload, container or object that is not in the release. The message ranks what it may have meant. For a [shared rule](policy.md) it is a warning, if the locked release had a match or, under `status`, if no release has."},
 	{Ambiguous, Error, "An exact name fits more than one workload or object, or a locked one has several equally likely successors."},
 	{Invalid, Error, "The API server would refuse the result. A fault that the vendor's file already has is only a warning."},
 	{Refused, Error, "refit cannot make the edit safely: a duplicate key on its path, a repeated flag, a shell script."},

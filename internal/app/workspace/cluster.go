@@ -44,22 +44,23 @@ func (w *Workspace) readCluster(ctx context.Context, options Options) error {
 		if len(files) != 1 {
 			return fmt.Errorf("%s is a folder; --nodes takes one file, from kubectl get nodes -o yaml", options.Nodes)
 		}
-		w.given, err = w.parseNodes(files[0])
-		return err
+		if files[0].Path != "" {
+			w.inputs = append(w.inputs, files[0].Path)
+		}
+		if w.given, err = parseNodes(files[0]); err != nil {
+			return err
+		}
+		return w.checkHasNodes(w.given)
 	}
 	return nil
 }
 
-func (w *Workspace) parseNodes(file source.File) (*assess.Cluster, error) {
+func parseNodes(file source.File) (*assess.Cluster, error) {
 	known, err := snapshot.Parse(file.Name, file.Text)
 	if err != nil {
 		return nil, err
 	}
-	if file.Path != "" {
-		w.inputs = append(w.inputs, file.Path)
-	}
-	parsed := assess.NewCluster(file.Name, known)
-	return parsed, w.checkHasNodes(parsed)
+	return assess.NewCluster(file.Name, known), nil
 }
 
 // checkHasNodes refuses a cluster on which nothing could ever run, which is more likely the wrong one.
@@ -113,13 +114,17 @@ func (w *Workspace) NamedCluster(path string) (*assess.Cluster, error) {
 	if path == "" {
 		return nil, nil
 	}
-	return w.library.clusters.get(path, func() (*assess.Cluster, error) {
+	named, err := w.library.clusters.get(path, func() (*assess.Cluster, error) {
 		file, err := source.ReadFile(path)
 		if err != nil {
 			return nil, fmt.Errorf("%s names a node list that cannot be read: %w", w.namerOf(path), err)
 		}
-		return w.parseNodes(file)
+		return parseNodes(file)
 	})
+	if err != nil {
+		return nil, err
+	}
+	return named, w.checkHasNodes(named)
 }
 
 // namerOf returns the overlay whose nodes key leads to path.

@@ -65,7 +65,7 @@ type Workspace struct {
 	onDisk, lockOnDisk *string
 	// nextSources is the overlay's source at another version, if the release was read from there.
 	nextSources []string
-	// inputs holds the paths of the release's files and of the node lists.
+	// inputs holds the paths of the release's files, and of the node list of Options.
 	inputs []string
 	added  addedFiles
 	// given is the cluster from Nodes or Cluster.
@@ -164,4 +164,17 @@ func (w *Workspace) beside(location string) string {
 func (w *Workspace) Input() (engine.Input, error) {
 	cluster, err := w.ClusterFor(w.Profile)
 	return engine.Input{Release: w.Release, Overlay: w.Overlay, Profile: w.Profile, Lock: w.Lock, Cluster: cluster, ReadAdded: w.ReadAdded}, err
+}
+
+// Load reads the overlay at a path with all that it extends, for a caller that brings the release and the lock itself.
+func Load(path string) (*Workspace, error) {
+	file, err := source.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	overlay, err := rules.Parse(path, file.Text)
+	if err != nil {
+		return nil, err
+	}
+	return OpenOverlay(context.Background(), Options{Overlay: path, GivenOverlay: overlay})
 }

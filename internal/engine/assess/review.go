@@ -38,6 +38,7 @@ var reviewChecks = []func(*comparison) []finding.Finding{
 	checkGrowth,
 	checkLeftovers,
 	checkFormerBudgets,
+	checkSharedObjects,
 	checkPermissions,
 	checkPrivileges,
 	checkWebhookChanges,

@@ -2,9 +2,11 @@ package assess
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"refit/internal/config/rules"
+	"refit/internal/engine/match"
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/rename"
@@ -66,4 +68,33 @@ func (r *Release) withSharedName(c *Context, f finding.Finding) finding.Finding 
 		f = f.WithDetail("if something new takes its place, say so with refit upgrade --rename OLD=NEW").As(finding.Warning)
 	}
 	return f
+}
+
+// checkSharedObjects warns of a name in a shared objects rule that the locked release had, and this one lacks.
+// Only workloads are followed through a rename, so this may be the only sign of one.
+func checkSharedObjects(c *comparison) (found []finding.Finding) {
+	report := func(s rules.Selector, origin finding.Origin, effect string) {
+		if !slices.ContainsFunc(c.result.spare, func(miss finding.Finding) bool { return miss.Origin.Equal(origin) && miss.Former == kube.ID{} }) {
+			return
+		}
+		for _, id := range slices.SortedFunc(maps.Keys(c.History.LockedFacts()), kube.Compare) {
+			if s.Matches(id) && !s.Excepts(id.Name) && c.Release.Find(id) == nil {
+				f := finding.New(finding.NoMatch, id, "this shared rule %s, and it is gone from the release", effect).As(finding.Warning)
+				found = append(found, f.WithHint("if the vendor has renamed it, give the rule the new name as well").WithActions(finding.TakeNote).At("", origin))
+			}
+		}
+	}
+	for _, section := range c.Matches.Sections {
+		for _, rule := range section.Objects {
+			if rule.Drop {
+				report(rule.Selector, rule.Origin.Key("name"), "dropped it")
+			} else {
+				report(rule.Selector, rule.Origin.Key("name"), "patched it")
+			}
+			for i, name := range rule.Except {
+				report(match.Exception(rule.Selector, name, false), rule.Origin.Key("except").Index(i), "left it out")
+			}
+		}
+	}
+	return found
 }

@@ -213,3 +213,16 @@ func TestASharedRuleWhoseWorkloadIsGone(t *testing.T) {
 
 	upgradeTo(api).Findings("upgrade").Want(Finding{Code: "removed", Severity: "note"}, "policy.yaml:3", "names it")
 }
+
+func TestASharedRuleWhoseObjectIsGone(t *testing.T) {
+	release := func(name string) string {
+		return Release(Workload{Name: "web"}.YAML(), "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: "+name+"}")
+	}
+	for _, rule := range []string{"name: demo, drop: true", "name: demo, patch: {data: {a: b}}", "name: '*', except: [demo], drop: true"} {
+		c := extending(t, release("demo"), "objects: [{kind: Secret, name: absent, drop: true}, {kind: ConfigMap, "+rule+"}]", "").Lock()
+		c.Write("release.yaml", release("sample"))
+		found := c.Findings("upgrade")
+		found.Want(Finding{Code: "no-match", Severity: "warning", Target: "ConfigMap//demo", File: "policy.yaml", Line: 3})
+		found.WantCount(1, Finding{Code: "no-match"})
+	}
+}
