@@ -7,13 +7,12 @@ import (
 	"refit/internal/config/lock"
 	"refit/internal/engine"
 	"refit/internal/engine/assess"
-	"refit/internal/finding"
 	"refit/internal/kube/release"
 	"refit/internal/kube/snapshot"
 	"refit/manifest"
 )
 
-// ErrFindings is what [Overlay.Apply] returns when a finding has severity [Error].
+// ErrFindings is what [Overlay.Apply], [Overlay.Check] and [Overlay.Upgrade] return when a finding has severity [Error].
 var ErrFindings = errors.New("the overlay does not apply; see the findings")
 
 // Options is what else a result may depend on. The zero value is fine.
@@ -23,6 +22,7 @@ type Options struct {
 	// Lock is the content of a lock file. With it, renames are followed and drift is reported.
 	Lock []byte
 	// Nodes is what `kubectl get nodes -o yaml` prints. With it, placement is checked.
+	// Without it, an overlay from [Load] has the node list that it names.
 	Nodes []byte
 }
 
@@ -60,8 +60,7 @@ type Finding struct {
 }
 
 // Apply patches a release, and validates the workloads that the overlay reaches. With
-// [ErrFindings] the result is still returned, for its findings. Objects under add must be
-// inline: a path there is an error, since no file is read.
+// [ErrFindings] the result is still returned, for its findings.
 func (o *Overlay) Apply(vendor *manifest.Release, options Options) (*Result, error) {
 	in, err := o.input(vendor, options)
 	if err != nil {
@@ -72,22 +71,21 @@ func (o *Overlay) Apply(vendor *manifest.Release, options Options) (*Result, err
 		return nil, err
 	}
 	result := &Result{}
-	for _, f := range applied.Findings {
-		result.Findings = append(result.Findings, Finding{
-			Code: string(f.Code), Severity: Severity(f.Severity), Target: applied.Namesakes.Name(f.Target), Setting: f.Setting,
-			Message: f.Message(), File: f.Location.File, Line: f.Location.Line,
-		})
+	if result.Findings, err = findingsOf(applied.Assessment); err == nil {
+		result.Manifest = []byte(applied.Manifest())
 	}
-	if finding.Fails(applied.Findings, false) {
-		return result, ErrFindings
-	}
-	result.Manifest = []byte(applied.Manifest())
-	return result, nil
+	return result, err
 }
 
 func (o *Overlay) input(vendor *manifest.Release, options Options) (in engine.Input, err error) {
 	in = engine.Input{Release: (*release.Release)(vendor), Overlay: o.rules, Profile: options.Profile}
-	if options.Lock != nil {
+	if o.files != nil {
+		in.ReadAdded = o.files.ReadAdded
+	}
+	if options.Nodes == nil {
+		in.Cluster, err = o.namedCluster(options.Profile)
+	}
+	if options.Lock != nil && err == nil {
 		in.Lock, err = lock.Parse(lock.PathFor(o.rules.Name), string(options.Lock))
 	}
 	if options.Nodes != nil && err == nil {

@@ -20,6 +20,7 @@ func (o *Overlay) Check(vendor *manifest.Release, options Options) ([]Finding, e
 	if err != nil {
 		return nil, err
 	}
+	in.CheckOrder = true
 	assessed, err := app.Check(in, o.clusterFor(in))
 	if err != nil {
 		return nil, err

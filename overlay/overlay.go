@@ -1,5 +1,6 @@
 // Package overlay holds an operator's settings for a vendor's release, and applies them
-// so that only the lines that must change do. It reads and writes no file.
+// so that only the lines that must change do. It writes no file, and reads none unless
+// the overlay comes from [Load].
 //
 // docs/overlay.md describes the format, and docs/findings.md the findings.
 package overlay
@@ -9,6 +10,7 @@ import (
 	"fmt"
 
 	"refit/internal/app"
+	"refit/internal/app/workspace"
 	"refit/internal/config/rules"
 	"refit/internal/config/setting"
 	"refit/internal/finding"
@@ -18,24 +20,42 @@ import (
 )
 
 // Overlay is a parsed overlay. It is immutable, and safe for concurrent use: each edit
-// returns a new one, with the comments and order of the old. Make one with [New], [Parse]
-// or [Capture].
-type Overlay struct{ rules *rules.Overlay }
+// returns a new one, with the comments and order of the old. Make one with [New], [Parse],
+// [Load] or [Capture].
+type Overlay struct {
+	rules *rules.Overlay
+	// files reads what the overlay names. It is nil unless the overlay comes from [Load].
+	files *workspace.Workspace
+}
 
 const defaultName = "refit.yaml"
 
-func wrap(parsed *rules.Overlay, err error) (*Overlay, error) {
+// with returns o with other rules.
+func (o *Overlay) with(edited *rules.Overlay, err error) (*Overlay, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Overlay{parsed}, nil
+	return &Overlay{edited, o.files}, nil
 }
 
 // New returns an overlay with no rules.
-func New() *Overlay { return &Overlay{rules.New(defaultName)} }
+func New() *Overlay { return &Overlay{rules: rules.New(defaultName)} }
 
-// Parse reads an overlay strictly, from UTF-8 text that errors and findings call name.
-func Parse(name string, data []byte) (*Overlay, error) { return wrap(rules.Parse(name, string(data))) }
+// Parse reads an overlay strictly, from UTF-8 text that errors and findings call name. It cannot be
+// applied if it extends another overlay, or adds a file: use [Load] for those.
+func Parse(name string, data []byte) (*Overlay, error) {
+	return new(Overlay).with(rules.Parse(name, string(data)))
+}
+
+// Load reads the overlay at a path, and those that it extends. The files that they add, and their
+// node lists, are each read when first needed. The source and the lock are left to the caller.
+func Load(path string) (*Overlay, error) {
+	files, err := workspace.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	return &Overlay{files.Overlay, files}, nil
+}
 
 // Capture returns the overlay that turns vendor into edited, and a sentence for each
 // difference that an overlay cannot express. Objects that edited adds are inline, under add.
@@ -47,7 +67,7 @@ func Capture(vendor, edited *manifest.Release) (captured *Overlay, left []string
 	for _, leftover := range result.Left {
 		left = append(left, leftover.String())
 	}
-	return &Overlay{result.Overlay}, left, nil
+	return &Overlay{rules: result.Overlay}, left, nil
 }
 
 // Bytes returns the overlay's file.
@@ -99,7 +119,7 @@ func (o *Overlay) Set(target Target, path, value string) (*Overlay, error) {
 		// The fault's line is in a text that the caller never sees.
 		return nil, fmt.Errorf("%s: %s; %s", path, fault.Problem, fault.Hint)
 	}
-	return wrap(edited, err)
+	return o.with(edited, err)
 }
 
 // Remove takes what the vendor has at path out of the result.
@@ -108,7 +128,7 @@ func (o *Overlay) Remove(target Target, path string) (*Overlay, error) {
 	if err != nil {
 		return nil, err
 	}
-	return wrap(o.rules.Remove(address, parsed))
+	return o.with(o.rules.Remove(address, parsed))
 }
 
 // Reset goes back to the vendor's value: the target's rules neither set nor remove path any more.
@@ -117,5 +137,5 @@ func (o *Overlay) Reset(target Target, path string) (*Overlay, error) {
 	if err != nil {
 		return nil, err
 	}
-	return wrap(o.rules.Reset(address, parsed))
+	return o.with(o.rules.Reset(address, parsed))
 }

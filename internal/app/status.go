@@ -110,7 +110,7 @@ func (c *checked) check(ctx context.Context, parsed *rules.Overlay, library *wor
 	if err != nil {
 		return err
 	}
-	in.ValidateAll, in.Locked, c.overlay = true, options.Locked, w.Overlay
+	in.ValidateAll, in.CheckOrder, in.Locked, c.overlay = true, true, options.Locked, w.Overlay
 	results, err := engine.ApplyAllProfiles(in.Baseline(), in, w.ClusterFor, engine.Options{DryRun: true})
 	if err != nil {
 		return err

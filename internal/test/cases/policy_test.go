@@ -68,7 +68,7 @@ func checkPolicy(t *testing.T, c *Case, addOns int) {
 			}
 		}
 	}
-	t.Run("server", func(t *testing.T) { checkAccepted(t, c, results) })
+	t.Run("server", func(t *testing.T) { checkAccepted(t, results) })
 }
 
 func parseRelease(t *testing.T, text string) *release.Release {
@@ -130,7 +130,7 @@ func checkMirrored(t *testing.T, name string, result *release.Release) {
 }
 
 // checkAccepted creates what other objects depend on, and has the server judge each version of all the rest.
-func checkAccepted(t *testing.T, c *Case, results map[string]string) {
+func checkAccepted(t *testing.T, results map[string]string) {
 	server, kubectl := apiserver.Start(t), testenv.Tool(t, "kubectl")
 	var first, rest []string
 	isSeen, isDefined, custom := map[string]bool{}, map[string]bool{}, map[string]kube.ID{}
@@ -142,27 +142,26 @@ func checkAccepted(t *testing.T, c *Case, results map[string]string) {
 			}
 			if isSeen[body] = true; !slices.Contains([]string{"Namespace", "PriorityClass", "CustomResourceDefinition"}, id.Kind) {
 				if rest = append(rest, body); !kube.IsBuiltinGroup(id.Group) {
-					custom[strings.ToLower(id.Kind)+"s."+id.Group] = id
+					custom[id.GroupKind()] = id
 				}
 				continue
 			}
-			first, isDefined[id.Name] = append(first, body), true
+			spec := object.Parse().Get("spec")
+			first, isDefined[spec.Get("names", "kind").Text()+"."+spec.Get("group").Text()] = append(first, body), true
 		}
 	}
 	// The corpus keeps only the CRDs of kinds that make pods.
-	for name, id := range custom {
-		if !isDefined[name] {
-			plural, _, _ := strings.Cut(name, ".")
-			first = append(first, fmt.Sprintf(openCRD, name, id.Group, id.Kind, plural))
+	for kind, id := range custom {
+		if plural := strings.ToLower(id.Kind) + "s"; !isDefined[kind] {
+			first = append(first, fmt.Sprintf(openCRD, plural+"."+id.Group, id.Group, id.Kind, plural))
 		}
 	}
-	c.Write("first.yaml", Release(first...))
-	c.Write("rest.yaml", Release(rest...))
+	c := New(t, Files{"first.yaml": Release(first...), "rest.yaml": Release(rest...)})
 	run := func(args string) Result {
 		return c.Shell(fmt.Sprintf("%s --kubeconfig %s %s", kubectl, server.Kubeconfig, args)).WantStatus(0)
 	}
-	run("apply --server-side -f first.yaml")
-	run("wait --for condition=established crd --all")
+	run("create -f first.yaml")
+	run("wait --for condition=established --timeout 2m crd --all")
 	if accepted := strings.Count(run("apply --server-side --dry-run=server -f rest.yaml").Stdout, "serverside-applied"); accepted < len(rest) {
 		t.Errorf("the server accepted %d of %d documents", accepted, len(rest))
 	}
@@ -177,7 +176,7 @@ spec:
   names: {kind: %s, plural: %s}
   versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]`
 
-func TestWhatAPolicyAddsComesFromItsOwnFolder(t *testing.T) {
+func TestWhatAPolicyAddsToEveryReleaseIsNoDuplicate(t *testing.T) {
 	c := addOns(t, "add: [own]\nworkloads: [{name: '*', disruptionBudget: {maxUnavailable: 1}, replicas: 2}]", "api", "web")
 	c.Write("own/class.yaml", "apiVersion: scheduling.k8s.io/v1\nkind: PriorityClass\nmetadata: {name: addons}\nvalue: 1\n")
 	c.Run("render", "-f", "api/refit.yaml", "--strict").WantStatus(0).WantStdout("kind: PriorityClass", "kind: PodDisruptionBudget")
