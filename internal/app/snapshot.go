@@ -2,9 +2,11 @@ package app
 
 import (
 	"context"
+	"fmt"
 
 	"refit/internal/engine/assess"
 	"refit/internal/external/cluster"
+	"refit/internal/external/source"
 	"refit/internal/finding"
 )
 
@@ -18,5 +20,9 @@ func Snapshot(ctx context.Context, config cluster.Config) (string, []finding.Fin
 	if err != nil {
 		return "", nil, err
 	}
-	return known.Text(), assess.NewCluster(client.Context, known).MissingPermissions(), nil
+	text := known.Text()
+	if len(text) > source.MaxSize {
+		return "", nil, fmt.Errorf("the snapshot would be larger than the %d MiB that --nodes reads; use check --cluster", source.MaxSize>>20)
+	}
+	return text, assess.NewCluster(client.Context, known).MissingPermissions(), nil
 }

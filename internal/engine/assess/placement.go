@@ -54,7 +54,7 @@ func simulate(c *Context, w *Workload) *Placement {
 	if p.origin = w.placementOrigin(c); p.origin.IsZero() {
 		p.location = w.Locate(w.Vendor.PodPath())
 	}
-	if p.isUnschedulable(w) || p.Deadlock != "" {
+	if !p.isUnused && (p.isUnschedulable(w) || p.Deadlock != "") {
 		p.CouldStart = p.WhoCouldStart(c.groups, p.Wanted-p.Fits)
 	}
 	if !p.isUnused && p.CouldStart == "" && (p.isUnschedulable(w) || p.Deadlock != "" || len(p.Windows) > 0) {

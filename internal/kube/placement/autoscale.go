@@ -17,7 +17,7 @@ import (
 type NodeGroup struct {
 	// name includes what kind of group it is.
 	name string
-	// offers is what holds for the labels of its nodes. Of the keys that it omits, they have only those that isOpen accepts.
+	// offers is what holds for the labels of its nodes. Of the keys that it omits, they have only the well-known ones.
 	offers      term
 	isKarpenter bool
 	taints      []corev1.Taint
@@ -29,12 +29,12 @@ type NodeGroup struct {
 	left map[corev1.ResourceName]int64
 }
 
-// NewNodeGroup returns a group whose nodes are all alike. A negative max stands for none.
-func NewNodeGroup(name string, labels map[string]string, taints []corev1.Taint, allocatable corev1.ResourceList, max int) NodeGroup {
-	if max < 0 {
-		max = unlimited
+// NewNodeGroup returns a group whose nodes are all alike. A negative maxNodes stands for none.
+func NewNodeGroup(name string, labels map[string]string, taints []corev1.Taint, allocatable corev1.ResourceList, maxNodes int) NodeGroup {
+	if maxNodes < 0 {
+		maxNodes = unlimited
 	}
-	return NodeGroup{name: "pool " + name, offers: equalsAll(labels), taints: taints, size: allocatable, max: max}
+	return NodeGroup{name: "pool " + name, offers: equalsAll(labels), taints: taints, size: allocatable, max: maxNodes}
 }
 
 // KarpenterGroups reads NodePools. It leaves out those with replicas, which start no node for a pod.

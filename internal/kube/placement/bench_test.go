@@ -14,8 +14,9 @@ import (
 	"refit/internal/kube/snapshot"
 )
 
-// largeCluster has 3 zones, 20 pools of which some are tainted, and 200 sizes of node.
-func largeCluster(count int) *Nodes {
+// largeCluster has 5,000 nodes in 3 zones, 20 pools of which some are tainted, and 200 sizes of node.
+func largeCluster() *Nodes {
+	const count = 5000
 	nodes := make([]corev1.Node, count)
 	for i := range nodes {
 		n := &nodes[i]
@@ -35,7 +36,7 @@ func largeCluster(count int) *Nodes {
 }
 
 func BenchmarkPlace100WorkloadsOn5000Nodes(b *testing.B) {
-	nodes := largeCluster(5000)
+	nodes := largeCluster()
 	g := generator{rand.New(rand.NewPCG(1, 2)), nodes.Labels(), nodes.Taints()}
 	workloads := make([]kube.Workload, 100)
 	for i := range workloads {
@@ -49,7 +50,7 @@ func BenchmarkPlace100WorkloadsOn5000Nodes(b *testing.B) {
 }
 
 func BenchmarkPlaceOneWorkloadOn5000Nodes(b *testing.B) {
-	nodes := largeCluster(5000)
+	nodes := largeCluster()
 	for name, w := range map[string]kube.Workload{
 		"highly available": deployment(b, 3, avoid(hostname), spread(zone, 1)),
 		"by hostname":      deployment(b, 1, `nodeSelector: {kubernetes.io/hostname: node-0001}`),
@@ -66,7 +67,7 @@ func BenchmarkPlaceOneWorkloadOn5000Nodes(b *testing.B) {
 
 // BenchmarkCheck100WorkloadsBeside150000Pods has pods of 15,000 owners, a tenth of which have an anti-affinity.
 func BenchmarkCheck100WorkloadsBeside150000Pods(b *testing.B) {
-	nodes, known := largeCluster(5000), &snapshot.Snapshot{Header: snapshot.Header{Listed: []string{"Pod"}}}
+	nodes, known := largeCluster(), &snapshot.Snapshot{Header: snapshot.Header{Listed: []string{"Pod"}}}
 	g := generator{rand.New(rand.NewPCG(1, 2)), nodes.Labels(), nodes.Taints()}
 	for owner := range 15_000 {
 		traits := &snapshot.PodTraits{

@@ -80,10 +80,9 @@ func (g *podGroup) String() string {
 	return textfmt.Printable(owner.Kind + "/" + g.Namespace + "/" + owner.Name)
 }
 
-// heedAntiAffinity goes both ways: a running pod's terms keep the new one away as its own do.
-func (s *simulation) heedAntiAffinity() {
-	c := s.company
-	blockers := map[string]map[int]*podGroup{} // by topology key and domain
+// rivals returns the pods that keep this one out of a domain, by topology key. Their anti-affinity does so as well as its own.
+func (s *simulation) rivals() map[string]map[int]*podGroup {
+	c, blockers := s.company, map[string]map[int]*podGroup{}
 	block := func(key string, g *podGroup) {
 		if blockers[key] == nil {
 			blockers[key] = map[int]*podGroup{}
@@ -108,6 +107,11 @@ func (s *simulation) heedAntiAffinity() {
 			}
 		}
 	}
+	return blockers
+}
+
+func (s *simulation) heedAntiAffinity() {
+	c, blockers := s.company, s.rivals()
 	for _, key := range slices.Sorted(maps.Keys(blockers)) {
 		column, texts := s.nodes.column(key), map[*podGroup]string{}
 		for _, n := range s.eligible {

@@ -158,7 +158,7 @@ func TestExplain(t *testing.T) {
 }
 
 func TestExplainStaysShortOnALargeCluster(t *testing.T) {
-	nodes := largeCluster(5000)
+	nodes := largeCluster()
 	for _, fragment := range []string{`nodeSelector: {kubernetes.io/hostname: gone}`, `nodeSelector: {serial: none}`, requesting("memory: 1Ti")} {
 		if got := Simulate(deployment(t, 1, fragment), nodes).Explain(); len(got) > 1000 {
 			t.Errorf("%d bytes for %s: %.300s", len(got), fragment, got)

@@ -66,6 +66,19 @@ func (p *Pods) byOwner(workloads []Workload) (own [][]*podGroup, others []*podGr
 	if p == nil {
 		return own, nil
 	}
+	ownerOf := ownerAmong(workloads)
+	for _, g := range p.groups {
+		if i := ownerOf(g); i >= 0 {
+			own[i] = append(own[i], g)
+		} else {
+			others = append(others, g)
+		}
+	}
+	return own, others
+}
+
+// ownerAmong returns a function that gives the position of the workload that some pods belong to, or -1.
+func ownerAmong(workloads []Workload) func(*podGroup) int {
 	builtin, custom := map[kube.ID]int{}, map[string][]int{}
 	for i, w := range workloads {
 		if id := w.alone.workload.ID; w.alone.workload.Builtin != "" {
@@ -74,7 +87,7 @@ func (p *Pods) byOwner(workloads []Workload) (own [][]*podGroup, others []*podGr
 			custom[id.Namespace] = append(custom[id.Namespace], i)
 		}
 	}
-	ownerOf := func(g *podGroup) int {
+	return func(g *podGroup) int {
 		// A workload that states no namespace may have been applied to any.
 		spaces := []string{g.Namespace, ""}
 		for _, namespace := range spaces {
@@ -94,14 +107,6 @@ func (p *Pods) byOwner(workloads []Workload) (own [][]*podGroup, others []*podGr
 		}
 		return -1
 	}
-	for _, g := range p.groups {
-		if i := ownerOf(g); i >= 0 {
-			own[i] = append(own[i], g)
-		} else {
-			others = append(others, g)
-		}
-	}
-	return own, others
 }
 
 // ownersOwner returns the Deployment or CronJob that the name of the pods' owner derives from, if any.

@@ -85,30 +85,12 @@ func TestAgreesWithRealSchedulerBesideRunningPods(t *testing.T) {
 	cluster.SetNodes(t, nodeList)
 	nodes := parse(t, nodeList)
 	g := generator{rand.New(rand.NewPCG(*seed, 16)), nodes.Labels(), nodes.Taints()}
-	// Most generated workloads fit nowhere, or anywhere, so each trial draws until it has a case that says more.
 	stock := filter(g.set(t, 400), func(w kube.Workload) bool { return Simulate(w, nodes).Fits > 0 })
-	draw := func(count int, isWanted func(Release, Outlook) bool) ([]kube.Workload, []kube.Workload, Outlook) {
-		for {
-			running := g.runningPods(t, nodes)
-			release := releaseOn(t, nodeList, running)
-			for range 30 {
-				var set []kube.Workload
-				release.Workloads = nil
-				for i := range count {
-					set = append(set, named(stock[g.IntN(len(stock))], fmt.Sprint("web", i)))
-					release.Workloads = append(release.Workloads, Workload{Verdict: Simulate(set[i], release.Nodes)})
-				}
-				if outlook := release.Judge(); isWanted(release, outlook) {
-					return running, set, outlook
-				}
-			}
-		}
-	}
 	whole := func(w kube.Workload) bool { v := Simulate(w, nodes); return v.Fits == v.Wanted }
 
 	t.Run("fitsNow", func(t *testing.T) {
 		for i := range 5 * *generated {
-			running, set, outlook := draw(1, func(r Release, o Outlook) bool {
+			running, set, outlook := g.draw(t, nodeList, stock, 1, func(r Release, o Outlook) bool {
 				return i%4 == 0 || o.Now[0].Fits != r.Workloads[0].Fits
 			})
 			outcome := cluster.RunBeside(t, running, set...)[0]
@@ -121,7 +103,7 @@ func TestAgreesWithRealSchedulerBesideRunningPods(t *testing.T) {
 	t.Run("no-room", func(t *testing.T) {
 		stock = filter(stock, whole)
 		for i := range *generated {
-			running, set, outlook := draw(3, func(_ Release, o Outlook) bool {
+			running, set, outlook := g.draw(t, nodeList, stock, 3, func(_ Release, o Outlook) bool {
 				return len(o.Shortages) == 1 && (i%4 == 0 || strings.Contains(o.Shortages[0].Problem, "together"))
 			})
 			if !slices.ContainsFunc(cluster.RunBeside(t, running, set...), func(o scheduler.Outcome) bool { return o.Bound < o.Wanted }) {
@@ -129,4 +111,22 @@ func TestAgreesWithRealSchedulerBesideRunningPods(t *testing.T) {
 			}
 		}
 	})
+}
+
+// draw makes running pods and a set of workloads until isWanted accepts them, since most cases are too easy to say much.
+func (g generator) draw(t *testing.T, nodeList []byte, stock []kube.Workload, count int, isWanted func(Release, Outlook) bool) (running, set []kube.Workload, outlook Outlook) {
+	for nodes := parse(t, nodeList); ; {
+		running = g.runningPods(t, nodes)
+		release := releaseOn(t, nodeList, running)
+		for range 30 {
+			set, release.Workloads = nil, nil
+			for i := range count {
+				set = append(set, named(stock[g.IntN(len(stock))], fmt.Sprint("web", i)))
+				release.Workloads = append(release.Workloads, Workload{Verdict: Simulate(set[i], release.Nodes)})
+			}
+			if outlook = release.Judge(); isWanted(release, outlook) {
+				return running, set, outlook
+			}
+		}
+	}
 }

@@ -74,8 +74,8 @@ func TestRelief(t *testing.T) {
 			r.Workloads[0].Preempts, r.Groups = priority, groups
 			return r.Judge().Shortages[0].Relief
 		}
-		pool := func(max int) NodeGroup {
-			return NewNodeGroup("more", map[string]string{"pool": "infra"}, nil, nil, max)
+		pool := func(most int) NodeGroup {
+			return NewNodeGroup("more", map[string]string{"pool": "infra"}, nil, nil, most)
 		}
 		got := []string{relief(0), relief(1), relief(0, pool(3)), relief(0, pool(4))}
 		if want := []string{"", reliefByPreemption, "", "pool more could start a node for it"}; !slices.Equal(got, want) {

@@ -19,7 +19,7 @@ import (
 // Limits, each well above what Kubernetes supports.
 const (
 	MaxNodes   = 50_000
-	MaxObjects = 400_000
+	MaxObjects = 300_000
 )
 
 var errTooMany = fmt.Errorf("more than the limit of %d objects", MaxObjects)
