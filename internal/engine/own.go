@@ -10,6 +10,7 @@ import (
 	"refit/internal/config/rules"
 	"refit/internal/engine/assess"
 	"refit/internal/finding"
+	"refit/internal/kube"
 	"refit/internal/kube/release"
 )
 
@@ -35,13 +36,16 @@ type join struct {
 // What cannot be read is left out here, and is an error for the run of its profile.
 func (b *Baseline) WithAllAdded(in Input) *Baseline {
 	var all []*release.Release
+	isKnown := map[kube.ID]bool{}
 	for _, section := range in.Overlay.Sections() {
 		parts, _ := b.own.read(in, []*rules.Section{section})
 		for _, part := range parts {
 			// Two profiles may each have their own version of an object.
-			isKnown := func(other *release.Release) bool { return other.Find(part.Objects()[0].ID) != nil }
-			if !slices.ContainsFunc(all, isKnown) {
+			if slices.ContainsFunc(part.Objects(), func(object *release.Object) bool { return !isKnown[object.ID] }) {
 				all = append(all, part)
+			}
+			for _, object := range part.Objects() {
+				isKnown[object.ID] = true
 			}
 		}
 	}

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"refit/internal/yaml/tree"
@@ -13,12 +12,14 @@ func (p *parser) sources(path tree.Path) []string {
 	if p.at(path).IsScalar() && sources[0] == "" {
 		return nil
 	}
+	isListed := map[string]bool{}
 	for i, location := range sources {
 		if location == "" {
 			p.fail(path.Index(i), "an entry of source is empty", "give a URL or a path, or delete it")
-		} else if first := slices.Index(sources, location); first < i {
-			p.fail(path.Index(i), fmt.Sprintf("this repeats entry %d of source", first+1), "keep one")
+		} else if isListed[location] {
+			p.fail(path.Index(i), "source lists this twice", "keep one")
 		}
+		isListed[location] = true
 	}
 	return sources
 }

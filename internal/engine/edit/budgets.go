@@ -74,6 +74,8 @@ type budgetPlanner struct {
 	// selectedBy holds the existing budgets of each workload, and then the drafts that have been accepted.
 	selectedBy map[*pods][]*tree.Value
 	taken      map[kube.ID]bool
+	// texts has the parts of each file, by its index.
+	texts map[int][]string
 }
 
 // PlanBudgets settles the disruptionBudget of every workload. It parses nothing unless a rule has one.
@@ -84,6 +86,7 @@ func (p *Plan) PlanBudgets() Budgets {
 	b := &budgetPlanner{
 		Budgets: Budgets{Edits: map[kube.ID]*tree.Value{}, Of: map[kube.ID]kube.ID{}, Origins: map[kube.ID]finding.Origin{}}, plan: p,
 		existing: map[*tree.Value]kube.ID{}, selects: map[*tree.Value][]*pods{}, selectedBy: map[*pods][]*tree.Value{}, taken: map[kube.ID]bool{},
+		texts: map[int][]string{},
 	}
 	all := slices.DeleteFunc(parallel.Map(p.Matches.Release.Workloads(), p.podsOf), func(set *pods) bool { return set == nil })
 	drafts := b.index(all)
@@ -95,6 +98,9 @@ func (p *Plan) PlanBudgets() Budgets {
 			f := finding.New(finding.PassedOver, set.id, "%s", reason).WithHint("%s", hint)
 			b.Findings = append(b.Findings, f.At(BudgetSetting, set.wants.Origin))
 		}
+	}
+	for i, parts := range b.texts {
+		b.Files[i].Text = strings.Join(parts, "")
 	}
 	return b.Budgets
 }
@@ -245,5 +251,5 @@ func (b *budgetPlanner) add(set *pods, draft *tree.Value) {
 	if i < 0 {
 		i, b.Files = len(b.Files), append(b.Files, release.File{Name: origin.String(), Origin: origin})
 	}
-	b.Files[i].Text += "---\n" + yamledit.Format(budget)
+	b.texts[i] = append(b.texts[i], "---\n", yamledit.Format(budget))
 }
