@@ -89,22 +89,13 @@ type Options struct {
 // run takes one release through several inputs at once, so that each document is parsed only once.
 func run(baseline *Baseline, inputs []Input, options Options) ([]*Result, error) {
 	results := make([]*Result, len(inputs))
-	documents := slices.Clip(baseline.own.vendors.History.Release.Documents())
-	// place has each document's index. holders says which results have one of the user's own.
-	place, holders := map[*release.Document]int{}, map[*release.Document][]*Result{}
 	for i, in := range inputs {
 		var err error
 		if results[i], err = start(baseline, in); err != nil {
 			return nil, err
 		}
-		for _, source := range results[i].Release.Documents() {
-			if source.File.Own {
-				if holders[source] = append(holders[source], results[i]); len(holders[source]) == 1 {
-					documents = append(documents, source)
-				}
-			}
-		}
 	}
+	documents, holders := documentsOf(results)
 	finished := parallel.Map(documents, func(source *release.Document) []*document {
 		vendor := &vendorDocument{source: source}
 		versions := make([]*document, len(inputs))
@@ -119,6 +110,7 @@ func run(baseline *Baseline, inputs []Input, options Options) ([]*Result, error)
 		vendor.visit(options.Visit)
 		return versions
 	})
+	place := make(map[*release.Document]int, len(documents))
 	for j, source := range documents {
 		place[source] = j
 	}
@@ -137,6 +129,22 @@ func run(baseline *Baseline, inputs []Input, options Options) ([]*Result, error)
 		}
 	}
 	return results, nil
+}
+
+// documentsOf returns the vendor's documents and then the user's own, each once. holders says which results have each of the latter.
+func documentsOf(results []*Result) (documents []*release.Document, holders map[*release.Document][]*Result) {
+	documents, holders = slices.Clip(results[0].Release.Vendor().Documents()), map[*release.Document][]*Result{}
+	for _, result := range results {
+		for _, source := range result.Release.Documents() {
+			if !source.File.Own {
+				continue
+			}
+			if holders[source] = append(holders[source], result); len(holders[source]) == 1 {
+				documents = append(documents, source)
+			}
+		}
+	}
+	return documents, holders
 }
 
 // start returns one profile's result before any document is finished. The user's objects have joined its

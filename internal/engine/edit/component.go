@@ -20,7 +20,7 @@ type gap struct {
 	setting string
 	origin  finding.Origin
 	// part is the field that is missing, and problem another reason for which the setting was passed over.
-	part, problem string
+	part, problem, hint string
 }
 
 // setInComponent applies as much of a setting as a component has a place for. An intent applies whole or not at all.
@@ -29,6 +29,9 @@ func (p *pass) setInComponent(row *setting.Setting, at setting.ContainerName, va
 	before.Findings = slices.Clone(before.Findings)
 	missing := gap{target: before.Workload.ID.In(string(at)), setting: row.Key, origin: from.Origin, part: row.Key}
 	if path := row.Locate(before.Workload, at); !row.AppliesTo(before.Workload) || path != nil && !before.Workload.Has(path) {
+		if row.Key == BudgetSetting {
+			missing.problem, missing.hint = "it gets no budget, since only its operator knows the labels of its pods", "use the operator's own setting, or write a PodDisruptionBudget under add"
+		}
 		p.gaps = append(p.gaps, missing)
 		return
 	}
@@ -77,7 +80,7 @@ func (o *Object) explainGaps(gaps []gap) (found []finding.Finding) {
 		rule := w.Steps[slices.IndexFunc(w.Steps, func(s match.Step) bool { return s.Rule.Origin.Contains(g.origin) })].Rule
 		worked := slices.ContainsFunc(o.Attempts, func(a Attempt) bool { return a.Worked && a.Origin.Equal(g.origin) })
 		problem := cmp.Or(g.problem, "a "+g.target.Kind+" has no place for this component's "+g.part)
-		f := finding.New(finding.PassedOver, g.target, "%s", problem).WithHint("%s", w.Source.Slot.Row.Instead[g.setting])
+		f := finding.New(finding.PassedOver, g.target, "%s", problem).WithHint("%s", cmp.Or(w.Source.Slot.Row.Instead[g.setting], g.hint))
 		if !rule.Name.IsGlob() && !rule.Component.IsGlob() && !worked {
 			f.Code, f.Severity, f.Hint = finding.Invalid, finding.Error, cmp.Or(f.Hint, "delete it from the rule, or say where it is under kinds")
 		}

@@ -86,3 +86,10 @@ profiles:
 		c.Run("render").WantStatus(2).WantStderr("refit.yaml:4", problem)
 	}
 }
+
+func TestASharedBudgetPassesOverWhatCannotHaveOne(t *testing.T) {
+	prometheus := "{apiVersion: monitoring.coreos.com/v1, kind: Prometheus, metadata: {name: main, namespace: shop}, spec: {replicas: 2}}"
+	c := With(t, Release(Workload{Kind: "DaemonSet", Name: "agent"}.YAML(), prometheus), "extends: policy.yaml")
+	c.Write("policy.yaml", "apiVersion: refit/v1\nkind: Overlay\nworkloads: [{name: '*', kind: '*', disruptionBudget: {maxUnavailable: 1}}]\n")
+	wantKinds(t, c.Run("render", "--strict").WantStderr("only its operator knows"), "DaemonSet Prometheus")
+}
