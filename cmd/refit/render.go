@@ -13,7 +13,7 @@ func newRenderCommand() *cobra.Command {
 		Short: "Print the release with the overlay applied",
 		Long: `Print the release with the overlay applied. Only the lines that must change do.
 The workloads that a rule reaches are validated, and on an error nothing is written.`,
-		Example: "  refit render driver-v1.yaml | kubectl apply -f -\n  refit render -p edge -o edge.yaml",
+		Example: "  refit render driver-v1.yaml | kubectl apply --server-side -f -\n  refit render -p edge -o edge.yaml",
 	}
 	var flags overlayFlags
 	inApplyOrder := cmd.Flags().Bool("apply-order", false, "sort the objects so that a first kubectl apply works: Namespaces first, webhooks last")

@@ -19,9 +19,9 @@ Your settings live in a small overlay, which applies to every later release.
 
 RELEASE is one or more files, folders or http(s) URLs, or - for stdin. Left out,
 it is the overlay's source. With no command, refit opens the terminal UI.`
-	root.Example = `  refit driver-v1.yaml                  edit in the terminal, and save refit.yaml
-  refit render | kubectl apply -f -     apply the result
-  refit upgrade driver-v2.yaml          move to the next release`
+	root.Example = `  refit driver-v1.yaml                              edit in the terminal, and save refit.yaml
+  refit render | kubectl apply --server-side -f -   apply the result
+  refit upgrade driver-v2.yaml                      move to the next release`
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.Version = versionText()
 	root.SetVersionTemplate("{{.Version}}\n")

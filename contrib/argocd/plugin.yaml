@@ -3,8 +3,8 @@ kind: ConfigManagementPlugin
 metadata:
   name: refit
 spec:
-  discover:
-    fileName: ./refit.yaml
+  # No discover rule: it would take over any application with an overlay in its folder,
+  # and refuse one that names this plugin but has an overlay of another name.
   generate:
     # Argo CD shows no warning from a plugin that succeeds, so --strict makes drift a failure.
     # It does not send the defaults that are announced below, so they are repeated here.

@@ -202,7 +202,8 @@ func TestTerraformIsAFlatMapOfObjects(t *testing.T) {
   volumes: [{name: a, secret: {secretName: a, defaultMode: 0644}}]
 `
 	var out strings.Builder
-	result := apply(t, "", pod+"status: {}\n", manifest("example.com/v1", "Pod", "", "a"), manifest("v1", "Namespace", "", "ns"))
+	result := apply(t, "", pod+"status: {}\n", manifest("example.com/v1", "Pod", "", "a"), manifest("v1", "Namespace", "", "ns"),
+		manifest("batch/v1", "Job", "ns", "once")+"spec: {ttlSecondsAfterFinished: 0}\n")
 	summary, err := Write(result, Options{Format: Terraform, Stdout: &out})
 	if err != nil {
 		t.Fatal(err)
@@ -211,13 +212,14 @@ func TestTerraformIsAFlatMapOfObjects(t *testing.T) {
 	if err := json.Unmarshal([]byte(out.String()), &objects); err != nil {
 		t.Fatal(err)
 	}
-	if keys := slices.Sorted(maps.Keys(objects)); !slices.Equal(keys, []string{"Namespace//ns", "Pod.example.com//a", "Pod//a"}) {
+	if keys := slices.Sorted(maps.Keys(objects)); !slices.Equal(keys, []string{"Job/ns/once", "Namespace//ns", "Pod.example.com//a", "Pod//a"}) {
 		t.Errorf("the keys are %q", keys)
 	}
-	if text := objects["Pod//a"]; !tree.Equal(testenv.Value(t, text), testenv.Value(t, pod)) || !strings.Contains(text, "defaultMode: 420") {
+	stored := testenv.Value(t, strings.Replace(pod, "1000m", `"1"`, 1)).Set(tree.Keys("metadata", "namespace"), nil)
+	if text := objects["Pod//a"]; !tree.Equal(testenv.Value(t, text), stored) || !strings.Contains(text, "defaultMode: 420") {
 		t.Errorf("the pod is:\n%s", text)
 	}
-	for _, want := range []string{"status of Pod//a,", "namespace on Pod//a,", "write 1000m as 1"} {
+	for _, want := range []string{"status of Pod//a,", "namespace on Pod//a,", "deletes Job/ns/once when done"} {
 		if !strings.Contains(summary, want) {
 			t.Errorf("%q is missing from: %s", want, summary)
 		}

@@ -2,61 +2,59 @@ package export
 
 import (
 	"slices"
-	"strings"
 
 	"refit/internal/app/report"
 	"refit/internal/engine"
 	"refit/internal/external/safefile"
 	"refit/internal/kube"
-	"refit/internal/kube/apitypes"
+	"refit/internal/kube/stored"
 	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
 	"refit/internal/yaml/yamledit"
 )
 
-// terraform writes each object anew, so that yamldecode meets no alias, repeated key or octal number.
+// terraform writes each object anew, so that yamldecode meets no alias, repeated key or octal
+// number, and the provider gets back from the server just what it sent.
 func terraform(result *engine.Result) product {
 	objects := objectsOf(result)
+	scopes := definedScopes(objects)
 	manifests, taken := map[string]string{}, uniqueNames{}
-	var withStatus, homeless, respelt []string
+	var withStatus, homeless, expiring []string
 	for _, o := range objects {
-		id := identityOf(o.value)
-		key := taken.claim(id.String(), "#")
-		manifests[key] = yamledit.Format(o.value.With("status", nil))
+		id, value := kube.IDOf(o.value), o.value.With("status", nil)
+		key := taken.claim(identityOf(o.value).String(), "#")
 		if o.value.Get("status") != nil {
 			withStatus = append(withStatus, key)
 		}
-		if id.Namespace == "" && !kube.IsClusterScoped(id.Kind) && !strings.Contains(id.Kind, ".") {
+		if scope := scopes[id.GroupKind()]; scope == "Cluster" || id.IsBuiltin() && kube.IsClusterScoped(id.Kind) {
+			// The server ignores this namespace, and the provider refuses it.
+			value = value.Set(tree.Keys("metadata", "namespace"), nil)
+		} else if id.Namespace == "" && (scope != "" || id.IsBuiltin()) {
 			homeless = append(homeless, key)
 		}
-		respelt = append(respelt, respellings(o.value)...)
+		if id.FullKind() == "Job" && !value.Get("spec", "ttlSecondsAfterFinished").IsUnset() {
+			expiring = append(expiring, key)
+		}
+		manifests[key] = yamledit.Format(stored.Form(value))
 	}
-	slices.Sort(respelt)
 	return product{
 		files:   []safefile.File{file("", report.Encode(manifests))},
 		content: textfmt.Count(len(objects), "object"),
 		notes: slices.Concat(
 			note("left out the status of %s, which kubernetes_manifest refuses", withStatus),
 			note("kubernetes_manifest needs a namespace on %s, so give the overlay the key namespace", homeless),
-			note("an apply fails on a quantity that the server respells, so write %s", slices.Compact(respelt)),
+			note("the cluster deletes %s when done and each apply runs it again, unless you patch spec.ttlSecondsAfterFinished to null", expiring),
 		),
 	}
 }
 
-// respellings lists the quantities of a workload's containers that the API server writes another way.
-func respellings(value *tree.Value) []string {
-	workload, ok := kube.AsWorkload(value)
-	if !ok {
-		return nil
-	}
-	var found []string
-	for _, container := range workload.Containers() {
-		resources := container.Value.Get("resources")
-		for _, field := range slices.Concat(resources.Get("requests").Fields(), resources.Get("limits").Fields()) {
-			if quantity, ok := apitypes.ParseQuantity(field.Value); ok && quantity.String() != field.Value.Text() {
-				found = append(found, field.Value.Text()+" as "+quantity.String())
-			}
+// definedScopes maps each kind that a CRD among the objects defines to Cluster or Namespaced.
+func definedScopes(objects []object) map[string]string {
+	scopes := map[string]string{}
+	for _, o := range objects {
+		if spec := o.value.Get("spec"); identityOf(o.value).Kind == "CustomResourceDefinition" {
+			scopes[kube.ID{Kind: spec.Get("names", "kind").Text(), Group: spec.Get("group").Text()}.GroupKind()] = spec.Get("scope").Text()
 		}
 	}
-	return found
+	return scopes
 }

@@ -26,6 +26,8 @@ type Field struct {
 	Type reflect.Type
 	// IsPointer is set where Kubernetes can tell an empty value from none.
 	IsPointer bool
+	// OmitsEmpty is set where the API server leaves an empty value out of its answers.
+	OmitsEmpty bool
 	// MergeKey is set for a list that a strategic merge patch merges by that key.
 	MergeKey string
 	// PatchStrategy is the field's patchStrategy tag, such as "merge,retainKeys".
@@ -63,7 +65,7 @@ func Fields(t reflect.Type) []Field {
 }
 
 func appendField(fields []Field, owner reflect.Type, field reflect.StructField) []Field {
-	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
 	if name == "" && field.Anonymous {
 		for _, inlined := range Fields(field.Type) {
 			inlined.index = append([]int{field.Index[0]}, inlined.index...)
@@ -76,7 +78,7 @@ func appendField(fields []Field, owner reflect.Type, field reflect.StructField) 
 	}
 	return append(fields, Field{
 		Name: name, Type: withoutPointer(field.Type), IsPointer: field.Type.Kind() == reflect.Pointer, owner: owner, index: field.Index,
-		MergeKey: field.Tag.Get("patchMergeKey"), PatchStrategy: field.Tag.Get("patchStrategy"),
+		MergeKey: field.Tag.Get("patchMergeKey"), PatchStrategy: field.Tag.Get("patchStrategy"), OmitsEmpty: strings.Contains(options, "omitempty"),
 	})
 }
 

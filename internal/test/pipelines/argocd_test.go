@@ -1,20 +1,18 @@
 package pipelines
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"refit/internal/kube/crdschema"
 	"refit/internal/test/testenv"
+	"refit/internal/yaml/tree"
 )
 
 // The plugin's command is run as Argo CD documents it: in the application's folder, with these variables.
 func TestArgoPluginGenerates(t *testing.T) {
-	generate := testenv.Value(t, contentOf(t, testenv.Root("contrib/argocd/plugin.yaml"))).Get("spec", "generate")
-	command := slices.Concat(generate.Get("command").Texts(), generate.Get("args").Texts())
-	d := newDesk(t)
+	d, command := newDesk(t), argoCommand(t)
 	d.write("release.yaml", contentOf(t, "testdata/awkward.yaml"))
 	d.write("refit.yaml", header+`source: release.yaml
 workloads: [{name: dns, allow: [suspect], containers: [{name: helper, resources: {limits: {memory: 1Gi}}}]}]
@@ -43,14 +41,49 @@ profiles:
 	d.wantText(d.fail(command[0], command[1:]...), "[vendor-changed]")
 }
 
-func TestArgoSidecarFitsARealInstallation(t *testing.T) {
-	d, releases := newDesk(t), testenv.SharedGlob(t, "releases/argo-cd/*.yaml")
-	d.write("argocd.yaml", contentOf(t, releases[len(releases)-1]))
-	if err := os.CopyFS(filepath.Join(d.dir, "refit"), os.DirFS(testenv.Root("contrib/argocd"))); err != nil {
-		t.Fatal(err)
+func argoPlugin(t *testing.T) *tree.Value {
+	return testenv.Value(t, contentOf(t, testenv.Root("contrib/argocd/plugin.yaml")))
+}
+
+func argoCommand(t *testing.T) []string {
+	generate := argoPlugin(t).Get("spec", "generate")
+	return slices.Concat(generate.Get("command").Texts(), generate.Get("args").Texts())
+}
+
+func argoRelease(t *testing.T) string {
+	releases := testenv.SharedGlob(t, "releases/argo-cd/*.yaml")
+	return releases[len(releases)-1]
+}
+
+func generateArgoApplication(r recipe) {
+	r.follow()
+	plugin, named := argoPlugin(r.T), testenv.Value(r, r.read("application.yaml")).Get("spec", "source", "plugin")
+	// With a version, the plugin's name would be NAME-VERSION.
+	if plugin.Get("spec", "discover") != nil || plugin.Get("spec", "version") != nil || named.Get("name").Text() != plugin.Get("metadata", "name").Text() {
+		r.Errorf("the plugin must take just the applications that name it as %s", named.Get("name"))
 	}
-	d.write("kustomization.yaml", "resources: [argocd.yaml]\ncomponents: [refit]\n")
-	d.write("built.yaml", d.run("kustomize", "build"))
-	d.wantText(d.read("built.yaml"), "argocd-cmp-server", "kind: ConfigManagementPlugin")
-	d.run("refit", "check", "--strict", "built.yaml") // finds a mount that has no volume
+	for _, parameter := range named.Get("parameters").Items() {
+		r.env = append(r.env, "PARAM_"+strings.ToUpper(parameter.Get("name").Text())+"="+parameter.Get("string").Text())
+	}
+	command := argoCommand(r.T)
+	r.wantText(r.run(command[0], command[1:]...), "replicas: 7")
+
+	r.Run("fits the CRD", func(t *testing.T) {
+		crd := testenv.Objects(t, testenv.Read(t, argoRelease(t)))[0]
+		application := testenv.Value(t, r.read("application.yaml"))
+		schema, isServed := crdschema.Of(crd, "v1alpha1")
+		if problems := schema.Check(application); crd.Get("spec", "names", "kind").Text() != "Application" || !isServed || len(problems) > 0 {
+			t.Errorf("against %s: %v", crd.Get("metadata", "name"), problems)
+		}
+	})
+}
+
+func installArgoPlugin(r recipe) {
+	r.write("argocd.yaml", contentOf(r.T, argoRelease(r.T)))
+	r.copy("contrib/argocd", "refit-plugin")
+	r.follow()
+	r.write("built.yaml", r.run("kustomize", "build"))
+	r.wantText(r.read("built.yaml"), "image: images.example.com/platform/refit:v1", "kind: ConfigManagementPlugin")
+	r.write("refit.yaml", header)
+	r.run("refit", "check", "--strict", "built.yaml") // finds a mount that has no volume
 }

@@ -49,3 +49,9 @@ func TestFunctionTakesAProfileAndFailsTheBuild(t *testing.T) {
 	d.wantText(d.fail("kustomize", d.useFunction("fn, -p, typo", "")...), "functionConfig.profiles.typo.workloads[0]", "error [no-match]")
 	d.wantText(d.fail("kustomize", d.useFunction("fn, -p, egde", "")...), "edge")
 }
+
+func buildWithFunction(r recipe) {
+	built := r.follow("kustomize")
+	r.wantObjects("fn", built, r.run("refit", "render", "vendor.yaml"))
+	r.wantText(built, "pool: infra")
+}

@@ -107,3 +107,30 @@ func TestOnlyHelm4PassesHooks(t *testing.T) {
 		}
 	})
 }
+
+// useChart puts a chart on the desk, with an overlay for its release "app".
+func (r recipe) useChart() {
+	r.copy("internal/test/pipelines/testdata/chart", "chart")
+	r.write("refit.yaml", strings.ReplaceAll(sampleOverlay, "pebble-controller", "app-api"))
+}
+
+func (r recipe) installChart() {
+	r.useChart()
+	r.run("rm", "chart/templates/hook.yaml") // with no kubelet, Helm would wait for it for ever
+	r.startCluster()
+	r.follow("helm")
+	r.wantReplicas("default", "app-api", "7")
+}
+
+func installWithHelm4(r recipe) {
+	r.copy("contrib", "contrib")
+	r.installChart()
+	r.wantText(r.read("findings.txt"), "no findings")
+}
+
+func installWithHelm3(r recipe) {
+	bin := r.TempDir()
+	r.run("ln", "-s", testenv.Tool(r, "helm3"), filepath.Join(bin, "helm"))
+	r.prependPath(bin)
+	r.installChart()
+}

@@ -10,6 +10,7 @@ import (
 
 	"refit/internal/kube"
 	"refit/internal/test/testenv"
+	"refit/internal/test/testenv/controlplane"
 	"refit/internal/yaml/tree"
 )
 
@@ -38,6 +39,41 @@ func newDesk(t *testing.T) *desk {
 
 func (d *desk) write(name, text string) { testenv.Write(d, filepath.Join(d.dir, name), text) }
 func (d *desk) read(name string) string { return contentOf(d.T, filepath.Join(d.dir, name)) }
+
+// copy puts a folder of the repository on the desk.
+func (d *desk) copy(folder, name string) {
+	if err := os.CopyFS(filepath.Join(d.dir, name), os.DirFS(testenv.Root(folder))); err != nil {
+		d.Fatal(err)
+	}
+}
+
+// getenv returns the value of a variable that the desk's programs get.
+func (d *desk) getenv(name string) (value string) {
+	for _, variable := range d.env {
+		if rest, ok := strings.CutPrefix(variable, name+"="); ok {
+			value = rest
+		}
+	}
+	return value
+}
+
+// prependPath puts a folder first on the desk's PATH.
+func (d *desk) prependPath(folder string) {
+	d.env = append(d.env, "PATH="+folder+string(os.PathListSeparator)+d.getenv("PATH"))
+}
+
+// startCluster starts a control plane, and points kubectl, Helm and Terraform at it.
+func (d *desk) startCluster(controllers ...string) {
+	kubeconfig := controlplane.Start(d, controlplane.Options{Controllers: controllers}).Kubeconfig
+	d.env = append(d.env, "KUBECONFIG="+kubeconfig, "KUBE_CONFIG_PATH="+kubeconfig)
+}
+
+func (d *desk) wantReplicas(namespace, deployment, want string) {
+	d.Helper()
+	if got := d.run("kubectl", "get", "deployment", deployment, "--namespace", namespace, "-o", "jsonpath={.spec.replicas}"); got != want {
+		d.Errorf("%s has %s replicas in the cluster, want %s", deployment, got, want)
+	}
+}
 
 func contentOf(t *testing.T, path string) string { return string(testenv.Read(t, path)) }
 

@@ -28,3 +28,36 @@ func TestKubectlPlugin(t *testing.T) {
 		d.wantText(d.run("kubectl", append([]string{"__complete", "refit"}, strings.Split(words, " ")...)...), want, ":4\n")
 	}
 }
+
+func applyWithKubectl(r recipe) {
+	r.startCluster()
+	// Like Argo CD's CRD, this does not fit in the annotation of a client-side apply.
+	r.write("vendor.yaml", r.read("vendor.yaml")+"---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: big}\ndata: {text: "+strings.Repeat("x", 300_000)+"}\n")
+	r.follow("kubectl")
+	r.wantReplicas("pebble-system", "pebble-controller", "5")
+	r.wantText(contentOf(r.T, testenv.Root("README.md")), strings.TrimSpace(r.blocks[0].text))
+
+	r.Run("argo-cd", func(t *testing.T) {
+		argo := recipe{&desk{t, r.dir, r.env}, r.blocks}
+		argo.write("refit.yaml", header+"source: "+argoRelease(t)+"\n")
+		argo.wantText(argo.follow(), "applicationsets.argoproj.io serverside-applied")
+	})
+}
+
+func linkKubectlPlugin(r recipe) {
+	bin := filepath.Join(r.getenv("HOME"), ".local", "bin")
+	r.run("mkdir", "-p", bin)
+	r.prependPath(bin)
+	r.wantText(r.follow("kubectl"), "no findings")
+	r.wantText(r.run("kubectl", "__complete", "refit", "render", "-p", ""), "edge\n")
+}
+
+func applyKustomizeExport(r recipe) {
+	r.startCluster()
+	r.follow("kubectl")
+	r.wantReplicas("pebble-system", "pebble-controller", "5")
+}
+
+func loadCompletion(r recipe) {
+	r.wantText(r.run("bash", "-ec", r.blocks[0].text+"complete -p refit"), "__start_refit")
+}

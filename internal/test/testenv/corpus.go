@@ -29,7 +29,7 @@ func Shared(tb testing.TB, parts ...string) string {
 	path := filepath.Join(parts...)
 	top, _, _ := strings.Cut(filepath.ToSlash(path), "/")
 	if _, err := os.Stat(filepath.Join(corpus, top)); err != nil {
-		missing(tb, "needs the folder "+top+" in the corpus at "+corpus)
+		Missing(tb, "needs the folder "+top+" in the corpus at "+corpus)
 	}
 	return filepath.Join(corpus, path)
 }

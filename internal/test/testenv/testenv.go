@@ -34,12 +34,13 @@ func Tool(tb testing.TB, name string) string {
 	tb.Helper()
 	path, err := exec.LookPath(name)
 	if err != nil {
-		missing(tb, "needs "+name+" on PATH")
+		Missing(tb, "needs "+name+" on PATH")
 	}
 	return path
 }
 
-func missing(tb testing.TB, reason string) {
+// Missing skips a test that lacks something, or fails it under REFIT_TEST_ALL=1.
+func Missing(tb testing.TB, reason string) {
 	tb.Helper()
 	if os.Getenv("REFIT_TEST_ALL") != "" {
 		tb.Fatal(reason)
