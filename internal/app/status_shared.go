@@ -62,6 +62,9 @@ func unusedParts(shared *rules.Overlay, identity string, all []*checked, library
 			f.Target, f.Profile, f.Candidates, f.Actions, f.Severity = kube.ID{}, rules.ProfileOf(f.Origin), nil, nil, finding.Warning
 			f.Problem += ", in " + inReleases(releases) + " this file"
 			f.Location = shared.Locate(f.Origin)
+			if f.Code == finding.NoMatch && f.Origin.Path.HasPrefix(rules.RuleOf(f.Origin.Path).Key("except")) {
+				f.Hint = "correct the exception, or delete it"
+			}
 			if unchecked > 0 {
 				f = f.WithDetail("%s could not be checked", textfmt.Count(unchecked, "overlay"))
 			}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -96,7 +97,8 @@ func (l *linker) follow(o *Overlay, identity string) error {
 		if _, isInFile := errors.AsType[*finding.InputError](err); isInFile {
 			return err
 		} else if err != nil {
-			return fail(fmt.Sprintf("cannot extend %v", err), "a path in extends starts from the folder of the file that has it")
+			problem, hint, _ := strings.Cut(err.Error(), "; ")
+			return fail("cannot extend "+problem, cmp.Or(hint, "a path in extends starts from the folder of the file that has it"))
 		}
 		if l.size += len(shared.Text()); l.size > MaxSize {
 			return fail(fmt.Sprintf("the files that %s extends are larger than %d MiB together", l.names[0], MaxSize>>20), "extend fewer of them")

@@ -72,19 +72,25 @@ func TestSharedRulesKeepTheirMeaning(t *testing.T) {
 		reviewed, err := acceptAll(in)
 		require("accepting each finding", reviewed, alone, err)
 
-		pending, _ := upgrade.Review(in)
-		for _, f := range slices.DeleteFunc(pending, func(f finding.Finding) bool { return !f.Origin.Shared }) {
-			own := f
-			own.Origin = finding.Origin{File: policy.Name, Path: f.Origin.Path}
-			for _, action := range []finding.Action{finding.TakeVendors, finding.DropRule} {
-				if want, err := upgrade.Settle(alone, own, action, kube.ID{}); err == nil {
-					after, err := upgrade.Settle(in, f, action, kube.ID{})
-					overridden += count(require(string(action)+" on "+f.Message(), after, want, err))
-				}
-			}
-		}
+		overridden += overrideEach(in, alone, require)
 	}
 	if t.Logf("%d copied, %d overridden, %d refused", copied, overridden, refused); min(copied, overridden, refused) < 5 {
 		t.Error("too few of one outcome were tried")
 	}
+}
+
+// overrideEach takes the vendor's side of each finding about a shared rule, and counts where that changed the overlay.
+func overrideEach(in, alone engine.Input, require func(what string, after, want engine.Input, err error) bool) (overridden int) {
+	pending, _ := upgrade.Review(in)
+	for _, f := range slices.DeleteFunc(pending, func(f finding.Finding) bool { return !f.Origin.Shared }) {
+		own := f
+		own.Origin = finding.Origin{File: alone.Overlay.Name, Path: f.Origin.Path}
+		for _, action := range []finding.Action{finding.TakeVendors, finding.DropRule} {
+			if want, err := upgrade.Settle(alone, own, action, kube.ID{}); err == nil {
+				after, err := upgrade.Settle(in, f, action, kube.ID{})
+				overridden += count(require(string(action)+" on "+f.Message(), after, want, err))
+			}
+		}
+	}
+	return overridden
 }
