@@ -125,6 +125,27 @@ func Compare(a, b ID) int {
 // Namesakes holds the ungrouped identities that objects of several groups share.
 type Namesakes map[ID]bool
 
+// NamesakesAmong finds the namesakes among the objects that some identities are, or lie in.
+func NamesakesAmong(ids []ID) Namesakes {
+	groupOfKind, isShared := map[string]string{}, map[string]bool{}
+	for _, id := range ids {
+		if group, seen := groupOfKind[id.Kind]; seen && group != id.Group {
+			isShared[id.Kind] = true
+		}
+		groupOfKind[id.Kind] = id.Group
+	}
+	groups, namesakes := map[ID]string{}, Namesakes{}
+	for _, id := range ids {
+		if key := id.Object().Ungrouped(); isShared[key.Kind] {
+			if group, seen := groups[key]; seen && group != id.Group {
+				namesakes[key] = true
+			}
+			groups[key] = id.Group
+		}
+	}
+	return namesakes
+}
+
 // Name is [ID.Short], with the group where the kind alone could mean another object.
 func (n Namesakes) Name(id ID) string {
 	if id.Group != "" && n[id.Object().Ungrouped()] {

@@ -68,7 +68,9 @@ func (d *draft) addObjects(pairs []*pair, patches []*tree.Value) {
 	for i, p := range pairs {
 		id, patch := p.vendor.ID, patches[i]
 		selector, isNamed := d.selectors[id]
-		selector.Kinds = []string{id.Kind}
+		if len(selector.Kinds) == 0 {
+			selector.Kinds = []string{id.Kind}
+		}
 		switch kinds := ofKind[id.Kind]; {
 		case kinds != nil:
 			glob := head(rules.Selector{Name: everything, Kinds: kinds}, "kind").With("patch", patch)

@@ -52,7 +52,10 @@ func List(result *engine.Result, format Format) string {
 
 // listed shows the workloads that are not dropped, as they come out.
 func listed[T any](result *engine.Result, workloads []*release.Workload, show func(kube.Workload, kube.Namesakes) T) []T {
-	kept := slices.DeleteFunc(slices.Clone(workloads), func(w *release.Workload) bool { return result.Outcome(w.Object).Dropped })
+	kept := slices.DeleteFunc(slices.Clone(workloads), func(w *release.Workload) bool {
+		outcome := result.Outcome(w.Object)
+		return outcome.Dropped || outcome.Changed && w.Slot.IsComponent() && !w.Slot.IsAmong(w.Object.SlotsIn(result.Parse(w.Object)))
+	})
 	return parallel.Map(kept, func(source *release.Workload) T {
 		object := result.Parse(source.Object)
 		w := source.In(object)

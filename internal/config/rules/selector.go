@@ -65,6 +65,13 @@ func (s Selector) TakesAnyKind() bool { return slices.Contains(s.Kinds, "*") }
 // Without a kind it does not, so that a newer refit never restarts a database under an old "*" rule.
 func (s Selector) AsksForComponents() bool { return len(s.Kinds) > 0 || s.Component != "" }
 
+// NamesOnlyBuiltinKinds reports whether each of the selector's kinds is a workload kind of Kubernetes, typed without a group.
+// A custom kind may have the same name, as Volcano's Job does.
+func (s Selector) NamesOnlyBuiltinKinds() bool {
+	isOther := func(kind string) bool { return !slices.Contains(kube.WorkloadKinds(), kind) }
+	return len(s.Kinds) > 0 && s.Component == "" && !slices.ContainsFunc(s.Kinds, isOther)
+}
+
 // MatchesLabels reports whether labels has all of MatchLabels.
 func (s Selector) MatchesLabels(labels *tree.Value) bool {
 	return !slices.ContainsFunc(s.MatchLabels.Fields(), func(wanted tree.Field) bool {

@@ -25,7 +25,11 @@ func (e *Editor) setFlags(at ContainerName, mine *tree.Value) {
 		return
 	}
 	if vendor, _ := e.vendor.Container(c.Name); vendor.Value.Get("command").IsEmpty() && vendor.Value.Get("args").IsEmpty() {
-		e.report(finding.Suspect, at, "the vendor sets no command or args, so these replace the image's own CMD",
+		replaced := "the image's own CMD"
+		if e.Workload.ID.Component != "" {
+			replaced += ", or the operator's args"
+		}
+		e.report(finding.Suspect, at, "the vendor sets no command or args, so these replace "+replaced,
 			"list all that it needs, then allow: [suspect]")
 	}
 	line, flags := commandLine{container}, parseFlags(mine.Texts())

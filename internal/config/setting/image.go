@@ -34,6 +34,10 @@ func mergeImage(e *Editor, at ContainerName, vendor, mine *tree.Value) *tree.Val
 			"move that to tag or digest, or give image as one string")
 		return vendor
 	}
+	if e.Workload.ID.Component != "" && vendor.Text() == "" && mine.Get("repository") == nil {
+		e.report(finding.Refused, at, "the operator chooses its image, so refit does not know the repository", "give the whole image")
+		return vendor
+	}
 	old := splitImage(vendor.Text())
 	parts := mergeTree(old, mine, nil)
 	switch {

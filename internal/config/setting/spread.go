@@ -31,7 +31,9 @@ func (e *Editor) aboutOwnPods(term *tree.Value) *tree.Value {
 		return term
 	}
 	selector := ownPods(e.Workload)
-	if selector == nil {
+	if selector == nil && e.Workload.ID.Component != "" {
+		e.report(finding.Refused, "", "refit does not know the labels that the operator gives its pods", "write a labelSelector")
+	} else if selector == nil {
 		e.report(finding.Refused, "", "its pods have no labels to select them by", "add podLabels in an earlier rule, or write a labelSelector")
 	}
 	return term.With("labelSelector", selector)

@@ -80,9 +80,23 @@ func Conclude(c *Context, summaries []*Summary) Assessment {
 	}
 	a.Spare, a.Findings = partition(a.Findings, isSpare)
 	a.Spare = append(a.Spare, r.spare...)
-	a.Review = r.review
+	if a.Review = r.review; c.History.Differs() {
+		a.Namesakes = namesakesSinceLock(c, a.Review)
+	}
 	finding.Sort(a.Findings)
 	return a
+}
+
+// namesakesSinceLock counts what is gone too, since a report names that beside what is there. review may be nil.
+func namesakesSinceLock(c *Context, review *Review) kube.Namesakes {
+	ids := match.IDs(c.Release.Objects())
+	for _, w := range c.History.Lock.Workloads {
+		ids = append(ids, w.ID)
+	}
+	if review != nil {
+		ids = append(ids, review.Removed...)
+	}
+	return kube.NamesakesAmong(ids)
 }
 
 func objectFindings(_ *Context, r *Release) (found []finding.Finding) {

@@ -11,6 +11,7 @@ import (
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/release"
+	"refit/internal/kube/slot"
 	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
 )
@@ -56,18 +57,21 @@ func checkSharedFields(_ *Context, w *Workload) (found []finding.Finding) {
 }
 
 // checkCaveats passes on what the table says of giving a setting its first value.
-func checkCaveats(_ *Context, w *Workload) (found []finding.Finding) {
+func checkCaveats(c *Context, w *Workload) (found []finding.Finding) {
 	for _, caveat := range w.Source.Slot.Row.Caveats {
 		isNew := func(key string) bool {
 			s := setting.Named(key)
 			return s != nil && s.Read(w.Vendor, "") == nil && s.Read(w.Unmoved, "") != nil
 		}
 		i := slices.IndexFunc(caveat.Settings, isNew)
-		if i < 0 || len(w.Steps) == 0 {
+		if i < 0 || len(w.Steps) == 0 || w.Source.Slot.Holds(caveat.Unless, w.Object.Vendor) {
 			continue
 		}
 		f := finding.New(finding.SideEffect, w.ID, "%s", caveat.Text)
-		if caveat.Warning {
+		isReplaced, isKnown := replacesAnothers(c, w, caveat)
+		if isKnown && !isReplaced {
+			continue
+		} else if caveat.Warning || isReplaced {
 			f = finding.New(finding.DefaultReplaced, w.ID, "%s", caveat.Text).WithHint("repeat what you need of that in the rule, and add allow: [%s]", finding.DefaultReplaced)
 		}
 		origin := w.Steps[len(w.Steps)-1].Rule.Origin
@@ -79,6 +83,27 @@ func checkCaveats(_ *Context, w *Workload) (found []finding.Finding) {
 		found = append(found, f.At(caveat.Settings[i], origin))
 	}
 	return found
+}
+
+// replacesAnothers reports whether a neighbour has the value that a caveat is about, and whether the release has such a neighbour.
+func replacesAnothers(c *Context, w *Workload, caveat slot.Caveat) (isReplaced, isKnown bool) {
+	kind, at := caveat.Replaced()
+	if kind == "" {
+		return false, false
+	}
+	for _, other := range c.Release.Objects() {
+		if other.ID.HasKind(kind) && other.ID.Namespace == w.Source.ID.Namespace {
+			value := other.Parse()
+			// What the same rules give both objects is not lost.
+			isUnshared := func(rule *rules.Rule) bool { return !slices.Contains(c.Matches.RulesOf(w.Source), rule) }
+			hasOwnRules := slices.ContainsFunc(other.Workloads, func(o *release.Workload) bool { return slices.ContainsFunc(c.Matches.RulesOf(o), isUnshared) })
+			if hasOwnRules || len(c.Matches.PatchesOf(other)) > 0 {
+				value = c.Plan.Object(other, value).Unmoved
+			}
+			isReplaced, isKnown = isReplaced || !value.At(at).IsEmpty(), true
+		}
+	}
+	return isReplaced, isKnown
 }
 
 // checkInheritedRemovals reports a removal that a component cannot carry out, since it takes the value from another part of its object.
@@ -102,7 +127,7 @@ func checkUnreachedComponents(c *Context, _ *Release) []finding.Finding {
 	for _, w := range c.Release.Components() {
 		hasRules := func(other *release.Workload) bool { return len(c.Matches.RulesOf(other)) > 0 }
 		rule := firstGlobFor(c, w.Object, func(rule *rules.Rule) bool {
-			return !rule.AsksForComponents() && !(rule.NoDaemonSets && w.IsDaemonSet())
+			return (!rule.AsksForComponents() || rule.NamesOnlyBuiltinKinds()) && !(rule.NoDaemonSets && w.IsDaemonSet())
 		})
 		if rule != nil && !slices.ContainsFunc(w.Object.Components(), hasRules) && !isDroppedByRule(c, w.Object) && !slices.Contains(passed, w.Object.ID) {
 			passed, by = append(passed, w.Object.ID), cmp.Or(by, rule)
@@ -112,7 +137,10 @@ func checkUnreachedComponents(c *Context, _ *Release) []finding.Finding {
 		return nil
 	}
 	f := finding.New(finding.EmbeddedPod, passed[0], "this rule passes over the pods of %s", c.Release.Namesakes().Join(passed, "and", 6))
-	return one(f.WithHint(`add kind: "*" to reach operators' custom resources too`).At("", by.Origin))
+	if f = f.At("", by.Origin); len(by.Kinds) > 0 {
+		return one(f.WithHint("add the kind %s to reach those too", passed[0].GroupKind()))
+	}
+	return one(f.WithHint(`add kind: "*" to reach operators' custom resources too`))
 }
 
 // firstGlobFor returns the first glob rule that would take an object if it were a workload, and for which accept holds.

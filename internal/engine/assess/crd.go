@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"refit/internal/config/setting"
-	"refit/internal/engine/match"
 	"refit/internal/finding"
 	"refit/internal/kube/crdschema"
 	"refit/internal/kube/release"
@@ -59,10 +58,13 @@ func (o *Object) blameEdit(c *Context, f finding.Finding, path tree.Path) findin
 			return f.At(f.Setting, rule.Origin.Key("patch").Join(path))
 		}
 	}
+	nearest := 0
 	for _, w := range o.Workloads {
-		for _, t := range match.Touches(w.Steps) {
+		for _, t := range w.Touches() {
 			own := w.Source.Slot.InObject(o.Unmoved, t.Setting.Locate(w.Unmoved, t.Container))
-			if f.Origin.IsZero() || path.HasPrefix(own) && t.Setting.Shape != setting.Intent {
+			if path.HasPrefix(own) && len(own) >= nearest && t.Setting.Shape != setting.Intent {
+				f.Origin, nearest = t.Origin, len(own)
+			} else if f.Origin.IsZero() {
 				f.Origin = t.Origin
 			}
 		}

@@ -109,7 +109,7 @@ func (s *Summary) addWorkload(c *Context, w *Workload) {
 	if loss := podLossOf(c, w); loss != nil {
 		s.podLosses = append(s.podLosses, loss)
 	}
-	if s.Dropped {
+	if s.Dropped || w.IsOff {
 		return
 	}
 	if w.IsChecked && c.Plan.Nodes != nil {

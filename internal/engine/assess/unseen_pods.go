@@ -24,7 +24,15 @@ func checkUnknownKinds(c *Context, _ *Release) (found []finding.Finding) {
 			continue
 		}
 		rule := firstGlobFor(c, object, func(*rules.Rule) bool { return true })
-		if rule == nil && !c.ValidateAll || isDroppedByRule(c, object) || !showsSignsOfPods(object) {
+		if rule == nil && !c.ValidateAll || isDroppedByRule(c, object) {
+			continue
+		}
+		if i := slices.IndexFunc(c.Overlay.Kinds, func(row *slot.Row) bool { return object.ID.HasKind(row.Kind) }); i >= 0 && len(object.Workloads) == 0 {
+			f := finding.New(finding.NoEffect, object.ID, "no row under kinds finds a component in it, so rules do not reach it").As(finding.Note)
+			f = f.WithHint("compare the object with the row's at: %s", c.Overlay.Kinds[i].At)
+			found = append(found, f.In("", object.Locate(object.Document.Parse(), nil)))
+		}
+		if !showsSignsOfPods(object) {
 			continue
 		}
 		var known []*slot.Slot
@@ -34,7 +42,10 @@ func checkUnknownKinds(c *Context, _ *Release) (found []finding.Finding) {
 		parsed := object.Document.Parse()
 		rows := slot.Suggest(object.In(parsed), object.Schema(), known)
 		if looked[object.ID.GroupKind()]++; len(rows) > 0 {
-			f := finding.New(finding.EmbeddedPod, object.ID, "a %s seems to make pods, which rules do not reach", object.ID.Kind)
+			f := finding.New(finding.EmbeddedPod, object.ID, "it seems to make pods, which rules do not reach")
+			if len(known) > 0 {
+				f.Problem = "it seems to make more pods than refit has found, and rules do not reach those"
+			}
 			found = append(found, f.WithHint("%s", slot.Offer(rows)).In("", object.Locate(parsed, nil)))
 			looked[object.ID.GroupKind()] = mostOfAKind
 		}

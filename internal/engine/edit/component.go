@@ -11,6 +11,7 @@ import (
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/release"
+	"refit/internal/kube/slot"
 	"refit/internal/yaml/tree"
 )
 
@@ -19,7 +20,7 @@ type gap struct {
 	target  kube.ID
 	setting string
 	origin  finding.Origin
-	// part is the field that is missing, and problem another reason for which the setting was passed over.
+	// part is the field that is missing. Problem and hint give another reason for which the setting was passed over.
 	part, problem, hint string
 }
 
@@ -39,7 +40,7 @@ func (p *pass) setInComponent(row *setting.Setting, at setting.ContainerName, va
 	p.hasIntent = p.hasIntent || row.Shape == setting.Intent
 	isRefusal := func(f finding.Finding) bool { return f.Code == finding.Refused && f.Origin.Equal(from.Origin) }
 	if i := slices.IndexFunc(p.editor.Findings, isRefusal); i >= 0 {
-		missing.problem, *p.editor = p.editor.Findings[i].Problem, before
+		missing.problem, missing.hint, *p.editor = p.editor.Findings[i].Problem, p.editor.Findings[i].Hint, before
 	} else if path := firstWithoutPlace(before.Workload, p.editor.Workload); path == nil {
 		p.attempts = append(p.attempts, Attempt{Kind: Set, Origin: from.Origin, Name: row.Key, Target: missing.target, Worked: true})
 		return
@@ -79,7 +80,7 @@ func (o *Object) explainGaps(gaps []gap) (found []finding.Finding) {
 		w := o.Workloads[slices.IndexFunc(o.Workloads, func(w *Workload) bool { return w.Source.ID == g.target.In("") })]
 		rule := w.Steps[slices.IndexFunc(w.Steps, func(s match.Step) bool { return s.Rule.Origin.Contains(g.origin) })].Rule
 		worked := slices.ContainsFunc(o.Attempts, func(a Attempt) bool { return a.Worked && a.Origin.Equal(g.origin) })
-		problem := cmp.Or(g.problem, "a "+g.target.Kind+" has no place for this component's "+g.part)
+		problem := cmp.Or(g.problem, w.Source.Slot.Misfit(g.setting), "refit knows of no place for this component's "+g.part)
 		f := finding.New(finding.PassedOver, g.target, "%s", problem).WithHint("%s", cmp.Or(w.Source.Slot.Row.Instead[g.setting], g.hint))
 		if !rule.Name.IsGlob() && !rule.Component.IsGlob() && !worked {
 			f.Code, f.Severity, f.Hint = finding.Invalid, finding.Error, cmp.Or(f.Hint, "delete it from the rule, or say where it is under kinds")
@@ -89,12 +90,37 @@ func (o *Object) explainGaps(gaps []gap) (found []finding.Finding) {
 	return found
 }
 
+// noteSwitched marks the components that patches switch off, and names those that they switch on too late for the rules.
+func (p *Plan) noteSwitched(o *Object, patched *tree.Value) {
+	if len(o.Source.Components()) == 0 || len(p.Matches.PatchesOf(o.Source)) == 0 {
+		return
+	}
+	var before []*slot.Slot
+	var forAll *rules.Rule
+	after := o.Source.SlotsIn(patched)
+	for _, w := range o.Workloads {
+		w.IsOff, before = !w.Source.Slot.IsAmong(after), append(before, w.Source.Slot)
+		for _, step := range w.Steps {
+			if forAll == nil && w.Source.Slot.IsComponent() && step.Rule.Component == "" {
+				forAll = step.Rule
+			}
+		}
+	}
+	for _, s := range after {
+		if id := o.Source.ID; forAll != nil && !s.IsAmong(before) {
+			id.Component = s.Component
+			f := finding.New(finding.PassedOver, id, "a patch adds this component, and patches apply after this rule")
+			o.Findings = append(o.Findings, f.WithHint("give it these settings in the patch").At("", forAll.Origin))
+		}
+	}
+}
+
 // write puts an editor's result into the object.
-func write(slot *release.Workload, object *tree.Value, editor *setting.Editor) *tree.Value {
-	if slot.Slot.SelectsByAffinity {
+func write(w *release.Workload, object *tree.Value, editor *setting.Editor) *tree.Value {
+	if w.Slot.SelectsByAffinity {
 		editor.SelectorToAffinity()
 	}
-	return slot.Slot.Write(object, editor.Workload)
+	return w.Slot.Write(object, editor.Workload)
 }
 
 // inRuleOrder gives each field that components share the value that comes of their rules in order.

@@ -59,6 +59,8 @@ type Workload struct {
 	// NarrowedBy is the first glob rule that takes a DaemonSet off nodes, or nil.
 	NarrowedBy *rules.Rule
 	Budget     setting.Budget
+	// IsOff is set for a component that a patch takes out, or switches off.
+	IsOff bool
 }
 
 // Attempt is a part of the overlay that has to take effect somewhere, tried on one target.
@@ -112,7 +114,11 @@ func (p *Plan) Object(source *release.Object, vendor *tree.Value) *Object {
 	if value = o.applyPatches(p.Matches, withLimit(value, p.Budgets.Edits[source.ID])); value == nil {
 		return o
 	}
+	p.noteSwitched(o, value)
 	for i, slot := range source.Workloads {
+		if o.Workloads[i].IsOff {
+			continue // a default would bring it back
+		}
 		editors[i].Workload = slot.In(value)
 		p.applyDefaults(o.Workloads[i], editors[i])
 		editors[i].Finish(p.settingContext())

@@ -121,7 +121,7 @@ func (p *pass) set(row *setting.Setting, at setting.ContainerName, value *tree.V
 
 func lacksSetting(w kube.Workload, row *setting.Setting) finding.Finding {
 	if w.Builtin == "" {
-		return finding.New(finding.Invalid, w.ID, "refit does not know where a %s keeps %s", w.ID.Kind, row.Key).
+		return finding.New(finding.Invalid, w.ID, "refit does not know where the kind %s keeps %s", w.ID.Kind, row.Key).
 			WithHint("set it with an objects patch")
 	}
 	return finding.New(finding.Invalid, w.ID, "a %s has no %s", w.ID.Kind, row.Key).WithHint("delete it from the rule")

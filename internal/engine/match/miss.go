@@ -89,8 +89,10 @@ func (m *Matches) withCustomResources(f finding.Finding, q query) finding.Findin
 		switch {
 		case len(object.Components()) > 0 && q.Name.IsGlob() && !q.AsksForComponents():
 			return f.WithHint(`add kind: "*" to reach operators' custom resources, such as %s`, object.ID)
+		case len(object.Workloads) == 0 && slot.Table(nil).Has(object.ID) && !q.Name.IsGlob():
+			return f.WithDetail("%s makes no pods of its own, as it is set up", object.ID).WithHint("use an objects patch, or mark the rule optional: true")
 		case len(object.Workloads) == 0 && !kube.IsBuiltinGroup(object.ID.Group) && !q.Name.IsGlob():
-			f = f.WithDetail("refit does not know where a %s keeps its pods' settings", object.ID.Kind)
+			f = f.WithDetail("refit does not know where the kind %s keeps its pods' settings", object.ID.Kind)
 			if rows := slot.Suggest(object.Parse(), object.Schema(), nil); len(rows) > 0 {
 				return f.WithHint("%s", slot.Offer(rows))
 			}

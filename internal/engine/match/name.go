@@ -101,7 +101,9 @@ func (m *Matches) NamedNow(s rules.Selector, workloadsOnly bool) (found []*relea
 		return slices.DeleteFunc(found, func(o *release.Object) bool { return len(o.Components()) == 0 })
 	}
 	isWorkload := func(o *release.Object) bool { return o.AsWorkload() != nil }
-	if s.AsksForComponents() || !s.Name.IsGlob() && !slices.ContainsFunc(found, isWorkload) && !m.wasWorkload(s) {
+	// Where Kubernetes has a workload of that kind, the bare kind means that.
+	meansWorkloads := s.NamesOnlyBuiltinKinds() && slices.ContainsFunc(found, isWorkload)
+	if s.AsksForComponents() && !meansWorkloads || !s.Name.IsGlob() && !slices.ContainsFunc(found, isWorkload) && !m.wasWorkload(s) {
 		return found
 	}
 	return slices.DeleteFunc(found, func(o *release.Object) bool { return !isWorkload(o) })

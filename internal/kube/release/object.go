@@ -128,3 +128,8 @@ func (w *Workload) PodLabels() *tree.Value {
 	}
 	return w.Parse().PodLabels()
 }
+
+// SlotsIn returns the pod slots of another value of the object, such as one that a patch has changed.
+func (o *Object) SlotsIn(value *tree.Value) []*slot.Slot {
+	return o.Document.release.kinds.Of(value, nil)
+}

@@ -90,23 +90,11 @@ func (r *Release) addObjects(objects []*Object) {
 }
 
 func namesakesAmong(objects []*Object) kube.Namesakes {
-	groupOfKind, isShared := map[string]string{}, map[string]bool{}
-	for _, o := range objects {
-		if group, seen := groupOfKind[o.ID.Kind]; seen && group != o.ID.Group {
-			isShared[o.ID.Kind] = true
-		}
-		groupOfKind[o.ID.Kind] = o.ID.Group
+	ids := make([]kube.ID, len(objects))
+	for i, object := range objects {
+		ids[i] = object.ID
 	}
-	groups, namesakes := map[kube.ID]string{}, kube.Namesakes{}
-	for _, o := range objects {
-		if key := o.ID.Ungrouped(); isShared[key.Kind] {
-			if group, seen := groups[key]; seen && group != o.ID.Group {
-				namesakes[key] = true
-			}
-			groups[key] = o.ID.Group
-		}
-	}
-	return namesakes
+	return kube.NamesakesAmong(ids)
 }
 
 func (r *Release) noObjectError(files []File, perFile [][]*Document) error {

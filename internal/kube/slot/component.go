@@ -16,7 +16,8 @@ func (r *Row) components(object *tree.Value) (slots []*Slot) {
 	for _, word := range r.words() {
 		for _, m := range parsePath(strings.ReplaceAll(r.At, "{}", word)).expand(object) {
 			b := builder{Row: r, object: object, at: m.at, word: word}
-			if (r.Always || !m.at.get(object).IsUnset()) && (r.When == "" || b.holds(r.When)) && !b.holds(r.Unless) {
+			isThere := m.at.get(object).Kind() == tree.Map
+			if (r.Always || isThere) && (r.When == "" || b.holds(r.When)) && !b.holds(r.Unless) {
 				slots = append(slots, b.slot(b.name(m.name)))
 			}
 		}
@@ -65,7 +66,7 @@ func (b builder) name(matched string) string {
 		return matched
 	}
 	for _, s := range slices.Backward(b.at) {
-		if !isGeneric(s.key) {
+		if !isGeneric(s.key) && !s.isIndex {
 			return s.key
 		}
 	}
@@ -99,15 +100,15 @@ func (b builder) holds(condition string) bool {
 
 func (b builder) slot(name string) *Slot {
 	s := newComponent(name, b.at)
-	s.Row, s.PerNode = b.Row, b.DaemonSet
-	if b.Template != "" {
+	s.Row, s.PerNode, s.word = b.Row, b.DaemonSet, b.word
+	if b.Template != "" && s.fits(b.object, "template", b.path(b.Template), tree.Map) {
 		s.addTemplate(b.path(b.Template))
 	}
 	main := cmp.Or(b.fill(b.Container), containerName(name[strings.LastIndex(name, "/")+1:]))
 	paths, inherits, adds, defaults := tree.From(b.Fields), tree.From(b.Inherits), tree.From(b.Adds), tree.From(b.Defaults)
 	for _, p := range places {
 		at, rest := b.locate(paths, p)
-		if at == nil {
+		if at == nil || !s.fits(b.object, p.setting, at.join(rest), p.kind()) {
 			continue
 		}
 		group := p.setting
@@ -123,20 +124,36 @@ func (b builder) slot(name string) *Slot {
 	}
 	for _, text := range b.Containers {
 		if block := b.path(text); !block.get(b.object).IsUnset() {
-			for _, key := range []string{"resources", "image"} {
-				s.addToContainer(containerName(block[len(block)-1].key), place{key, nil, key}, block.join(key), nil)
+			for _, p := range []place{{"resources", nil, "resources"}, {"image", nil, "image"}} {
+				if s.fits(b.object, p.setting, block.join(p.key), p.kind()) {
+					s.addToContainer(containerName(block[len(block)-1].key), p, block.join(p.key), nil)
+				}
 			}
 		}
 	}
-	if b.Container != "" && !slices.Contains(s.containers, main) && b.Template != "" {
+	if b.Container != "" && !slices.Contains(s.containers, main) && s.has("template") {
 		s.containers = append(s.containers, main)
 	}
-	if len(s.containers) == 0 && b.path(b.Template).get(b.object).Get("spec", "containers").IsEmpty() {
+	if len(s.containers) == 0 && b.path(b.Template).get(b.object).Get("spec", "containers").IsEmpty() && b.path(b.Sidecars).get(b.object).IsEmpty() {
 		s.containers, s.standIn = []string{main}, main
 	}
 	b.addWhatTheOperatorAdds(s)
 	s.HasReplicas, s.SelectsByAffinity = s.has("replicas"), s.has("nodeAffinity") && !s.has("nodeSelector") && b.Template == ""
+	s.SelectsByAffinity = s.SelectsByAffinity && s.Misfit("nodeSelector") == ""
 	return s
+}
+
+// fits reports whether a field's place is free, or holds the right kind of value. Anything else means something
+// else to the operator, and is not to be overwritten.
+func (s *Slot) fits(object *tree.Value, setting string, at path, kind tree.Kind) bool {
+	misfit := at.misfit(object, kind)
+	if strings.HasSuffix(setting, "Affinity") {
+		setting = "affinity"
+	}
+	if misfit != "" {
+		s.misfits = s.misfits.With(setting, tree.NewString(misfit))
+	}
+	return misfit == ""
 }
 
 // containerName spells a key as a container's name must be: topicOperator becomes topic-operator.

@@ -2,7 +2,6 @@ package slot
 
 import (
 	"cmp"
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -37,15 +36,12 @@ func discover(object *tree.Value, known []*Slot) (slots []*Slot) {
 		isCovered := func(s *Slot) bool {
 			return slices.ContainsFunc(s.fields, func(f field) bool { return f.inObject.hasPrefix(at) || at.hasPrefix(f.inObject) })
 		}
-		if len(at) > 0 && at[0].key != "status" && isWholePod(object.At(found), at) && !slices.ContainsFunc(known, isCovered) {
+		if len(at) > 0 && at[0].key != "status" && !slices.ContainsFunc(at, step.isPattern) && isWholePod(object.At(found), at) && !slices.ContainsFunc(known, isCovered) {
 			slots, names = append(slots, wholePod(object, at)), append(names, words)
 		}
 	}
 	for i, s := range slots {
-		s.Component = shortestName(i, names)
-		for n := 2; slices.ContainsFunc(slices.Concat(known, slots[:i]), func(other *Slot) bool { return other.Component == s.Component }); n++ {
-			s.Component = fmt.Sprintf("%s-%d", shortestName(i, names), n)
-		}
+		s.Component = unusedName(shortestName(i, names), slices.Concat(known, slots[:i]))
 	}
 	return slots
 }
@@ -59,8 +55,24 @@ func isWholePod(spec *tree.Value, at path) bool {
 		_, known := apitypes.Lookup(reflect.TypeFor[corev1.PodSpec](), key)
 		return !known
 	}
-	isInTemplate := len(at) > 1 && at[len(at)-1].key == "spec" && strings.HasSuffix(strings.ToLower(at[len(at)-2].key), "template")
-	return isInTemplate || !slices.ContainsFunc(spec.Keys(), isForeign)
+	last := at[len(at)-1].key
+	isInTemplate := len(at) > 1 && last == "spec" && strings.HasSuffix(strings.ToLower(at[len(at)-2].key), "template")
+	isCalledPod := len(at) > 1 && last == "spec" || hasWord(last, "pod") || hasWord(last, "template")
+	// An operator's own block may well have these beside its sidecars, and a pod's other fields are rarer there.
+	isOfPod := func(key string) bool {
+		return !slices.Contains([]string{"containers", "initContainers", "volumes", "resources", "imagePullSecrets"}, key)
+	}
+	return isInTemplate || !slices.ContainsFunc(spec.Keys(), isForeign) && (isCalledPod || slices.ContainsFunc(spec.Keys(), isOfPod))
+}
+
+// isPattern reports whether a key holds what a policy looks for in other objects, or changes in them. No pods come of that.
+func (s step) isPattern() bool {
+	return s.field == "" && slices.Contains([]string{"pattern", "anyPattern", "mutate", "patch", "patches", "patchStrategicMerge"}, s.key)
+}
+
+// hasWord looks for a word in a key such as podTemplate.
+func hasWord(key, word string) bool {
+	return slices.Contains(strings.Split(containerName(key), "-"), word)
 }
 
 func wholePod(object *tree.Value, spec path) *Slot {
@@ -87,7 +99,7 @@ func wholePod(object *tree.Value, spec path) *Slot {
 
 // isGeneric reports whether a key says only that pods are described there, and not which.
 func isGeneric(key string) bool {
-	return slices.Contains([]string{"spec", "template", "pod", "podSpec", "podTemplate", "podTemplateSpec", "jobTemplate"}, key)
+	return slices.Contains([]string{"spec", "template", "pod", "podSpec", "podTemplate", "podTemplateSpec", "jobTemplate", "k8s"}, key)
 }
 
 // lastingPath picks each list item on a path by its name, where it has one. It also returns the words that a component there could go by.

@@ -6,11 +6,12 @@ kinds:
     kind: Prometheus.monitoring.coreos.com
     component: prometheus
     at: spec
-    has: [topologySpreadConstraints, imagePullSecrets, podSecurityContext, volumes, sidecars, initContainers, replicas, imagePullPolicy, volumeMounts]
+    has: [topologySpreadConstraints, schedulerName, imagePullSecrets, podSecurityContext, volumes, sidecars, initContainers, replicas, imagePullPolicy, volumeMounts]
     podLabels: podMetadata.labels
     podAnnotations: podMetadata.annotations
-    resources: resources
-    image: image
+    # An entry under containers is merged over the operator's container of that name.
+    resources: containers[name=prometheus].resources | resources
+    image: containers[name=prometheus].image | image
     operatorLabels: {app.kubernetes.io/name: prometheus, app.kubernetes.io/instance: "{name}"}
     unseen: a config-reloader sidecar, and replicas more pods for each further shard
   - <<: *prometheus
@@ -19,11 +20,15 @@ kinds:
   - <<: *prometheus
     kind: Alertmanager.monitoring.coreos.com
     component: alertmanager
+    resources: containers[name=alertmanager].resources | resources
+    image: containers[name=alertmanager].image | image
     operatorLabels: {app.kubernetes.io/name: alertmanager, app.kubernetes.io/instance: "{name}"}
     unseen: a config-reloader sidecar
   - <<: *prometheus
     kind: ThanosRuler.monitoring.coreos.com
     component: thanos-ruler
+    resources: containers[name=thanos-ruler].resources | resources
+    image: containers[name=thanos-ruler].image | image
     operatorLabels: {app.kubernetes.io/name: thanos-ruler, app.kubernetes.io/instance: "{name}"}
     unseen: a config-reloader sidecar
 
@@ -61,6 +66,7 @@ kinds:
     has: [topologySpreadConstraints, volumes, initContainers, replicas, resources, image, imagePullPolicy, env, securityContext, volumeMounts]
     podSecurityContext: podSecurityContext
     podAnnotations: podAnnotations
+    operatorLabels: {app.kubernetes.io/name: "{name}-collector", app.kubernetes.io/component: opentelemetry-collector}
     # The CRD's rules about placement fail without a mode, unless the operator's webhook has filled it in.
     requires: {mode: deployment}
   - <<: *collector
@@ -72,16 +78,18 @@ kinds:
     at: spec.targetAllocator
     when: enabled
     container: ta-container
-    has: [topologySpreadConstraints, replicas, resources, image, env]
+    has: [topologySpreadConstraints, replicas, resources, image, env, securityContext]
     lacks: [priorityClassName]
+    podSecurityContext: podSecurityContext
 
   # CloudNativePG
   - kind: Cluster.postgresql.cnpg.io
     component: instances
     at: spec
     container: postgres
-    has: [topologySpreadConstraints, schedulerName, imagePullSecrets, resources, imagePullPolicy, env]
+    has: [topologySpreadConstraints, schedulerName, imagePullSecrets, resources, imagePullPolicy, env, securityContext]
     lacks: [affinity]
+    podSecurityContext: podSecurityContext
     nodeSelector: affinity.nodeSelector
     tolerations: affinity.tolerations
     nodeAffinity: affinity.nodeAffinity
@@ -89,6 +97,9 @@ kinds:
     podAntiAffinity: affinity.additionalPodAntiAffinity
     replicas: instances
     image: imageName
+    instead:
+      podLabels: inheritedMetadata labels all of the cluster's objects, so set that with an objects patch
+      podAnnotations: inheritedMetadata annotates all of the cluster's objects, so set that with an objects patch
     operatorLabels: {cnpg.io/cluster: "{name}"}
     unseen: an anti-affinity between the instances, which is only preferred unless podAntiAffinityType says otherwise
 
@@ -96,7 +107,7 @@ kinds:
   - kind: postgresql.acid.zalan.do
     component: postgres
     at: spec
-    has: [nodeAffinity, schedulerName, resources, env]
+    has: [nodeAffinity, topologySpreadConstraints, schedulerName, resources, env]
     lacks: [nodeSelector, affinity]
     priorityClassName: podPriorityClassName
     podAnnotations: podAnnotations
@@ -114,6 +125,7 @@ kinds:
     podSecurityContext: podSecurityContext
     securityContext: containerSecurityContext
     replicas: size
+    operatorLabels: {app.kubernetes.io/instance: "{name}", app.kubernetes.io/component: pxc}
     caveats:
       - settings: [affinity]
         text: the operator then ignores antiAffinityTopologyKey, so the pods may share a node unless you add a podAntiAffinity
@@ -123,11 +135,14 @@ kinds:
     at: spec.{}
     each: [haproxy, proxysql]
     when: enabled
+    operatorLabels: {app.kubernetes.io/instance: "{name}", app.kubernetes.io/component: "{}"}
   - kind: PerconaXtraDBCluster.pxc.percona.com
     component: backup/{}
     at: spec.backup.storages.*
     container: xtrabackup
-    has: [runtimeClassName, schedulerName, resources]
+    has: [topologySpreadConstraints, runtimeClassName, schedulerName, podLabels, podAnnotations, resources]
+    podSecurityContext: podSecurityContext
+    securityContext: containerSecurityContext
 
   # RabbitMQ
   - kind: RabbitmqCluster.rabbitmq.com
@@ -136,7 +151,11 @@ kinds:
     always: true
     container: rabbitmq
     pod: override.statefulSet.spec.template.spec
-    has: [topologySpreadConstraints, runtimeClassName, schedulerName, resources, image]
+    has: [topologySpreadConstraints, runtimeClassName, schedulerName]
+    podLabels: override.statefulSet.spec.template.metadata.labels
+    podAnnotations: override.statefulSet.spec.template.metadata.annotations
+    resources: override.statefulSet.spec.template.spec.containers[name=rabbitmq].resources | resources
+    image: override.statefulSet.spec.template.spec.containers[name=rabbitmq].image | image
     tolerations: override.statefulSet.spec.template.spec.tolerations | tolerations
     affinity: override.statefulSet.spec.template.spec.affinity | affinity
     replicas: override.statefulSet.spec.replicas | replicas
@@ -155,19 +174,26 @@ kinds:
     lacks: [nodeSelector]
     podLabels: template.pod.metadata.labels
     podAnnotations: template.pod.metadata.annotations
+    operatorLabels: {strimzi.io/name: "{name}-kafka"}
   - <<: *strimzi
     when: ""
     lacks: [nodeSelector, replicas, resources]
     instead: {replicas: set it on the KafkaNodePool objects, resources: set it on the KafkaNodePool objects}
   - <<: *strimzi
+    at: spec.zookeeper
+    when: ""
+    operatorLabels: {strimzi.io/name: "{name}-zookeeper"}
+  - <<: *strimzi
     at: spec.entityOperator
     when: ""
+    operatorLabels: {strimzi.io/name: "{name}-entity-operator"}
     lacks: [nodeSelector, replicas, resources, image]
     containers: [topicOperator, userOperator]
   - <<: *strimzi
     at: spec.{}
     each: [cruiseControl, kafkaExporter]
     when: ""
+    operatorLabels: {}
     lacks: [nodeSelector, replicas]
   - <<: *strimzi
     kind: KafkaNodePool.kafka.strimzi.io
@@ -175,10 +201,13 @@ kinds:
     at: spec
     when: ""
     container: kafka
+    operatorLabels: {strimzi.io/pool-name: "{name}"}
     lacks: [nodeSelector, image]
     caveats:
       - settings: [tolerations, affinity, topologySpreadConstraints, priorityClassName, schedulerName, imagePullSecrets, podSecurityContext, podLabels, podAnnotations]
-        text: a pool's template.pod replaces all of its Kafka's, so repeat here what the pool needs from there
+        text: a pool's template.pod replaces all of its Kafka's, and so loses what that has
+        unless: template.pod
+        replaces: Kafka.kafka.strimzi.io/spec.kafka.template.pod
 
   # Rook adds a daemon's tolerations to those of placement.all. All else of the daemon's replaces it.
   - &ceph
@@ -255,6 +284,8 @@ kinds:
     daemonSet: true
     lacks: [priorityClassName]
     resources: containers[name=calico-node].resources
+    inherits: {resources: ".spec.componentResources[componentName=Node].resourceRequirements"}
+    operatorLabels: {k8s-app: calico-node}
     defaults:
       tolerations:
         - {key: CriticalAddonsOnly, operator: Exists}
@@ -268,6 +299,8 @@ kinds:
     at: spec.csiNodeDriverDaemonSet.spec.template.spec
     unless: .spec.kubeletVolumePluginPath=None
     resources: containers[name=calico-csi].resources
+    inherits: {}
+    operatorLabels: {k8s-app: csi-node-driver}
   - &typha
     <<: *calico
     component: calico-typha
@@ -276,18 +309,23 @@ kinds:
     daemonSet: false
     has: [topologySpreadConstraints]
     resources: containers[name=calico-typha].resources
-    inherits: {affinity: .spec.typhaAffinity}
+    inherits: &typhaInherits {affinity: .spec.typhaAffinity, resources: ".spec.componentResources[componentName=Typha].resourceRequirements"}
+    operatorLabels: {k8s-app: calico-typha}
     unseen: more pods as the cluster grows, each on a node of its own
   - <<: *typha
     unless: ""
     defaults: {}
-    inherits: {affinity: .spec.typhaAffinity, tolerations: .spec.controlPlaneTolerations}
+    inherits: {<<: *typhaInherits, tolerations: .spec.controlPlaneTolerations}
   - <<: *calico
     component: calico-kube-controllers
     at: spec.calicoKubeControllersDeployment.spec.template.spec
     daemonSet: false
     resources: containers[name=calico-kube-controllers].resources
-    inherits: {tolerations: .spec.controlPlaneTolerations, nodeSelector: .spec.controlPlaneNodeSelector}
+    inherits:
+      tolerations: .spec.controlPlaneTolerations
+      nodeSelector: .spec.controlPlaneNodeSelector
+      resources: .spec.componentResources[componentName=KubeControllers].resourceRequirements
+    operatorLabels: {k8s-app: calico-kube-controllers}
     defaults:
       tolerations:
         - {key: CriticalAddonsOnly, operator: Exists}
@@ -303,7 +341,7 @@ kinds:
     unless: enabled=false
     daemonSet: true
     pod: .spec.daemonsets
-    has: [resources, imagePullPolicy, env]
+    has: [podLabels, podAnnotations, resources, imagePullPolicy, env]
     lacks: [nodeSelector, affinity]
     defaults: {tolerations: [{key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}]}
     instead: {nodeSelector: the operator picks the nodes that have a GPU, affinity: the operator picks the nodes that have a GPU}
@@ -367,10 +405,11 @@ kinds:
     replicas: replicas
 
   # Knative
-  - kind: KnativeServing.operator.knative.dev
+  - &knative
+    kind: KnativeServing.operator.knative.dev
     component: "{}"
     at: spec.workloads[name={}]
-    each: [controller, activator, autoscaler, webhook]
+    each: [controller, activator, autoscaler, autoscaler-hpa, webhook]
     always: true
     has: [topologySpreadConstraints, podLabels, podAnnotations, replicas]
     lacks: [priorityClassName]
@@ -379,6 +418,13 @@ kinds:
     caveats:
       - {settings: [tolerations, affinity], text: "it replaces the Deployment's own, which the operator holds and refit cannot see", warning: true}
     unseen: the requests and affinity of its own Deployments
+  - <<: *knative
+    at: spec.workloads[name=*]
+    each: []
+    always: false
+    container: main
+    lacks: [priorityClassName, resources]
+    instead: {resources: "refit does not know the name of its container, so set them with an objects patch"}
   - kind: Service.serving.knative.dev
     at: spec
     template: template
@@ -453,10 +499,12 @@ kinds:
     replicas: instances
 
   # Flink merges each part's template over the shared one, and lists by position.
-  - kind: FlinkDeployment.flink.apache.org
+  - &flink
+    kind: FlinkDeployment.flink.apache.org
     at: spec.{}
     each: [jobManager, taskManager]
     always: true
+    unless: resource
     container: flink-main-container
     pod: podTemplate.spec
     has: [topologySpreadConstraints, runtimeClassName, schedulerName, imagePullSecrets, replicas, resources]
@@ -471,6 +519,11 @@ kinds:
       priorityClassName: .spec.podTemplate.spec.priorityClassName
       imagePullSecrets: .spec.podTemplate.spec.imagePullSecrets
     unseen: the other containers of the pod templates
+  - <<: *flink
+    unless: ""
+    lacks: [resources]
+    instead: {resources: "it has the older key resource, so set cpu and memory there with an objects patch"}
+    unseen: requests from resource, and the other containers of the pod templates
 
   # Argo Workflows. A template's placement replaces the workflow's.
   - &argo
@@ -479,6 +532,8 @@ kinds:
     when: container
     container: main
     has: [schedulerName]
+    podLabels: metadata.labels
+    podAnnotations: metadata.annotations
     resources: container.resources
     image: container.image
     inherits:
@@ -487,23 +542,26 @@ kinds:
       affinity: .spec.workflowSpec.affinity
       priorityClassName: .spec.workflowSpec.podPriorityClassName
     unseen: an init container and a wait sidecar
-  - &argoScript
-    <<: *argo
-    when: script
-    resources: script.resources
-    image: script.image
-  - &workflow
-    <<: *argo
-    kind: Workflow.argoproj.io
-    at: spec.templates[name=*]
-    inherits: &workflowLevel
-      nodeSelector: .spec.nodeSelector
-      tolerations: .spec.tolerations
-      affinity: .spec.affinity
-      priorityClassName: .spec.podPriorityClassName
-  - &workflowScript {<<: *argoScript, kind: Workflow.argoproj.io, at: "spec.templates[name=*]", inherits: *workflowLevel}
-  - {<<: *workflow, kind: WorkflowTemplate.argoproj.io}
-  - {<<: *workflowScript, kind: WorkflowTemplate.argoproj.io}
+  - &argoScript {<<: *argo, when: script, resources: script.resources, image: script.image}
+  - &argoOther {<<: *argo, when: containerSet | resource | data, lacks: [resources, image], sidecars: containerSet.containers}
+  - &argoReference
+    kind: CronWorkflow.argoproj.io
+    component: workflow
+    at: spec.workflowSpec
+    when: workflowTemplateRef
+    container: main
+    priorityClassName: podPriorityClassName
+    caveats:
+      - {settings: [tolerations], text: they replace any that the WorkflowTemplate has for the whole workflow}
+    unseen: all that the WorkflowTemplate states
+  - <<: [&workflow {kind: Workflow.argoproj.io, at: "spec.templates[name=*]", inherits: {
+      nodeSelector: .spec.nodeSelector, tolerations: .spec.tolerations, affinity: .spec.affinity, priorityClassName: .spec.podPriorityClassName}}, *argo]
+  - <<: [*workflow, *argoScript]
+  - <<: [*workflow, *argoOther]
+  - {<<: *argoReference, kind: Workflow.argoproj.io, at: spec}
+  - {<<: [*workflow, *argo], kind: WorkflowTemplate.argoproj.io}
+  - {<<: [*workflow, *argoScript], kind: WorkflowTemplate.argoproj.io}
+  - {<<: [*workflow, *argoOther], kind: WorkflowTemplate.argoproj.io}
 
   # Whole pod templates whose replicas or names lie elsewhere than refit would look.
   - {kind: JobSet.jobset.x-k8s.io, at: "spec.replicatedJobs[name=*]", template: template.spec.template, replicas: replicas, unseen: the parallelism of each Job}

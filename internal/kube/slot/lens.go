@@ -23,20 +23,28 @@ func (s *Slot) Read(id kube.ID, object *tree.Value) kube.Workload {
 	switch {
 	case object == nil:
 	case s.IsComponent():
-		w.Value = s.readFields(object, s.fields)
+		w.Value = s.asWorkload(s.readFields(object)[len(s.fields)])
 	case s.DefaultContainer != "":
 		w.Value = renameFirstContainer(object, "", s.DefaultContainer)
 	}
 	return w
 }
 
-func (s *Slot) readFields(object *tree.Value, fields []field) *tree.Value {
+// readFields returns what the object has of none of the fields, of the first, of the first two, and so on.
+func (s *Slot) readFields(object *tree.Value) []*tree.Value {
 	workload := tree.NewMap().Set(tree.Keys("spec", "selector"), s.selector.get(object))
-	for _, f := range fields {
+	stages := append(make([]*tree.Value, 0, len(s.fields)+1), workload)
+	for _, f := range s.fields {
 		if value := s.readField(object, f); !value.IsUnset() {
 			workload = f.inWorkload.set(workload, value)
 		}
+		stages = append(stages, workload)
 	}
+	return stages
+}
+
+// asWorkload adds the containers that the operator runs, and that have no settings.
+func (s *Slot) asWorkload(workload *tree.Value) *tree.Value {
 	for _, name := range s.containers {
 		if containerPath(name).get(workload) == nil {
 			workload = containerPath(name).set(workload, tree.NewStringMap("name", name))
@@ -113,16 +121,25 @@ func (s *Slot) Write(object *tree.Value, w kube.Workload) *tree.Value {
 		}
 		return w.Value
 	}
-	if tree.Equal(w.Value, s.readFields(object, s.fields)) {
+	stages := s.readFields(object)
+	if tree.Equal(w.Value, s.asWorkload(stages[len(s.fields)])) {
 		return object
+	}
+	var previous *tree.Value
+	for i, stage := range stages {
+		if stage == previous {
+			stages[i] = stages[i-1]
+		} else {
+			stages[i], previous = s.asWorkload(stage), stage
+		}
 	}
 	wanted, rest := make([]*tree.Value, len(s.fields)), w.Value
 	for i, f := range slices.Backward(s.fields) {
-		wanted[i], rest = f.inWorkload.get(rest), restored(rest, f.inWorkload, s.readFields(object, s.fields[:i]))
+		wanted[i], rest = f.inWorkload.get(rest), restored(rest, f.inWorkload, stages[i])
 	}
 	edited := object
 	for i, f := range s.fields {
-		if !tree.Equal(wanted[i], f.inWorkload.get(s.readFields(object, s.fields[:i+1]))) {
+		if !tree.Equal(wanted[i], f.inWorkload.get(stages[i+1])) {
 			edited = s.writeField(edited, f, s.withoutUnusedContainers(f, wanted[i], object))
 		}
 	}

@@ -1,6 +1,8 @@
 package slot
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -44,6 +46,8 @@ func (p path) String() string {
 	var text strings.Builder
 	for _, s := range p {
 		switch {
+		case s.isIndex:
+			fmt.Fprintf(&text, "[%d]", s.index)
 		case s.field != "":
 			text.WriteString("[" + s.field + "=" + s.key + "]")
 		case strings.Contains(s.key, "."):
@@ -124,20 +128,46 @@ func (p path) expand(root *tree.Value) (matches []match) {
 	if i < 0 {
 		return []match{{at: p}}
 	}
-	parent := root.At(p[:i].resolve(root))
-	names := parent.Keys()
-	for _, item := range parent.Items() {
-		names = append(names, item.Get(p[i].field).Text())
-	}
-	for _, name := range names {
-		if name == "" || name == wildcard {
-			continue
-		}
-		named := slices.Clone(p)
-		named[i].key = name
-		for _, m := range named.expand(root) {
-			matches = append(matches, match{m.at, strings.TrimSuffix(name+"/"+m.name, "/")})
+	for _, child := range p[:i].children(root.At(p[:i].resolve(root)), p[i].field) {
+		for _, m := range slices.Concat(child.at, p[i+1:]).expand(root) {
+			matches = append(matches, match{m.at, strings.TrimSuffix(child.name+"/"+m.name, "/")})
 		}
 	}
 	return matches
+}
+
+// children returns the keys or items of the value at p. With a field, it returns the items which that names.
+func (p path) children(value *tree.Value, field string) (matches []match) {
+	for _, key := range value.Keys() {
+		if field == "" {
+			matches = append(matches, match{append(slices.Clip(p), step{key: key}), key})
+		}
+	}
+	for i, item := range value.Items() {
+		namedBy := cmp.Or(field, nameField(item))
+		if name := item.Get(namedBy).Text(); name != "" && value.Find(namedBy, name) == i {
+			matches = append(matches, match{p.item(namedBy, name), name})
+		} else if field == "" && len(p) > 0 {
+			matches = append(matches, match{append(slices.Clip(p), step{index: i, isIndex: true}), fmt.Sprintf("%s-%d", p[len(p)-1].key, i+1)})
+		}
+	}
+	return slices.DeleteFunc(matches, func(m match) bool { return m.name == "" || m.name == wildcard })
+}
+
+// misfit says what is in the way of a value of some kind at p, or returns "".
+func (p path) misfit(root *tree.Value, kind tree.Kind) string {
+	for i, s := range p {
+		wanted := kind
+		if rest := p[i+1:]; len(rest) > 0 && (rest[0].isIndex || rest[0].field != "") {
+			wanted = tree.List
+		} else if len(rest) > 0 {
+			wanted = tree.Map
+		}
+		if root = root.At(tree.Path{s.resolve(root)}); root.IsUnset() {
+			break
+		} else if root.Kind() != wanted {
+			return fmt.Sprintf("%s is %s, where refit expects %s", p[:i+1], root.Kind(), wanted)
+		}
+	}
+	return ""
 }

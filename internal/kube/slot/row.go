@@ -2,6 +2,7 @@ package slot
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -95,8 +96,18 @@ type Defaults struct {
 type Caveat struct {
 	Settings []string `json:"settings"`
 	Text     string   `json:"text"`
+	// Unless is a condition under which it does not apply.
+	Unless string `json:"unless,omitempty"`
+	// Replaces is KIND/PATH. The caveat is a warning if an object of that kind in the namespace has the path.
+	Replaces string `json:"replaces,omitempty"`
 	// Warning is set if something of the operator's is lost.
 	Warning bool `json:"warning,omitempty"`
+}
+
+// Replaced splits [Caveat.Replaces].
+func (c Caveat) Replaced() (kind string, at tree.Path) {
+	kind, text, _ := strings.Cut(c.Replaces, "/")
+	return kind, parsePath(text).resolve(nil)
 }
 
 // place is where a workload has one of the [Fields]: in itself, its pod's spec or its container.
@@ -104,6 +115,19 @@ type place struct {
 	setting string
 	within  path
 	key     string
+}
+
+// kind is what a value at the place must be.
+func (p place) kind() tree.Kind {
+	switch p.key {
+	case "containers", "initContainers", "tolerations", "topologySpreadConstraints", "imagePullSecrets", "volumes", "env", "volumeMounts":
+		return tree.List
+	case "priorityClassName", "runtimeClassName", "schedulerName", "image", "imagePullPolicy":
+		return tree.String
+	case "replicas":
+		return tree.Number
+	}
+	return tree.Map
 }
 
 // places has the fields that hold others first. A nil within is the container.
@@ -160,16 +184,54 @@ func (r *Row) Check() *Fault {
 			}
 		}
 	}
-	for _, key := range append([]string{"at", "template", "pod", "when", "unless"}, FieldNames()...) {
-		text := row.Get(key).Text()
-		if strings.Count(text, "[") != strings.Count(text, "]") || strings.Contains(text, "..") || text != "" && len(parsePath(text)) == 0 {
-			return &Fault{tree.Keys(key), fmt.Sprintf("%q is not a path", text), "write it as spec.server.resources, or spec.pools[name=*] for a list"}
-		}
-		if index := strings.TrimLeft(text[strings.Index(text, "[")+1:], "0123456789"); strings.HasPrefix(index, "]") {
-			return &Fault{tree.Keys(key), "a position in a list would not last", "pick the item by a field, as in [name=main], or [name=*] for each"}
+	return r.checkPaths(row)
+}
+
+func (r *Row) checkPaths(row *tree.Value) (fault *Fault) {
+	check := func(key tree.Path, text string) {
+		for _, word := range r.words() {
+			if problem, hint := faultInPath(strings.ReplaceAll(text, "{}", word), key[0].Key == "at"); problem != "" && fault == nil {
+				fault = &Fault{key, problem, hint}
+			}
 		}
 	}
-	return nil
+	for _, f := range row.Fields() {
+		if slices.Contains([]string{"at", "template", "pod", "when", "unless"}, f.Key) || slices.Contains(FieldNames(), f.Key) {
+			check(tree.Keys(f.Key), f.Value.Text())
+		}
+	}
+	for _, group := range []string{"inherits", "adds"} {
+		for _, f := range row.Get(group).Fields() {
+			check(tree.Keys(group, f.Key), f.Value.Text())
+		}
+	}
+	for i, text := range r.Containers {
+		check(tree.Keys("containers").Index(i), text)
+	}
+	for _, text := range row.Get("requires").Keys() {
+		check(tree.Keys("requires", text), text)
+	}
+	return fault
+}
+
+var positionInList = regexp.MustCompile(`\[\d*\]`)
+
+// faultInPath returns what is wrong with a path or its alternatives. Only that of a component's block may have a wildcard.
+func faultInPath(text string, isOfBlock bool) (problem, hint string) {
+	for alternative := range strings.SplitSeq(text, "|") {
+		p := parsePath(strings.TrimSpace(alternative))
+		switch {
+		case len(p) == 0 || strings.Count(alternative, "[") != strings.Count(alternative, "]") || strings.Contains(alternative, ".."):
+			return fmt.Sprintf("%q is not a path", text), "write it as spec.server.resources, or spec.pools[name=*] for a list"
+		case positionInList.MatchString(alternative):
+			return "a position in a list would not last", "pick the item by a field, as in [name=main], or [name=*] for each"
+		case isOfBlock && alternative != text:
+			return "at takes one path", "write a row for each"
+		case !isOfBlock && slices.ContainsFunc(p, func(s step) bool { return s.key == wildcard }):
+			return "only at can have a *", "name one key or item, as in containers[name=main]"
+		}
+	}
+	return "", ""
 }
 
 // isOfOwnTemplate reports whether the row is about an object that is itself a workload.

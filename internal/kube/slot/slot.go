@@ -4,7 +4,10 @@
 package slot
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"refit/internal/kube"
 	"refit/internal/kube/crdschema"
@@ -21,6 +24,10 @@ type Slot struct {
 	Row *Row
 
 	at path
+	// word stands in for {} in Row.
+	word string
+	// misfits says, for each field that is left out, what the object has in its place.
+	misfits *tree.Value
 	// fields has those that hold others, such as a whole template, first.
 	fields []field
 	// containers are those that the operator runs whether or not the object lists them.
@@ -74,7 +81,8 @@ func (t Table) Of(object *tree.Value, schema func() crdschema.Schema) []*Slot {
 	}
 	for _, row := range rows {
 		for _, s := range row.components(object) {
-			if !slices.ContainsFunc(slots, func(other *Slot) bool { return other.Component == s.Component }) {
+			if !slices.ContainsFunc(slots, func(other *Slot) bool { return other.overrides(s) }) {
+				s.Component = unusedName(s.Component, slots)
 				slots = append(slots, s)
 			}
 		}
@@ -89,6 +97,38 @@ func (t Table) Of(object *tree.Value, schema func() crdschema.Schema) []*Slot {
 }
 
 var noRow = &Row{}
+
+// overrides reports whether a later row's slot is the same component as s. Two blocks that just happen to have one name are not.
+func (s *Slot) overrides(later *Slot) bool {
+	isMeant := s.Row.Component != "" && (later.Row.Component != "" || !strings.Contains(later.Row.At, wildcard))
+	isSameBlock := slices.Equal(s.at, later.at) && (s.Component == later.Component || s.Row.Component+later.Row.Component == "")
+	return isSameBlock || isMeant && s.Component == later.Component
+}
+
+func unusedName(name string, taken []*Slot) string {
+	unused := name
+	for n := 2; slices.ContainsFunc(taken, func(other *Slot) bool { return other.Component == unused }); n++ {
+		unused = fmt.Sprintf("%s-%d", name, n)
+	}
+	return unused
+}
+
+// IsAmong reports whether s is still one of the slots that its object has after a patch.
+func (s *Slot) IsAmong(slots []*Slot) bool {
+	return !s.IsComponent() || slices.ContainsFunc(slots, func(other *Slot) bool {
+		return slices.Equal(s.at, other.at) && (s.Component == other.Component || s.Row.Component == "" && other.Row.Component == "")
+	})
+}
+
+// Misfit says what the object has in the place of a setting, if that is why the component lacks it.
+func (s *Slot) Misfit(setting string) string {
+	return cmp.Or(s.misfits.Get(setting), s.misfits.Get("template")).Text()
+}
+
+// Holds reports whether a condition in the slot's row holds for its object.
+func (s *Slot) Holds(condition string, object *tree.Value) bool {
+	return builder{Row: s.Row, object: object, at: s.at, word: s.word}.holds(condition)
+}
 
 // IsComponent reports whether the slot is a part of its object, and not the object itself.
 func (s *Slot) IsComponent() bool { return s.Component != "" }

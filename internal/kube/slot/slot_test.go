@@ -124,7 +124,7 @@ func TestSuggestedRows(t *testing.T) {
 	for spec, want := range map[string]string{
 		"{image: app:1, replicas: 2, nodeSelector: {a: b}}":                   "[{kind: Farm.example.com, at: spec, replicas: replicas, image: image}]",
 		"{pools: [{name: a, size: 2, resources: {limits: {memory: 1Gi}}}]}":   `[{kind: Farm.example.com, at: "spec.pools[name=*]", replicas: size, resources: resources}]`,
-		"{web: {podTemplate: {spec: {containers: [{name: main}]}}}}":          "[{kind: Farm.example.com, at: spec.web, template: podTemplate}]",
+		"{web: {podTemplate: {spec: {containers: [{name: main}]}}}}":          "[{kind: Farm.example.com, at: spec.web, template: podTemplate, container: main}]",
 		"{nodeSelector: {a: b}, addresses: [10.0.0.0/24]}":                    "[]",
 		"{claim: {resources: {requests: {storage: 1Gi}}}, resources: [pods]}": "[]",
 	} {

@@ -19,31 +19,42 @@ const mostSuggestedDepth = 8
 // Suggest returns a row for each block of an object that seems to hold a pod's settings, and that
 // no slot covers. The schema, which may be empty, shows the fields that the object leaves out.
 func Suggest(object *tree.Value, schema crdschema.Schema, known []*Slot) (rows []*Row) {
-	var visit func(b block)
-	visit = func(b block) {
-		isCovered := func(s *Slot) bool {
-			return !s.IsComponent() && b.at.hasPrefix(templatePath) || s.IsComponent() && len(b.at.expand(object)) > 0 && b.at.expand(object)[0].at.hasPrefix(s.at)
-		}
+	var visit func(b, parent block)
+	visit = func(b, parent block) {
+		isCovered := func(s *Slot) bool { return b.found.HasPrefix(s.extent().resolve(object)) }
 		if len(b.at) > mostSuggestedDepth || slices.ContainsFunc(known, isCovered) {
 			return
 		}
-		if row := b.row(); row != nil && !slices.ContainsFunc(rows, func(r *Row) bool { return r.At == row.At }) {
+		if row := b.row(parent); row != nil && !slices.ContainsFunc(rows, func(r *Row) bool { return r.At == row.At }) {
 			row.Kind, rows = kube.IDOf(object).GroupKind(), append(rows, row)
 			if row.Template != "" {
 				return
 			}
 		}
 		for _, part := range b.parts() {
-			visit(part)
+			visit(part, b)
 		}
 	}
-	visit(block{parsePath("spec"), object.Get("spec"), schema.Property("spec")})
+	visit(block{parsePath("spec"), tree.Keys("spec"), object.Get("spec"), schema.Property("spec")}, block{})
 	return rows
+}
+
+// extent returns the part of the object that a slot accounts for.
+func (s *Slot) extent() path {
+	if !s.IsComponent() {
+		return templatePath
+	}
+	if i := slices.IndexFunc(s.fields, func(f field) bool { return f.setting == "template" }); i >= 0 && s.Row == noRow {
+		return s.fields[i].inObject
+	}
+	return s.at
 }
 
 // block is a map in an object, with its schema.
 type block struct {
+	// at is found as a row would have it, with a wildcard for each list.
 	at     path
+	found  tree.Path
 	value  *tree.Value
 	schema crdschema.Schema
 }
@@ -52,15 +63,15 @@ type block struct {
 func (b block) parts() (parts []block) {
 	for _, f := range b.value.Fields() {
 		at, schema := append(slices.Clip(b.at), step{key: f.Key}), b.schema.Property(f.Key)
-		if slices.Contains(FieldNames(), f.Key) || f.Key == "containers" {
+		if slices.Contains(FieldNames(), f.Key) || f.Key == "containers" || at[len(at)-1].isPattern() {
 			continue
 		}
 		if f.Value.Kind() == tree.Map {
-			parts = append(parts, block{at, f.Value, schema})
+			parts = append(parts, block{at, b.found.Key(f.Key), f.Value, schema})
 		}
-		for _, item := range f.Value.Items() {
-			if field := nameField(item); field != "" {
-				parts = append(parts, block{at.item(field, wildcard), item, schema.Item()})
+		for i, item := range f.Value.Items() {
+			if item.Kind() == tree.Map {
+				parts = append(parts, block{at.item(nameField(item), wildcard), b.found.Key(f.Key).Index(i), item, schema.Item()})
 			}
 		}
 	}
@@ -83,15 +94,28 @@ func (b block) hasResources() bool {
 	return b.value.Get("resources").IsEmpty() && b.has("tolerations", tree.List) && b.schema.Property("resources").Declares("limits", tree.Map)
 }
 
-func (b block) row() *Row {
-	if first := b.value.Get("spec", "containers").Item(0); first.Get("name") != nil && len(b.at) > 1 {
-		return &Row{At: b.at[:len(b.at)-1].String(), Template: b.at[len(b.at)-1:].String()}
-	}
-	row := &Row{At: b.at.String()}
-	for _, key := range []string{"replicas", "replicaCount", "instances", "size"} {
-		if row.Replicas == "" && b.has(key, tree.Number) {
-			row.Replicas = key
+// replicasKey returns the key that seems to count the block's pods, or "".
+func (b block) replicasKey() string {
+	for _, key := range []string{"replicas", "replicaCount", "instances", "size", "count", "servers"} {
+		if b.has(key, tree.Number) {
+			return key
 		}
+	}
+	return ""
+}
+
+func (b block) row(parent block) *Row {
+	last := b.at[len(b.at)-1]
+	if first := b.value.Get("spec", "containers").Item(0); first.Get("name") != nil && len(b.at) > 1 && last.key != wildcard {
+		row := &Row{At: parent.at.String(), Template: path{last}.String(), Fields: Fields{Replicas: parent.replicasKey()}}
+		if first.Get("image") == nil {
+			row.Container = first.Get("name").Text() // the operator's own
+		}
+		return row
+	}
+	row := &Row{At: b.at.String(), Fields: Fields{Replicas: b.replicasKey()}}
+	if b.value.Get("containers").Item(0).Get("image").Text() != "" {
+		row.Sidecars = "containers"
 	}
 	if b.hasResources() {
 		row.Resources = "resources"
@@ -101,8 +125,8 @@ func (b block) row() *Row {
 	}
 	hasAffinity := slices.ContainsFunc(b.value.Get("affinity").Keys(), func(key string) bool { return strings.HasSuffix(key, "Affinity") })
 	// A selector alone may well pick nodes for something other than pods.
-	hasSelector := b.value.Get("nodeSelector").Kind() == tree.Map && row.Replicas+row.Image != ""
-	if !b.has("tolerations", tree.List) && !hasAffinity && !hasSelector && row.Resources == "" {
+	hasSelector := b.value.Get("nodeSelector").Kind() == tree.Map && (row.Replicas+row.Image != "" || hasWord(last.key, "pod"))
+	if !b.has("tolerations", tree.List) && !hasAffinity && !hasSelector && row.Resources+row.Sidecars == "" {
 		return nil
 	}
 	for i, kind := range []tree.Kind{tree.Map, tree.List, tree.Map, tree.String} {

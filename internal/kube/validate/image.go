@@ -27,6 +27,7 @@ func (p *pod) checkImage(image *field) {
 	reference := strings.TrimSpace(image.Text())
 	switch {
 	case reference == "" && p.isPartial(), image.Text() == "":
+	case p.workload.ID.Component != "" && strings.Contains(reference, "{{"): // its operator fills that in, as Argo Workflows does
 	case reference != image.Text():
 		p.refuseAsPod(image, image.described()+" has space around it", "remove the space")
 	default:

@@ -58,7 +58,7 @@ spec: {}
 apiVersion: kafka.strimzi.io/v1beta2
 kind: Kafka
 metadata: {name: sample}
-spec: {kafka: {replicas: 3}, entityOperator: {userOperator: {}}, kafkaExporter: {}}
+spec: {kafka: {replicas: 3}, zookeeper: {replicas: 3}, entityOperator: {userOperator: {}}, kafkaExporter: {}}
 ---
 apiVersion: kafka.strimzi.io/v1
 kind: KafkaNodePool
@@ -143,7 +143,7 @@ spec: {templates: [{name: sum, script: {image: example.com/python:3}}]}
 apiVersion: argoproj.io/v1alpha1
 kind: WorkflowTemplate
 metadata: {name: sample}
-spec: {templates: [{name: fetch, container: {image: example.com/app:1}}]}
+spec: {templates: [{name: fetch, container: {image: example.com/app:1}}, {name: set, containerSet: {containers: [{name: a, image: example.com/app:1}]}}]}
 ---
 apiVersion: jobset.x-k8s.io/v1alpha2
 kind: JobSet
