@@ -5,6 +5,7 @@ project_name: refit
 before:
   hooks:
     - sh -c 'mkdir -p completions && for shell in bash zsh fish powershell; do go run ./cmd/refit completion $shell >completions/refit.$shell; done'
+    - go run ./internal/notices THIRD-PARTY-NOTICES linux darwin windows
 
 builds:
   - main: ./cmd/refit
@@ -18,7 +19,7 @@ archives:
   - formats: [tar.gz]
     format_overrides:
       - {goos: windows, formats: [zip]}
-    files: [LICENSE, README.md, completions/*, contrib/**/*, docs/*]
+    files: [LICENSE, THIRD-PARTY-NOTICES, README.md, completions/*, contrib/**/*, docs/*]
 
 nfpms:
   - formats: [deb]
@@ -28,6 +29,8 @@ nfpms:
     section: admin
     contents:
       - {src: LICENSE, dst: /usr/share/doc/refit/copyright}
+      - {src: THIRD-PARTY-NOTICES, dst: /usr/share/doc/refit/THIRD-PARTY-NOTICES}
+      - {src: contrib, dst: /usr/share/refit/contrib, type: tree}
       - {src: docs/*, dst: /usr/share/doc/refit/}
       - {src: completions/refit.bash, dst: /usr/share/bash-completion/completions/refit}
       - {src: completions/refit.zsh, dst: /usr/share/zsh/vendor-completions/_refit}

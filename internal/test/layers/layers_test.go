@@ -17,7 +17,7 @@ import (
 // layers runs from top to bottom. A package may import from its own entry and from the rows
 // below, but not from another entry of its row. It belongs to the most specific entry that fits.
 var layers = [][]string{
-	{"internal/test/..."},
+	{"internal/test/...", "internal/notices"},
 	{"cmd/..."},
 	{"ui/..."},
 	{"overlay"},
