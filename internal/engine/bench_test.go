@@ -38,6 +38,17 @@ func BenchmarkRenderArgoCD(b *testing.B) {
 
 func BenchmarkRender1000Deployments(b *testing.B) { benchmarkRender(b, controllers(b, 1000, ""), "*") }
 
+func BenchmarkRender1000CustomResources(b *testing.B) {
+	var text strings.Builder
+	for i := range 1000 {
+		fmt.Fprintf(&text, "---\napiVersion: ceph.rook.io/v1\nkind: CephCluster\nmetadata:\n  name: store-%d\nspec:\n  mon: {count: 3}\n", i)
+	}
+	b.ReportAllocs()
+	for b.Loop() {
+		render(b, parseRelease(b, text.String()), parseOverlay(b, `workloads: [{name: "*", kind: "*", `+infraRule+"}]")).Pieces()
+	}
+}
+
 func BenchmarkUpgrade1000Deployments(b *testing.B) {
 	overlay, text := parseOverlay(b, `workloads: [{name: "*", `+infraRule+"}]"), controllers(b, 1000, "-api")
 	saved := upgrade.NewLock(parseRelease(b, controllers(b, 1000, "")), overlay).Text()

@@ -41,9 +41,12 @@ func checkSharedFields(_ *Context, w *Workload) (found []finding.Finding) {
 		var field tree.Path
 		var others []string
 		for _, other := range w.Object.Workloads {
+			if own == nil || other.IsOff || isReached(other) {
+				continue
+			}
 			for _, shared := range w.Source.Slot.SharedWith(other.Source.Slot, w.Object.Unmoved) {
 				isChanged := !tree.Equal(w.Object.Vendor.At(shared.InObject), w.Object.Unmoved.At(shared.InObject))
-				if own != nil && shared.InWorkload.HasPrefix(own) && isChanged && !isReached(other) {
+				if shared.InWorkload.HasPrefix(own) && isChanged {
 					field, others = shared.InObject, append(others, other.Source.ID.Component)
 				}
 			}

@@ -53,11 +53,12 @@ func matchComponents(old, current []rename.Fingerprint) (all rename.Result) {
 	if len(oldObjects) == 1 && len(newObjects) == 1 && len(successors) == 0 {
 		successors[oldObjects[0].ID] = rename.Rename{To: newObjects[0].ID, Evidence: []string{"the only one of its kind"}}
 	}
+	oldParts, newParts := byObject(old), byObject(current)
 	for _, object := range oldObjects {
 		successor := cmp.Or(successors[object.ID].To, object.ID)
-		within := rename.Match(componentsOf(old, object.ID), componentsOf(current, successor))
-		for _, f := range componentsOf(old, object.ID) {
-			if to := inObject(f.ID, successor); successor != object.ID && slices.ContainsFunc(current, func(c rename.Fingerprint) bool { return c.ID == to }) {
+		within := rename.Match(oldParts[object.ID], newParts[successor])
+		for _, f := range oldParts[object.ID] {
+			if to := inObject(f.ID, successor); successor != object.ID && slices.ContainsFunc(newParts[successor], func(c rename.Fingerprint) bool { return c.ID == f.ID }) {
 				all.Renames = append(all.Renames, rename.Rename{From: inObject(f.ID, object.ID), To: to, Evidence: successors[object.ID].Evidence})
 			}
 		}
@@ -87,13 +88,14 @@ func asObjects(components []rename.Fingerprint) (objects []rename.Fingerprint) {
 	return objects
 }
 
-// componentsOf returns an object's components under just their own names, which [inObject] undoes.
-func componentsOf(all []rename.Fingerprint, object kube.ID) (found []rename.Fingerprint) {
+
+// byObject returns each object's components under just their own names, which [inObject] undoes.
+func byObject(all []rename.Fingerprint) map[kube.ID][]rename.Fingerprint {
+	found := map[kube.ID][]rename.Fingerprint{}
 	for _, f := range all {
-		if f.ID.Object() == object {
-			f.ID = kube.ID{Name: f.ID.Component}
-			found = append(found, f)
-		}
+		object := f.ID.Object()
+		f.ID = kube.ID{Name: f.ID.Component}
+		found[object] = append(found[object], f)
 	}
 	return found
 }

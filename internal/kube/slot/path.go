@@ -100,7 +100,12 @@ func (p path) get(root *tree.Value) *tree.Value {
 	if p == nil {
 		return nil
 	}
-	return root.At(p.resolve(root))
+	for _, s := range p {
+		if root = root.At(tree.Path{s.resolve(root)}); root == nil {
+			break
+		}
+	}
+	return root
 }
 
 // set returns root with value at p, and makes the items that p names. A nil value leaves the parents.
