@@ -130,7 +130,7 @@ func checkUnreachedComponents(c *Context, _ *Release) []finding.Finding {
 	for _, w := range c.Release.Components() {
 		hasRules := func(other *release.Workload) bool { return len(c.Matches.RulesOf(other)) > 0 }
 		rule := firstGlobFor(c, w.Object, func(rule *rules.Rule) bool {
-			return (!rule.AsksForComponents() || rule.NamesOnlyBuiltinKinds()) && !(rule.NoDaemonSets && w.IsDaemonSet())
+			return (!rule.AsksForComponents() || rule.NamesOnlyBuiltinKinds()) && (!rule.NoDaemonSets || !w.IsDaemonSet())
 		})
 		if rule != nil && !slices.ContainsFunc(w.Object.Components(), hasRules) && !isDroppedByRule(c, w.Object) && !slices.Contains(passed, w.Object.ID) {
 			passed, by = append(passed, w.Object.ID), cmp.Or(by, rule)

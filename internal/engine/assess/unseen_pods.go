@@ -99,7 +99,11 @@ func checkOperatorPods(c *Context, _ *Release) (found []finding.Finding) {
 func keptElsewhere(c *Context, w *release.Workload) (slot.Elsewhere, *release.Object) {
 	for _, elsewhere := range slot.KeptElsewhere() {
 		if w.ID.Name == elsewhere.Workload {
-			return elsewhere, c.Release.Find(kube.ID{Kind: "ConfigMap", Namespace: w.ID.Namespace, Name: elsewhere.ConfigMap})
+			config := c.Release.Find(kube.ID{Kind: "ConfigMap", Namespace: w.ID.Namespace, Name: elsewhere.ConfigMap})
+			isSign := func(key string) bool { return strings.Contains(key, elsewhere.Sign) }
+			if config != nil && (elsewhere.Sign == "" || slices.ContainsFunc(config.Parse().Get("data").Keys(), isSign)) {
+				return elsewhere, config
+			}
 		}
 	}
 	return slot.Elsewhere{}, nil

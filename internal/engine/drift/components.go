@@ -88,7 +88,6 @@ func asObjects(components []rename.Fingerprint) (objects []rename.Fingerprint) {
 	return objects
 }
 
-
 // byObject returns each object's components under just their own names, which [inObject] undoes.
 func byObject(all []rename.Fingerprint) map[kube.ID][]rename.Fingerprint {
 	found := map[kube.ID][]rename.Fingerprint{}

@@ -122,15 +122,7 @@ func (b builder) slot(name string) *Slot {
 			s.addToContainer(main, p, at, other)
 		}
 	}
-	for _, text := range b.Containers {
-		if block := b.path(text); !block.get(b.object).IsUnset() {
-			for _, p := range []place{{"resources", nil, "resources"}, {"image", nil, "image"}} {
-				if s.fits(b.object, p.setting, block.join(p.key), p.kind()) {
-					s.addToContainer(containerName(block[len(block)-1].key), p, block.join(p.key), nil)
-				}
-			}
-		}
-	}
+	b.addContainerBlocks(s)
 	if b.Container != "" && !slices.Contains(s.containers, main) && s.has("template") {
 		s.containers = append(s.containers, main)
 	}
@@ -141,6 +133,18 @@ func (b builder) slot(name string) *Slot {
 	s.HasReplicas, s.SelectsByAffinity = s.has("replicas"), s.has("nodeAffinity") && !s.has("nodeSelector") && b.Template == ""
 	s.SelectsByAffinity = s.SelectsByAffinity && s.Misfit("nodeSelector") == ""
 	return s
+}
+
+func (b builder) addContainerBlocks(s *Slot) {
+	for _, text := range b.Containers {
+		if block := b.path(text); !block.get(b.object).IsUnset() {
+			for _, p := range []place{{"resources", nil, "resources"}, {"image", nil, "image"}} {
+				if s.fits(b.object, p.setting, block.join(p.key), p.kind()) {
+					s.addToContainer(containerName(block[len(block)-1].key), p, block.join(p.key), nil)
+				}
+			}
+		}
+	}
 }
 
 // fits reports whether a field's place is free, or holds the right kind of value. Anything else means something

@@ -571,7 +571,7 @@ kinds:
 # Operators that make pods of their own, and take those pods' settings from a ConfigMap.
 elsewhere:
   - {operator: Longhorn, workload: longhorn-manager, configMap: longhorn-default-setting, keys: [taint-toleration, system-managed-components-node-selector, priority-class]}
-  - {operator: Rook, workload: rook-ceph-operator, configMap: rook-ceph-operator-config, keys: [CSI_PLUGIN_TOLERATIONS, CSI_PROVISIONER_TOLERATIONS]}
+  - {operator: Rook, workload: rook-ceph-operator, configMap: rook-ceph-operator-config, keys: [CSI_PLUGIN_TOLERATIONS, CSI_PROVISIONER_TOLERATIONS], sign: CSI_}
   - {operator: Argo Workflows, workload: workflow-controller, configMap: workflow-controller-configmap, keys: [workflowDefaults]}
   - {operator: Tekton, workload: tekton-pipelines-controller, configMap: config-defaults, keys: [default-pod-template]}
   - {operator: local-path-provisioner, workload: local-path-provisioner, configMap: local-path-config, keys: [helperPod.yaml]}

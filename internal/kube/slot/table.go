@@ -20,6 +20,8 @@ type Elsewhere struct {
 	// Workload is the one that reads it.
 	Workload string   `json:"workload"`
 	Keys     []string `json:"keys"`
+	// Sign, if set, is in some key of the ConfigMap in just those versions that read Keys.
+	Sign string `json:"sign,omitempty"`
 }
 
 //go:embed kinds.yaml

@@ -134,3 +134,10 @@ func TestKindsOfOneNameInTwoGroups(t *testing.T) {
 	c.Run("capture", "a.yaml", "b.yaml", "--strict").WantStatus(0).WantStdout("kind: Farm.west.example.com")
 	c.Run("compare", "a.yaml", "c.yaml").WantStdout("Farm.west.example.com/shop/f")
 }
+
+func TestKeysAreNamedOnlyForVersionsThatReadThem(t *testing.T) {
+	for key, count := range map[string]int{"ROOK_CSI_ENABLE_RBD": 1, "ROOK_LOG_LEVEL": 0} {
+		config := "{apiVersion: v1, kind: ConfigMap, metadata: {name: rook-ceph-operator-config, namespace: shop}, data: {" + key + ": a}}\n"
+		With(t, Release(Workload{Name: "rook-ceph-operator"}.YAML(), config), everyComponent).Findings("check").WantCount(count, Finding{Code: "operator-pods"})
+	}
+}
