@@ -11,44 +11,59 @@ import (
 	"github.com/spf13/cobra"
 
 	"refit/internal/app"
+	"refit/internal/app/installed"
 	"refit/internal/app/report"
 	"refit/internal/app/workspace"
 	"refit/internal/config/rules"
+	"refit/internal/kube/release"
 	"refit/internal/text/textfmt"
 )
 
 type captureFlags struct {
 	output        *string
 	strict, force bool
+	cluster       workspace.Options
+	namespace     string
 }
 
 func newCaptureCommand() *cobra.Command {
 	var flags captureFlags
 	cmd := &cobra.Command{
-		Use:   "capture VENDOR EDITED",
-		Short: "Turn an edited copy of a release into an overlay",
+		Use:   "capture VENDOR (EDITED | --cluster)",
+		Short: "Turn an edited copy of a release, or the hand edits in a cluster, into an overlay",
 		Long: `Print the overlay that turns VENDOR into EDITED: settings where they exist,
 patches for the rest, and add for the objects that only EDITED has. Each side
 is a file, a folder, a URL, or - for stdin.
 
 Formatting, order and what tools leave behind are no difference. The overlay is
 rendered and compared with EDITED, and whatever it does not give is listed on
-stderr and in a comment at its top.`,
-		Example: "  refit capture driver-v1.yaml our-fork.yaml -o refit.yaml\n  kustomize build overlays/prod | refit capture driver-v1.yaml -",
-		Args:    checkCaptureArgs,
+stderr and in a comment at its top.
+
+With --cluster, or if EDITED is what kubectl get -o yaml printed, the overlay
+holds what was edited in the cluster, and says which field manager did it. The
+server's defaults, what controllers fill in, and a Secret's data are left out.`,
+		Example: "  refit capture driver-v1.yaml our-fork.yaml -o refit.yaml\n  kustomize build overlays/prod | refit capture driver-v1.yaml -\n  refit capture driver-v1.yaml --cluster",
+		Args:    flags.checkArgs,
 		RunE:    flags.run,
 	}
 	flags.output = addOutputFlag(cmd)
 	addOfflineFlag(cmd)
+	addClusterFlags(cmd, &flags.cluster, "take the edits from a live cluster, which is only read")
+	cmd.Flags().StringVarP(&flags.namespace, "namespace", "n", "", "for --cluster, the `NAME` of the namespace that the release is in, if that is not the vendor's or the context's")
 	cmd.Flags().BoolVar(&flags.strict, "strict", false, "fail, and write nothing, if anything is left over")
 	cmd.Flags().BoolVar(&flags.force, "force", false, "replace the output file if it holds something else")
 	return cmd
 }
 
-func checkCaptureArgs(_ *cobra.Command, args []string) error {
+func (f *captureFlags) checkArgs(_ *cobra.Command, args []string) error {
 	switch {
+	case f.cluster.Cluster && len(args) != 1:
+		return errors.New("with --cluster, capture takes just the vendor's release; for several files, name their folder")
+	case f.cluster.Cluster:
+	case f.cluster.Kubeconfig+f.cluster.Context+f.namespace != "":
+		return errors.New("--kubeconfig, --context and --namespace are only for --cluster; add that")
 	case len(args) != 2:
-		return errors.New("capture takes the vendor's release and then your edited copy; for several files, name their folder")
+		return errors.New("capture takes the vendor's release and then your edited copy, or --cluster; for several files, name their folder")
 	case args[0] == "-" && args[1] == "-":
 		return errors.New("stdin cannot hold both releases; save one of them to a file")
 	}
@@ -60,13 +75,20 @@ func (f *captureFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	edited, editedPaths, err := workspace.ReadRelease(cmd.Context(), readerOf(cmd), args[1:])
-	if err != nil {
-		return err
-	}
 	name := cmp.Or(*f.output, workspace.DefaultOverlay)
 	home := workspace.Workspace{Overlay: rules.New(name), OverlayPath: name, Locations: args[:1]}
-	result, err := app.Capture(name, home.Sources(), vendor, edited)
+	var result *app.Captured
+	var editedPaths []string
+	if f.cluster.Cluster {
+		target := installed.Target{Config: f.cluster.ClusterConfig(), Namespace: f.namespace}
+		editedPaths = target.Files()
+		result, err = app.CaptureCluster(cmd.Context(), name, home.Sources(), vendor, target)
+	} else {
+		var edited *release.Release
+		if edited, editedPaths, err = workspace.ReadRelease(cmd.Context(), readerOf(cmd), args[1:]); err == nil {
+			result, err = app.Capture(name, home.Sources(), vendor, edited)
+		}
+	}
 	if err != nil {
 		return err
 	}
@@ -84,9 +106,9 @@ func (f *captureFlags) run(cmd *cobra.Command, args []string) error {
 	}, text)
 }
 
-// explainCapture prints the warnings that rendering the overlay will give, and what it lacks.
+// explainCapture prints whose edits it holds, the warnings that rendering the overlay will give, and what it lacks.
 func explainCapture(stderr io.Writer, result *app.Captured) {
-	fmt.Fprint(stderr, report.Findings(result.Findings, nil))
+	fmt.Fprint(stderr, report.Edits(result.Edits), report.Findings(result.Findings, nil))
 	for _, id := range result.Secrets {
 		fmt.Fprintf(stderr, "secret: %s\n    the overlay holds its data; keep the overlay private, or take that data out of it\n", textfmt.Printable(id.String()))
 	}

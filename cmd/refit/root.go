@@ -28,7 +28,7 @@ it is the overlay's source. With no command, refit opens the terminal UI.`
 	root.Args = checkNotAMisspeltCommand
 	root.SetFlagErrorFunc(explainFlagError)
 	root.AddCommand(
-		newEditCommand(), newListCommand(), newRenderCommand(), newDiffCommand(), newCheckCommand(),
+		newEditCommand(), newListCommand(), newRenderCommand(), newDiffCommand(), newCheckCommand(), newPlanCommand(),
 		newExportCommand(), newFnCommand(), newPostRenderCommand(),
 		newStatusCommand(), newOutdatedCommand(), newUpgradeCommand(), newCompareCommand(), newCaptureCommand(), newSnapshotCommand(), newSchemaCommand(), newVersionCommand(),
 	)

@@ -43,8 +43,8 @@ type Input struct {
 	Dropped []rename.Doubt
 	// Previous, if set, spares the work on all that is as it was in that result. It never changes the outcome.
 	Previous *Result
-
-	assumedVersion kube.Version
+	// AssumedVersion, if set, replaces the default where neither the overlay nor the cluster has a version.
+	AssumedVersion kube.Version
 }
 
 // Apply lays the overlay over the release. The only errors are an unknown profile, and added objects that
@@ -179,7 +179,7 @@ func contextFor(baseline *Baseline, in Input, sections []*rules.Section, budgets
 	}
 	plan := edit.NewPlan(match.Rules(baseline.History, sections), nodes)
 	plan.Budgets = budgets
-	options := assess.Options{Overlay: in.Overlay, Profile: in.Profile, Cluster: in.Cluster, AssumedVersion: in.assumedVersion, ValidateAll: in.ValidateAll, Locked: in.Locked}
+	options := assess.Options{Overlay: in.Overlay, Profile: in.Profile, Cluster: in.Cluster, AssumedVersion: in.AssumedVersion, ValidateAll: in.ValidateAll, Locked: in.Locked}
 	options.Decided, options.Dropped, options.CheckOrder = in.Decided, in.Dropped, in.CheckOrder
 	return assess.NewContext(baseline.vendor, plan, options)
 }

@@ -24,7 +24,7 @@ func CheckAllProfiles(baseline *Baseline, in Input, clusterFor ClusterFor, optio
 // ApplyAllProfiles returns a result for each of [Input.AllProfiles]. clusterFor may be nil.
 func ApplyAllProfiles(baseline *Baseline, in Input, clusterFor ClusterFor, options Options) ([]*Result, error) {
 	// A profile with no node list of its own is still not judged by the default version.
-	in.assumedVersion = in.Cluster.Version()
+	in.AssumedVersion = in.Cluster.Version()
 	var inputs []Input
 	for _, profile := range in.AllProfiles() {
 		in.Profile, in.Cluster = profile, nil

@@ -50,6 +50,10 @@ const (
 	APIVersionNotServed Code = "api-version-not-served"
 	OperatorPods        Code = "operator-pods"
 	DefaultReplaced     Code = "default-replaced"
+
+	EditUndone    Code = "edit-undone"
+	EditLingers   Code = "edit-lingers"
+	FieldConflict Code = "field-conflict"
 )
 
 // Entry documents one code.
@@ -81,13 +85,16 @@ var Catalog = []Entry{
 	{Renamed, Warning, "A workload or container has a new name, namespace or kind since the lock, and its rules followed it. It is a note if no rule is affected and nothing is left running."},
 	{VendorChanged, Warning, "Since the lock, the vendor changed a value that you override, or the placement of a workload whose placement you edit. It is a note where that switches one of your `defaults` off or on."},
 	{Added, Warning, "A workload or container is new since the lock. It is only a note if a glob rule reaches it."},
-	{Immutable, Warning, "A cluster that runs the locked release will refuse the update, as it does a changed selector. For a Job's template, and for a switch to `Recreate` under server-side apply, it is a note."},
+	{Immutable, Warning, "A cluster that runs the locked release will refuse the update, as it does a changed selector. For a Job's template, and for a switch to `Recreate` under server-side apply, it is a note. In a plan it is certain, and an error."},
 	{PrivilegeAdded, Warning, "Since the lock, a workload has gained host access, a capability or privilege, or a container has lost its hardening."},
 	{NamespaceLeft, Warning, "After `namespaces` moved everything it knows of, some text still mentions the old namespace."},
 	{APIVersionNotServed, Warning, "The [version of Kubernetes](kubernetes.md) has no API for an object: its `apiVersion` is removed or yet to come, or the cluster lacks its CRD. One that a cluster can turn on is a note."},
 	{Unread, Warning, "A document is not a Kubernetes object, or kubectl would skip it. A file left out of a folder is a note."},
 	{SourceChanged, Warning, "A URL that names a version or a commit gives other bytes than it did before."},
 	{DefaultReplaced, Warning, "An operator drops a value of its own once a component has yours, and refit cannot carry that value over."},
+	{EditUndone, Warning, "In a [plan](plan.md), apply would undo what someone edited by hand."},
+	{FieldConflict, Warning, "In a plan, a server-side apply would stop at a field that another manager owns, unless it has `--force-conflicts`."},
+	{EditLingers, Note, "In a plan, the live object has something that the result lacks, and apply would keep it."},
 	{Adopted, Note, "Since the lock, the vendor made your edit itself, and the result is what you had."},
 	{Removed, Note, "A locked object or container is gone, and no rule names it. `kubectl apply` leaves the object in the cluster. It is a warning if that would break the cluster."},
 	{RBACWidened, Note, "Since the lock, a subject may do more than before. It is a warning for [a way to escalate](upgrades.md#what-may-the-vendor-do)."},

@@ -15,16 +15,28 @@ const widestInline = 100
 
 // overlay writes the draft, under a comment that lists the leftovers.
 func (d *draft) overlay(name string, left []Leftover) (*rules.Overlay, error) {
-	var text strings.Builder
-	if len(left) > 0 {
-		text.WriteString("# Left over from refit capture:\n")
-	}
+	var lines []string
 	for _, leftover := range left {
-		text.WriteString("#   " + commentText(leftover.String()) + "\n")
+		lines = append(lines, leftover.String())
 	}
 	value := d.value()
-	text.WriteString(yamledit.FormatInlining(value, shortParts(value)))
-	return rules.Parse(name, text.String())
+	return rules.Parse(name, comment("Left over from refit capture:", lines)+yamledit.FormatInlining(value, shortParts(value)))
+}
+
+// WithComment returns an overlay under a comment with a title and some lines. Without lines it adds none.
+func WithComment(overlay *rules.Overlay, title string, lines []string) (*rules.Overlay, error) {
+	return rules.Parse(overlay.Name, comment(title, lines)+overlay.Text())
+}
+
+func comment(title string, lines []string) string {
+	var text strings.Builder
+	if len(lines) > 0 {
+		text.WriteString("# " + commentText(title) + "\n")
+	}
+	for _, line := range lines {
+		text.WriteString("#   " + commentText(line) + "\n")
+	}
+	return text.String()
 }
 
 func commentText(text string) string {

@@ -19,15 +19,18 @@ type page struct {
 	rows, characters int
 }
 
-// markdown cuts lists and texts ever shorter until the report fits. The last try fits whatever they hold.
-func (r Report) markdown() (text string) {
+func (r Report) markdown() string {
+	if r.Review != nil {
+		return fitMarkdown(r.writeReview)
+	}
+	return fitMarkdown(r.writeFindings)
+}
+
+// fitMarkdown cuts lists and texts ever shorter until the report fits. The last try fits whatever they hold.
+func fitMarkdown(write func(*page)) (text string) {
 	for _, limits := range [][2]int{{100, 2000}, {30, 1000}, {10, 400}, {3, 150}, {1, 60}} {
 		p := &page{rows: limits[0], characters: limits[1]}
-		if r.Review != nil {
-			r.writeReview(p)
-		} else {
-			r.writeFindings(p)
-		}
+		write(p)
 		if text = p.String(); len(text) <= mostMarkdown {
 			break
 		}

@@ -7,7 +7,6 @@ import (
 	"refit/internal/kube"
 	"refit/internal/kube/release"
 	"refit/internal/kube/validate"
-	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
 	"refit/internal/yaml/yamledit"
 )
@@ -52,7 +51,7 @@ func checkUnparsedCRDs(c *Context, _ *Release) (found []finding.Finding) {
 	}
 	for _, object := range c.Release.Objects() {
 		if fits, isKnown := c.vendor.crdFits()[object]; isKnown && !fits && !c.Needs(object) {
-			found = append(found, tooBig(object.ID).In("", object.Document.Location(yamledit.Position{Line: 1, Column: 1})))
+			found = append(found, TooBig(object.ID).In("", object.Document.Location(yamledit.Position{Line: 1, Column: 1})))
 		}
 	}
 	return found
@@ -64,7 +63,7 @@ func checkClientSideApply(c *Context, o *Object) []finding.Finding {
 	if !c.ValidateAll && o.Result == o.Vendor || !isPatched && !mayBeTooBig(o.Source) || validate.FitsClientSideApply(o.Result) {
 		return nil
 	}
-	f := tooBig(o.ID)
+	f := TooBig(o.ID)
 	switch {
 	case o.Result != o.Vendor && validate.FitsClientSideApply(o.Vendor):
 		return one(o.blamePatch(c, f, nil))
@@ -74,7 +73,8 @@ func checkClientSideApply(c *Context, o *Object) []finding.Finding {
 	return nil
 }
 
-func tooBig(id kube.ID) finding.Finding {
+// TooBig says that an object needs a server-side apply.
+func TooBig(id kube.ID) finding.Finding {
 	return finding.New(finding.TooBig, id, "it is too big for the annotation in which a client-side apply keeps its copy").WithHint("use kubectl apply --server-side")
 }
 
@@ -87,10 +87,5 @@ func checkRecreate(c *Context, w *Workload) []finding.Finding {
 		return nil
 	}
 	f := finding.New(finding.Immutable, w.ID, "server-side apply refuses Recreate over a Deployment that is running with a rolling update").As(finding.Note)
-	f.Hint, f.Command = "switch the running one first", "kubectl patch "+textfmt.ShellWord("deployment/"+w.Result.ID.Name)
-	if namespace := w.Result.ID.Namespace; namespace != "" {
-		f.Command += " -n " + textfmt.ShellWord(namespace)
-	}
-	f.Command += ` -p '{"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}'`
-	return one(w.blame(c, f, path))
+	return one(w.blame(c, AdviseSwitch(f, w.Result.ID, "strategy", "Recreate"), path))
 }

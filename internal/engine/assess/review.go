@@ -27,6 +27,8 @@ type Review struct {
 	Images []drift.Change
 	// Cleanup holds what is left behind and safe to delete, in the order to delete it.
 	Cleanup []Leftover
+	// Gone holds all that is left behind, workloads included.
+	Gone []Gone
 }
 
 // Leftover is an object of the locked release, under the vendor's identity and the one in the cluster.
@@ -109,6 +111,7 @@ func checkReview(c *Context, r *Release) (found []finding.Finding) {
 	}
 	if c.History.LockedFacts() == nil {
 		r.review.IsPartial = true
+		both.listGoneWorkloads()
 		f := finding.New(finding.PassedOver, kube.ID{}, "the lock records only workloads, so other objects, permissions, privileges and restarts were not compared")
 		return append(found, f.WithHint("refit compare OLD NEW does that, and the lock that refit upgrade writes has them all"))
 	}

@@ -39,7 +39,7 @@ func checkRefusals(c *comparison) (found []finding.Finding) {
 func checkGrowth(c *comparison) (found []finding.Finding) {
 	for _, p := range c.pairs {
 		if !c.ValidateAll && p.now.IsTooBig && (p.old == nil || !p.old.IsTooBig) {
-			found = append(found, tooBig(p.id).In("", locate(p.source)))
+			found = append(found, TooBig(p.id).In("", locate(p.source)))
 		}
 	}
 	return found

@@ -47,6 +47,7 @@ func checkLeftovers(c *comparison) (found []finding.Finding) {
 		if harm := c.harmOf(p); harm != "" {
 			f = f.As(finding.Warning).WithDetail("%s", harm)
 		}
+		c.review.Gone = append(c.review.Gone, Gone{Leftover{p.id, p.applied}, f})
 		if p.old.Template == "" {
 			found = append(found, f.WithActions(finding.TakeNote))
 		}

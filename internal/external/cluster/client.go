@@ -41,6 +41,8 @@ type Config struct {
 type Client struct {
 	// Context is the name of the kubeconfig context.
 	Context string
+	// Namespace is the context's, or else "default".
+	Namespace string
 
 	rest    *rest.RESTClient
 	timeout time.Duration

@@ -94,6 +94,7 @@ func (c *Client) configure(kubeconfig *api.Config) error {
 	if err != nil {
 		return err
 	}
+	c.Namespace = cmp.Or(kubeconfig.Contexts[c.Context].Namespace, metav1.NamespaceDefault)
 	if config.AuthProvider != nil {
 		return fmt.Errorf("context %q signs in through the auth-provider %q, which refit does not support; use an exec plugin, or %s",
 			c.Context, config.AuthProvider.Name, hintByFile)

@@ -77,3 +77,22 @@ func (s Schema) WithDefaults(object *tree.Value, path tree.Path) *tree.Value {
 	}
 	return object
 }
+
+// Defaults returns a map of the properties that have a default, or nil.
+func (s Schema) Defaults() (defaults *tree.Value) {
+	for _, property := range s.value.Get("properties").Fields() {
+		if fallback := property.Value.Get("default"); !fallback.IsUnset() {
+			defaults = defaults.With(property.Key, fallback)
+		}
+	}
+	return defaults
+}
+
+// ListKeys reports whether a server-side apply merges a list, and by which fields. A set has none.
+func (s Schema) ListKeys() (keys []string, merges bool) {
+	listType := s.value.Get("x-kubernetes-list-type").Text()
+	return s.value.Get("x-kubernetes-list-map-keys").Texts(), listType == "map" || listType == "set"
+}
+
+// IsAtomic reports whether a server-side apply replaces a map whole.
+func (s Schema) IsAtomic() bool { return s.value.Get("x-kubernetes-map-type").Text() == "atomic" }

@@ -1,0 +1,223 @@
+package installed
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"refit/internal/external/cluster"
+	"refit/internal/finding"
+	"refit/internal/kube"
+	"refit/internal/kube/crdschema"
+	"refit/internal/kube/live"
+	"refit/internal/kube/release"
+	"refit/internal/text/textfmt"
+	"refit/internal/yaml/tree"
+)
+
+// Target names a live cluster.
+type Target struct {
+	cluster.Config
+	// Namespace is as kubectl's flag: for the objects that state none. It defaults to the context's.
+	Namespace string
+}
+
+// Cluster is a live [Source]. It only gets single objects, and lists autoscalers.
+type Cluster struct {
+	*cluster.Client
+	namespace string
+
+	// asked holds the answers that several objects need.
+	asked sync.Map
+	mutex sync.Mutex
+	// denied maps what was left out to the permissions that it takes.
+	denied map[string][]string
+	unread []kube.ID
+}
+
+// Connect sends no request yet.
+func Connect(target Target) (*Cluster, error) {
+	if target.Namespace != "" && len(validation.IsDNS1123Label(target.Namespace)) > 0 {
+		return nil, fmt.Errorf("--namespace %q is no namespace's name; use lower-case letters, digits and dashes", target.Namespace)
+	}
+	client, err := cluster.Connect(target.Config)
+	if err != nil {
+		return nil, err
+	}
+	return &Cluster{Client: client, namespace: target.Namespace, denied: map[string][]string{}}, nil
+}
+
+// Name is that of the kubeconfig's context.
+func (c *Cluster) Name() string { return fmt.Sprintf("context %q", c.Context) }
+
+// Moves takes a namespace that the user named for that of the vendor's workloads, if they all state the same one.
+func (c *Cluster) Moves(vendor *release.Release) map[string]string {
+	moves := map[string]string{}
+	for _, w := range vendor.Workloads() {
+		moves[w.ID.Namespace] = c.namespace
+	}
+	if c.namespace == "" || len(moves) != 1 || moves[""]+moves[c.namespace] != "" {
+		return nil
+	}
+	return moves
+}
+
+// Find implements [Source].
+func (c *Cluster) Find(ctx context.Context, source *release.Object, wanted *tree.Value) (Found, error) {
+	id, apiVersion := kube.IDOf(wanted), wanted.Get("apiVersion").Text()
+	found, resource, err := c.get(ctx, id, apiVersion)
+	if err == nil && found.State == NotServed {
+		if found, _, err = c.get(ctx, id, ""); found.State != Unknown {
+			found.State = NotServed
+		}
+	}
+	if found.State == Unknown {
+		c.mutex.Lock()
+		c.unread = append(c.unread, found.ID)
+		c.mutex.Unlock()
+	}
+	if err != nil || found.Value == nil {
+		return found, err
+	}
+	// The release's own CRD is the one that counts once it is applied.
+	if found.Schema = source.Schema(); source.Definition() == nil && !kube.IsBuiltinGroup(id.Group) && found.State == Present {
+		found.Schema, err = c.schemaOf(ctx, resource)
+	}
+	if replicas := found.Value.Get("spec", "replicas"); err == nil && replicas != nil && replicas.Text() != cmp.Or(wanted.Get("spec", "replicas").Text(), "1") {
+		found.IsAutoscaled, err = c.isAutoscaled(ctx, found.ID)
+	}
+	return found, err
+}
+
+// Look finds an object by its identity alone, in whichever version the cluster prefers. Several calls make one request.
+func (c *Cluster) Look(ctx context.Context, id kube.ID, purpose string) (Found, error) {
+	return once(c, id, func() (Found, error) {
+		found, _, err := c.getFor(ctx, id, "", purpose)
+		return found, err
+	})
+}
+
+func once[K comparable, T any](c *Cluster, key K, ask func() (T, error)) (T, error) {
+	answer, _ := c.asked.LoadOrStore(key, sync.OnceValues(ask))
+	return answer.(func() (T, error))()
+}
+
+// objects is the purpose of the requests for the release's own.
+const objects = ""
+
+func (c *Cluster) get(ctx context.Context, id kube.ID, apiVersion string) (Found, cluster.Resource, error) {
+	return c.getFor(ctx, id, apiVersion, objects)
+}
+
+func (c *Cluster) getFor(ctx context.Context, id kube.ID, apiVersion, purpose string) (Found, cluster.Resource, error) {
+	kind := schema.GroupVersionKind{Group: id.Group, Kind: id.Kind}
+	if apiVersion != "" {
+		kind = schema.FromAPIVersionAndKind(apiVersion, id.Kind)
+	}
+	found := Found{ID: id}
+	resource, err := c.Resource(ctx, kind)
+	switch {
+	case cluster.IsNotFound(err):
+		found.State = NotServed
+		return found, resource, nil
+	case err != nil:
+		return found, resource, err
+	case resource.Namespaced:
+		found.ID.Namespace = cmp.Or(id.Namespace, c.namespace, c.Namespace)
+	default:
+		found.ID.Namespace = ""
+	}
+	var data json.RawMessage
+	if isAddressable(id.Name) && isAddressable(cmp.Or(found.ID.Namespace, "none")) {
+		data, err = c.Get(ctx, resource.GroupVersionKind, found.ID.Namespace, id.Name)
+	}
+	switch {
+	case cluster.IsForbidden(err):
+		found.State = Unknown
+		c.deny("get", resource, purpose)
+	case cluster.IsNotFound(err) || err == nil && data == nil:
+		found.State = Absent
+	case err != nil:
+		return found, resource, err
+	default:
+		if found.Value, err = tree.FromJSON(data); err != nil || found.Value.Get("metadata", "name").Text() != id.Name {
+			return found, resource, errors.New(c.Name() + ": the answer is not " + found.ID.String() + "; check that the context's server is a Kubernetes API server")
+		}
+	}
+	return found, resource, nil
+}
+
+// isAddressable is false for a name that no object can have, since it is no part of a URL's path.
+func isAddressable(name string) bool {
+	return name != "" && name != "." && name != ".." && !strings.ContainsAny(name, "/%")
+}
+
+func (c *Cluster) schemaOf(ctx context.Context, resource cluster.Resource) (crdschema.Schema, error) {
+	const kind = "CustomResourceDefinition"
+	crd, err := c.Look(ctx, kube.ID{Group: kube.BuiltinGroup(kind), Kind: kind, Name: resource.Name + "." + resource.Group}, "the defaults of custom resources")
+	found, _ := crdschema.Of(crd.Value, resource.Version)
+	return found, err
+}
+
+func (c *Cluster) isAutoscaled(ctx context.Context, id kube.ID) (bool, error) {
+	autoscalers, err := once(c, id.Namespace, func() (all []*tree.Value, err error) {
+		resource := cluster.Resource{
+			GroupVersionKind: schema.GroupVersionKind{Group: "autoscaling", Version: "v1"}, Name: "horizontalpodautoscalers", Namespaced: true,
+		}
+		err = cluster.List(ctx, c.Client, resource, cluster.Query{Namespace: id.Namespace}, func(item *json.RawMessage) error {
+			autoscaler, err := tree.FromJSON(*item)
+			all = append(all, autoscaler)
+			return err
+		})
+		if cluster.IsForbidden(err) {
+			c.deny("list", resource, "whether an autoscaler set a number of replicas")
+		} else if !cluster.IsNotFound(err) {
+			return all, err
+		}
+		return nil, nil
+	})
+	return slices.ContainsFunc(autoscalers, func(autoscaler *tree.Value) bool { return live.Scales(autoscaler, id) }), err
+}
+
+func (c *Cluster) deny(verb string, resource cluster.Resource, purpose string) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.denied[purpose] = append(c.denied[purpose], verb+" "+strings.TrimSuffix(resource.Name+"."+resource.Group, "."))
+}
+
+// Gaps names each missing permission, with what it leaves out.
+func (c *Cluster) Gaps() (found []finding.Finding) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for _, purpose := range slices.Sorted(maps.Keys(c.denied)) {
+		permissions := slices.Compact(slices.Sorted(slices.Values(c.denied[purpose])))
+		var items []string
+		if purpose == objects {
+			items = namesOf(c.unread)
+			purpose = textfmt.Join(items, "and", mostNamed)
+		}
+		f := finding.New(finding.PassedOver, kube.ID{}, "%s: there is no permission to %s, so this leaves out %s", c.Name(), textfmt.Join(permissions, "or", len(permissions)), purpose)
+		f.Items = items
+		found = append(found, f.WithHint("ask for the read-only role in docs/plan.md"))
+	}
+	return found
+}
+
+// mostNamed is how many objects a message names before it only counts the rest.
+const mostNamed = 3
+
+func namesOf(ids []kube.ID) (names []string) {
+	for _, id := range slices.SortedFunc(slices.Values(ids), kube.Compare) {
+		names = append(names, id.String())
+	}
+	return slices.Compact(names)
+}

@@ -1,0 +1,118 @@
+package plan
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"refit/internal/app/installed"
+	"refit/internal/config/lock"
+	"refit/internal/engine/assess"
+	"refit/internal/finding"
+	"refit/internal/kube"
+	"refit/internal/kube/crdschema"
+	"refit/internal/kube/live"
+	"refit/internal/kube/release"
+	"refit/internal/kube/review"
+	"refit/internal/kube/validate"
+	"refit/internal/yaml/tree"
+)
+
+// refusals returns the reasons why the cluster would not take an update.
+func refusals(o Object, current, wanted *tree.Value, outcome live.Outcome) (found []finding.Finding) {
+	if !outcome.IsServerSide && !validate.FitsClientSideApply(wanted) {
+		found = append(found, assess.TooBig(o.ID))
+	}
+	if len(o.Changes) == 0 || !o.ID.IsBuiltin() {
+		return found
+	}
+	old := review.Read(o.source, func() *tree.Value { return outcome.Before })
+	now := review.Read(o.source, func() *tree.Value { return outcome.After })
+	var fields []string
+	for _, refusal := range review.Refusals(o.ID.Kind, old, now) {
+		fields = append(fields, refusal.Field)
+	}
+	if w := o.source.AsWorkload(); w != nil {
+		for _, key := range slices.Concat(lock.ImmutableFields(w.In(outcome.Before)).Keys(), lock.ImmutableFields(w.In(outcome.After)).Keys()) {
+			if o.changes("spec."+key) && !slices.Contains(fields, "spec."+key) {
+				fields = append(fields, "spec."+key)
+			}
+		}
+	}
+	for _, field := range fields {
+		f := finding.New(finding.Immutable, o.ID, "the cluster refuses to change this in an object that exists")
+		found = append(found, assess.AdviseRecreate(f, o.ID, old, strings.TrimPrefix(field, "spec.")).In(field, finding.Location{}))
+	}
+	old.Stored = current.Get("status", "storedVersions").Texts()
+	return slices.Concat(found, review.DroppedStorage(o.ID, old, now), leftoverStrategy(o.ID, outcome.After))
+}
+
+// changes reports whether the apply changes a field, or a part of it.
+func (o Object) changes(field string) bool {
+	return slices.ContainsFunc(o.Changes, func(c Change) bool {
+		rest, isInside := strings.CutPrefix(c.Field, field)
+		return isInside && (rest == "" || rest[0] == '.' || rest[0] == '[')
+	})
+}
+
+// leftoverStrategy reports a rollingUpdate that the apply leaves beside another type of strategy.
+func leftoverStrategy(id kube.ID, after *tree.Value) []finding.Finding {
+	key := map[string]string{"Deployment": "strategy", "StatefulSet": "updateStrategy"}[id.Kind]
+	strategy := after.Get("spec", key)
+	if kind := strategy.Get("type").Text(); kind != "RollingUpdate" && strategy.Get("rollingUpdate") != nil {
+		f := finding.New(finding.Immutable, id, "apply leaves the live rollingUpdate in place, and the cluster refuses that beside %s", kind)
+		return []finding.Finding{assess.AdviseSwitch(f, id, key, kind).In("spec."+key+".type", finding.Location{})}
+	}
+	return nil
+}
+
+func creationFindings(id kube.ID, wanted *tree.Value) []finding.Finding {
+	if validate.FitsClientSideApply(wanted) {
+		return nil
+	}
+	return []finding.Finding{assess.TooBig(id)}
+}
+
+// willServe reports whether the same apply brings the API that an object needs.
+func (p planner) willServe(source *release.Object) bool {
+	if definition := source.Definition(); definition != nil && !p.result.Outcome(definition.Object).Dropped {
+		_, isServed := crdschema.Of(definition.Value(), source.Version())
+		return isServed
+	}
+	const kind = "APIService"
+	return p.result.Release.Find(kube.ID{Group: kube.BuiltinGroup(kind), Kind: kind, Name: source.Version() + "." + source.ID.Group}) != nil
+}
+
+func notServed(id kube.ID, apiVersion, cluster string) finding.Finding {
+	f := finding.New(finding.APIVersionNotServed, id, "%s does not serve this kind in %s", cluster, apiVersion)
+	if kube.IsBuiltinGroup(id.Group) {
+		return f.WithHint("refit check --cluster says what replaces it")
+	}
+	return f.WithHint("install its CustomResourceDefinition first, or drop the object")
+}
+
+// refuseWithoutNamespace refuses the new objects of a namespace that neither the cluster nor the result has.
+func (p planner) refuseWithoutNamespace(ctx context.Context, objects []Object) error {
+	exists := map[string]bool{"": true}
+	for _, o := range objects {
+		if o.ID.HasKind("Namespace.") {
+			exists[o.ID.Name] = true
+		} else if o.Action == Unchanged || len(o.Changes) > 0 {
+			exists[o.ID.Namespace] = true
+		}
+	}
+	for i, o := range objects {
+		if o.Action != Create || exists[o.ID.Namespace] {
+			continue
+		}
+		namespace, err := p.cluster.Look(ctx, kube.ID{Kind: "Namespace", Name: o.ID.Namespace}, "whether the namespaces of new objects exist")
+		if err != nil {
+			return err
+		}
+		if namespace.State == installed.Absent {
+			f := finding.New(finding.Invalid, o.ID, "neither %s nor the release has the namespace %s", p.cluster.Name(), o.ID.Namespace)
+			objects[i] = o.refused(f.WithHint("create it first, or list it under add"))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,64 @@
+package live
+
+import (
+	"strings"
+
+	"refit/internal/yaml/tree"
+)
+
+// judgeEdit says whether a live value differs from the wanted one by someone's choice.
+func judgeEdit(p place, wanted, live side, c *Change) bool {
+	if p.hasBase && p.slot.Same(p.base, live.full) && !p.isOwnedOnlyBy(installer) {
+		c.By = nil // whoever wrote it first, the last apply had it too
+	} else {
+		c.IsHandEdit = !p.isOwnedOnlyBy(installer) || live.full == nil && (!p.hasBase || p.base != nil)
+	}
+	isAdded := wanted.isDefault() && live.full != nil
+	switch {
+	case p.isWritten(), p.isOwnedOnlyBy(controller), p.isServersDoing(wanted.full, live.full):
+		return false
+	case c.IsSecret:
+		return p.isOwnedBy(person)
+	case !isAdded || p.applied != nil:
+		return true
+	case p.isTracked && len(p.claims) == 0:
+		return false // admission and defaults leave no manager
+	case assigned.has(p.shape):
+		return p.isOwnedBy(person, unknown) || p.isOwnedBy(installer) && p.isServerSide
+	case strings.HasPrefix(p.route, labels) || strings.HasPrefix(p.route, annotations):
+		return !p.isTracked || p.isOwnedBy(person, installer)
+	}
+	return true
+}
+
+// judgeChange says whether an apply really changes a live value, and whose work it undoes.
+func judgeChange(p place, live, after side, c *Change) bool {
+	if p.isServersDoing(after.full, live.full) {
+		return false
+	}
+	isOthers := p.isOwnedBy(person, unknown)
+	switch {
+	case p.isWritten(), p.isOwnedOnlyBy(controller):
+	case c.IsSecret && !p.isOwnedBy(person):
+	case p.hasBase:
+		c.IsHandEdit = !p.slot.Same(p.base, live.full) && (isOthers || live.full == nil || !p.isTracked)
+	default:
+		c.IsHandEdit = isOthers && !p.isOwnedBy(installer)
+	}
+	// The server looks for conflicts before it moves stringData into data.
+	c.Conflicts = p.isServerSide && (!c.IsSecret || p.stringData.Get(p.key) == nil) &&
+		p.isOwnedBy(person, unknown, controller) && (after.full != nil || p.claims[0].isInherited)
+	if p.isOwnedOnlyBy(installer) {
+		c.By = nil
+	}
+	return true
+}
+
+// isServersDoing reports whether the server made the live value of the wanted one, and would again. It drops a field that it
+// does not know. What it adds or changes, by a default that the table lacks or by a webhook, goes by the name of a client-side apply.
+func (p place) isServersDoing(wanted, live *tree.Value) bool {
+	if live == nil {
+		return p.isUnknown
+	}
+	return p.hasBase && p.isOwnedOnlyBy(installer) && tree.Equal(p.base, wanted)
+}
