@@ -2,16 +2,18 @@ package ui
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"refit/internal/text/textfmt"
 	"refit/ui/internal/editing"
+	"refit/ui/internal/look"
 )
 
 // pickAction lists every action of the panes that can be taken now, and every setting.
 func (m *model) pickAction() {
 	var choices []choice
-	for _, b := range m.keys.in(append([]scope{inPanes}, m.focus.scopes()...)...) {
+	for _, b := range m.keys.in(slices.Concat(m.screen.scopes(), m.focus.scopes())...) {
 		if b.whyNot(m) == "" {
 			choices = append(choices, choice{b.help, b.keyNames()[0], func(m *model) { m.perform(b) }})
 		}
@@ -26,7 +28,7 @@ func (m *model) pickSetting() { m.pick("Add to "+m.subject().Name(), m.settingCh
 
 // settingChoices opens each setting of the subject, and of its containers.
 func (m *model) settingChoices() (choices []choice) {
-	if noWorkloads(m) != "" {
+	if noWorkloads(m) != "" || m.screen != workloadsScreen {
 		return nil
 	}
 	subject := m.subject().In("")
@@ -38,7 +40,8 @@ func (m *model) settingChoices() (choices []choice) {
 			}
 			help, _, _ := strings.Cut(row.Help(), "\n")
 			choices = append(choices, choice{row.Label + textIf(container != "", " of "+editing.ContainerLabel(container)), help, func(m *model) {
-				m.settings = settingsPane{container: container, list: list{cursor: i}}
+				m.settings = settingsPane{container: container}
+				m.settings.Cursor = i
 				m.focusOn(&m.settings)
 				if column, isInGrid := editing.ColumnOf(row); isInGrid {
 					m.openGrid(column)
@@ -53,15 +56,15 @@ func (m *model) settingChoices() (choices []choice) {
 
 func (m *model) pickPool() {
 	var choices []choice
-	for _, pool := range m.shown().Cluster.Nodes.Pools() {
+	for _, pool := range m.shown().Pools() {
 		note := textfmt.Count(len(pool.Nodes), "node")
 		for _, taint := range pool.Taints {
 			note += ", tainted " + taint.ToString()
 		}
-		choices = append(choices, choice{pool.Key + "=" + pool.Value, note, func(m *model) { m.do(m.subject().PlaceOn(pool)) }})
+		choices = append(choices, choice{editing.PoolName(pool), note, func(m *model) { m.do(m.subject().PlaceOn(pool)) }})
 	}
 	if reason := noWorkloads(m); reason != "" || choices == nil {
-		m.status = warning.of(cmp.Or(reason, "no label tells some of these nodes from the others"))
+		m.status = look.Warning.Of(cmp.Or(reason, "no label tells some of these nodes from the others"))
 		return
 	}
 	m.pick("Place "+m.subject().In("").Name()+" on a pool", choices)

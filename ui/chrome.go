@@ -1,91 +1,141 @@
 package ui
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
-	"refit/internal/engine/assess"
-	"refit/internal/finding"
+	keyhelp "github.com/charmbracelet/bubbles/help"
+	"github.com/charmbracelet/bubbles/key"
+
+	"refit/ui/internal/look"
+	"refit/ui/internal/views"
 )
 
-func (m *model) header() line {
+func (m *model) header() look.Line {
+	name := look.Accent.Of(" refit  ")
+	if m.screen == homeScreen {
+		folder, _ := filepath.Abs(".") // without one, there is only less to show
+		return look.Join(name, look.Faint.Of(folder).Shortened(m.width-name.Width()))
+	}
 	v := m.shown()
-	state := join(faint.of("  profile "), plain.of("base"))
+	var profile, cluster look.Line
 	if v.Profile != "" {
-		state = join(faint.of("  profile "), yours.of(v.Profile).shortened(16*len(v.Overlay.SplitProfiles(v.Profile))))
+		profile = look.Join(look.Faint.Of("profile "), look.Yours.Of(v.Profile).Shortened(m.width/4))
 	}
 	if v.Cluster != nil {
-		state = join(state, faint.of("  nodes "), plain.of(filepath.Base(v.Cluster.Name)).shortened(m.width/6))
+		cluster = look.Plain.Of(filepath.Base(v.Cluster.Name)).Shortened(m.width / 5)
 	}
-	var unsaved line
-	if m.session.IsUnsaved() {
-		unsaved = yours.of(" ● unsaved")
+	state := look.Join(look.Separated(look.Faint.Of(" · "), profile, cluster, look.Faint.If(m.isWide(), "Kubernetes "+v.Kubernetes.String())), look.Spaces(1))
+	unsaved := look.Yours.If(m.session.IsUnsaved(), " ● unsaved")
+	room := m.width - name.Width() - unsaved.Width() - state.Width() - 2
+	var files look.Line
+	for _, shorten := range []func(string) string{func(path string) string { return path }, lastTwo, filepath.Base} {
+		if files = look.Join(look.Strong.Of(shorten(v.Release.Name())), look.Faint.Of(" → "), look.Plain.Of(shorten(v.Overlay.Name))); files.Width() <= min(room, 48) {
+			break
+		}
 	}
-	room := m.width - state.width() - unsaved.width() - len(" refit  ") - 1
-	files := plain.of(v.Release.Name() + " → " + v.Overlay.Name)
-	if files.width() > room {
-		files = plain.of(filepath.Base(v.Release.Name()) + " → " + filepath.Base(v.Overlay.Name)).shortened(room)
+	return look.Spread(look.Join(name, files.Shortened(room), unsaved), state, m.width)
+}
+
+// lastTwo keeps a file's folder, which often has the product's name or its version.
+func lastTwo(path string) string {
+	return filepath.Join(filepath.Base(filepath.Dir(path)), filepath.Base(path))
+}
+
+// screenBar is the row of screens, and the rule of the pane below it.
+func (m *model) screenBar(first look.Pane) look.Line {
+	if m.screen == homeScreen {
+		return first.Rule(m.width)
 	}
-	return spread(join(accent.of(" refit  "), files, unsaved), join(state, spaces(1)), m.width)
+	v := m.shown()
+	tab := func(key, name string, s screen, count look.Line) look.Line {
+		return look.Tab(key, name, count, m.screen == s, true)
+	}
+	tabs := []look.Line{
+		tab("w", "Workloads", workloadsScreen, look.Faint.F("%d", len(v.Release.Slots()))),
+		tab("O", "Objects", objectsScreen, look.Faint.F("%d", len(v.Release.Objects()))),
+	}
+	if now := m.session.Now(); len(now.Pending()) > 0 {
+		tabs = append(tabs, tab("v", "Review", reviewScreen, look.Warning.F("%d", len(now.Pending()))))
+	} else if now.DiffersFromLock() || m.screen == reviewScreen {
+		tabs = append(tabs, tab("v", "Review", reviewScreen, nil))
+	}
+	first.Corner = look.Separated(look.Spaces(2), first.Title, first.Corner)
+	first.Title = look.Separated(look.Spaces(3), tabs...)
+	if first.Title.Width()+first.Corner.Width()+6 > m.width {
+		first.Title = tabs[min(int(m.screen-workloadsScreen), len(tabs)-1)]
+	}
+	return first.Rule(m.width)
 }
 
 // statusLine says what the last key did or, failing that, what the cursor is on.
-func (m *model) statusLine() line {
+func (m *model) statusLine() look.Line {
 	text := m.status
 	if f, isFiltering := m.dialog().(*filter); isFiltering {
-		text = join(warning.of("/"), f.input.draw(m.width-3, ""))
-	} else if text == nil && m.dialog() == nil {
+		text = look.Join(look.Warning.Of("/"), f.input.Draw(m.width-3, ""))
+	} else if text == nil && m.dialog() == nil && m.screen != homeScreen {
 		text = m.cursorNote()
 	}
-	return join(spaces(1), text).fit(m.width)
+	return look.Join(look.Spaces(1), text)
+}
+
+// cursorNote is the most useful single line about what the cursor is on.
+func (m *model) cursorNote() look.Line {
+	switch m.focus {
+	case &m.settings:
+		return m.settings.note(m)
+	case &m.objects:
+		if object, has := m.objects.current(m); has && len(object.FindingsOn(object.ID)) > 0 {
+			return views.FindingLine(object.FindingsOn(object.ID)[0])
+		}
+	case &m.workloads, &m.detail:
+		if m.screen == workloadsScreen {
+			return m.workloads.note(m)
+		}
+	}
+	return nil
+}
+
+// wording is a pane or dialog whose keys do different things at different times.
+type wording interface {
+	// word returns what the footer says in place of a binding's hint, or "".
+	word(m *model, hint string) string
 }
 
 // footer shows the keys that would do something now, as far as they fit. Save, help and quit always do.
-func (m *model) footer() line {
-	var first, last []line
-	room := m.width
-	for _, b := range m.keys.in(m.scopes()...) {
-		if b.hint == "" || b.whyNot(m) != "" || b.scope == inPanes && b.hint == "save" && !m.session.IsUnsaved() {
+func (m *model) footer() look.Line {
+	words, _ := m.focus.(wording)
+	if m.dialog() != nil {
+		words, _ = m.dialog().(wording)
+	}
+	var first, last []key.Binding
+	for _, b := range m.keys.reachable(m.scopes()) {
+		if b.hint == "" || b.whyNot(m) != "" || b.scope == inRelease && b.hint == "save" && !m.session.IsUnsaved() && !m.shown().DiffersFromLock() {
 			continue
 		}
-		hint := join(spaces(1), accent.of(b.keyNames()[0]), plain.of(" "+b.hint+" "))
-		switch {
-		case b.hint == "help" || b.scope == inPanes && (b.hint == "save" || b.hint == "quit"):
-			last, room = append(last, hint), room-hint.width()
+		hint := b.hint
+		if words != nil {
+			hint = cmp.Or(words.word(m, hint), hint)
+		}
+		switch shown := key.NewBinding(key.WithKeys(b.keys), key.WithHelp(b.keyNames()[0], look.Plain.Of(hint).String())); {
+		case hint == hidden:
+		case b.hint == "help" || b.hint == "quit" || b.scope == inRelease && b.hint == "save":
+			last = append(last, shown)
 		case b.hint == "fix":
-			first = slices.Insert(first, 0, hint)
+			first = slices.Insert(first, 0, shown)
 		default:
-			first = append(first, hint)
+			first = append(first, shown)
 		}
 	}
-	var shown line
-	for _, hint := range first {
-		if shown.width()+hint.width() <= room+1 {
-			shown = join(shown, hint)
-		}
-	}
-	return join(shown.cut(0, room+1), spaces(room-shown.width()), join(last...)).cut(0, m.width)
-}
-
-func markOf(severity finding.Severity) line {
-	switch severity {
-	case finding.Error:
-		return bad.of("✗")
-	case finding.Warning:
-		return warning.of("!")
-	}
-	return faint.of("i")
-}
-
-// badge shows how many of a workload's pods fit.
-func badge(v *assess.Placement) line {
-	switch {
-	case v == nil:
-		return nil
-	case v.Wanted == 0:
-		return faint.of("0/0 –")
-	case v.Fits < v.Wanted:
-		return bad.f("%d/%d ✗", v.Fits, v.Wanted)
-	}
-	return good.f("%d/%d ✓", v.Fits, v.Wanted)
+	line := keyhelp.Model{ShortSeparator: "  ", Styles: keyhelp.Styles{ShortKey: look.Accent.Style(), ShortDesc: look.Plain.Style(), ShortSeparator: look.Plain.Style()}}
+	right := look.Join(look.Spaces(2), look.Rendered(line.ShortHelpView(last))[0], look.Spaces(1))
+	room := m.width - right.Width() - 1
+	// Bubbles cuts the row only where its ellipsis fits, and else lets it run over.
+	used := -len(line.ShortSeparator)
+	first = slices.DeleteFunc(first, func(b key.Binding) bool {
+		used += len(line.ShortSeparator) + look.Plain.Of(b.Help().Key+" "+b.Help().Desc).Width()
+		return used > room
+	})
+	return look.Spread(look.Join(look.Spaces(1), look.Rendered(line.ShortHelpView(first))[0]), right, m.width)
 }

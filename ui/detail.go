@@ -1,9 +1,14 @@
 package ui
 
 import (
+	"slices"
+	"strconv"
+
 	"refit/internal/finding"
 	"refit/internal/kube/release"
 	"refit/ui/internal/editing"
+	"refit/ui/internal/look"
+	"refit/ui/internal/views"
 )
 
 type tab int
@@ -18,25 +23,19 @@ const (
 
 var tabNames = [...]string{"Diff", "Nodes", "Findings", "Overlay", "YAML"}
 
-// detailPane shows what comes of the edits, in one of several tabs.
+// detailPane shows what comes of the edits, in one of several tabs. The findings are a list, and the others text.
 type detailPane struct {
-	list
 	tab      tab
 	cameFrom focusable
-
-	text   []line
-	textOf textKey
-	// changes are those of the last diff that was shown, which was of changesOf.
-	changes   []drawnChange
-	changesOf *release.Workload
+	findings look.Rows[finding.Finding]
+	pager    look.Pager
+	textOf   textKey
 }
 
-// textKey is all that a tab's text depends on.
+// textKey is all that a text depends on, besides what its pane is about.
 type textKey struct {
-	view          *editing.View
-	first         *release.Workload
-	chosen, width int
-	tab           tab
+	view  *editing.View
+	width int
 }
 
 func (d *detailPane) scopes() []scope {
@@ -46,104 +45,119 @@ func (d *detailPane) scopes() []scope {
 	return []scope{inDetail}
 }
 
-func (d *detailPane) entries(m *model) (*list, int) {
+func (d *detailPane) scroller(m *model) look.Scroller {
 	if d.tab == findingsTab {
-		return &d.list, len(d.findings(m))
+		return d.findings.Holding(len(d.found(m)))
 	}
-	return &d.list, len(d.lines(m, d.textOf.width))
+	return &d.pager
 }
 
-// lines returns the text of any tab but the findings.
-func (d *detailPane) lines(m *model, width int) []line {
-	s := m.subject()
-	key := textKey{view: s.View, chosen: len(s.Chosen), width: max(width, minWidth/2), tab: d.tab}
-	if !s.IsAll() {
-		key.first = s.Chosen[0]
+// restart goes back to the top of a text that is about the selection.
+func (d *detailPane) restart() {
+	if d.textOf = (textKey{}); d.tab != overlayTab {
+		d.pager.SetFilter(d.pager.Filter())
 	}
-	if key != d.textOf {
-		d.text, d.textOf = d.write(s, key), key
-	}
-	return filtered(&d.list, d.text, line.String)
-}
-
-func (d *detailPane) write(s editing.Subject, key textKey) []line {
-	switch d.tab {
-	case nodesTab:
-		return nodesText(s, key.width)
-	case overlayTab:
-		return overlayText(s, key.width)
-	case yamlTab:
-		return yamlText(s, key.width)
-	}
-	diff := drawDiff(s, key.width)
-	if d.filter == "" {
-		d.revealChange(diff, key)
-	}
-	d.changes, d.changesOf = diff.changes, key.first
-	return diff.lines
-}
-
-// revealChange scrolls a diff to where it departs from the one before or, if it is newly shown, to its first change.
-func (d *detailPane) revealChange(diff drawnDiff, key textKey) {
-	at := -1
-	if key.first == d.changesOf {
-		at = diff.departure(d.changes)
-	}
-	if at < 0 && (key.first != d.textOf.first || key.tab != d.textOf.tab) {
-		at = diff.departure(nil)
-	}
-	if at >= 0 && (at < d.cursor || at >= d.cursor+d.page/2) {
-		d.cursor = at - max(d.page/4, 1)
-	}
-}
-
-func (d *detailPane) draw(m *model, width, height int) pane {
-	p := pane{hasFocus: m.hasFocus(d)}
-	var count, all int
-	if d.tab == findingsTab {
-		count, all = len(d.findings(m)), len(m.shown().Findings)
-		p.body = d.drawFindings(m, width, height)
-	} else {
-		d.page = height
-		lines := d.lines(m, width)
-		count, all, p.body = len(lines), len(d.text), d.scroll(lines, height)
-	}
-	p.title, p.corner = join(tabs(m.shown(), d.tab, p.hasFocus), d.filterNote(count, all)), d.position(count)
-	if p.title.width()+p.corner.width()+8 > width {
-		p.corner = nil
-	}
-	return p
-}
-
-func tabs(v *editing.View, shown tab, hasFocus bool) (title line) {
-	for i, name := range tabNames {
-		label := join(faint.f("%d ", i+1), plain.of(name))
-		if tab(i) == shown && hasFocus {
-			label = heading(label.String(), true)
-		} else if tab(i) == shown {
-			label = strong.of("[" + label.String() + "]")
-		}
-		if title = join(title, spaces(min(i, 1)*2), label); tab(i) != findingsTab {
-			continue
-		}
-		for _, severity := range []finding.Severity{finding.Error, finding.Warning} {
-			if n := finding.Count(v.Findings, severity); n > 0 {
-				mark := markOf(severity)
-				title = join(title, spaces(1), mark, mark[0].tone.f("%d", n))
-			}
-		}
-	}
-	return title
 }
 
 func (d *detailPane) turnTo(t tab) {
 	if t != d.tab {
-		d.tab, d.list = t, list{}
+		*d = detailPane{tab: t, cameFrom: d.cameFrom}
 	}
+}
+
+// selectedObjects returns those that the diff is of. For all workloads it is the whole release.
+func (m *model) selectedObjects() (objects []*release.Object) {
+	form := m.docked()
+	switch object, has := m.objects.current(m); {
+	case form != nil && form.filling().spec.IsWide || m.screen == workloadsScreen && m.subject().IsAll():
+		return m.shown().Release.Objects()
+	case m.screen == objectsScreen && has:
+		return []*release.Object{object.Object}
+	case m.screen == objectsScreen:
+		return nil
+	}
+	for _, w := range m.subject().Chosen {
+		if objects = append(objects, w.Object); m.shown().BudgetOf(w) != nil {
+			objects = append(objects, m.shown().BudgetOf(w))
+		}
+	}
+	return objects
+}
+
+func (d *detailPane) text(m *model, width int) look.Text {
+	s, objects := m.subject(), m.selectedObjects()
+	switch {
+	case d.tab == overlayTab:
+		return views.YAML(s.Overlay.Text(), width)
+	case d.tab == diffTab:
+		return views.Diff(s.View, objects, width)
+	case d.tab == nodesTab && m.screen == workloadsScreen:
+		return views.Nodes(s, textIf(m.docked() == nil, s.FixWords()), width)
+	case len(objects) == 0 || m.screen == workloadsScreen && s.IsAll():
+		return views.Notice("pick one workload or object to see it here", width)
+	case d.tab == yamlTab && !s.Outcome(objects[0]).Dropped:
+		return views.YAML(editing.Object{View: s.View, Object: objects[0]}.Text(), width)
+	case d.tab == yamlTab:
+		return views.Notice("this object is dropped", width)
+	case len(objects[0].Workloads) == 0:
+		return views.Notice("this object runs no pods", width)
+	}
+	return views.Nodes(editing.Subject{View: s.View, Chosen: slices.Clone(objects[0].Workloads)}, "", width)
+}
+
+func (d *detailPane) draw(m *model, width, height int) look.Pane {
+	p := look.Pane{HasFocus: m.hasFocus(d)}
+	var note look.Line
+	switch key := (textKey{m.shown(), width}); {
+	case height == 0:
+	case d.tab == findingsTab:
+		p.Body = d.drawFindings(m, width, height)
+		note, p.Corner = d.findings.FilterNote(len(d.found(m)), len(m.shown().Findings)), d.findings.Position()
+	default:
+		if key != d.textOf && d.tab == diffTab && d.pager.Filter() == "" {
+			d.pager.Reveal(d.text(m, width), height, views.Change)
+		} else if key != d.textOf {
+			d.pager.Show(d.text(m, width))
+		}
+		d.textOf, p.Body = key, d.pager.View(width, height)
+		note, p.Corner = d.pager.FilterNote(), d.pager.Position()
+	}
+	p.Title, p.Corner = d.tabs(m, p.HasFocus), look.Separated(look.Spaces(2), note, p.Corner)
+	if p.Title.Width()+note.Width()+5 > width || d != &m.detail {
+		p.Title = d.tabLabel(m, d.tab, p.HasFocus)
+	} else if p.Title.Width()+p.Corner.Width()+5 > width {
+		p.Corner = note
+	}
+	return p
+}
+
+func (d *detailPane) tabs(m *model, hasFocus bool) look.Line {
+	var labels []look.Line
+	for t := range tab(len(tabNames)) {
+		labels = append(labels, d.tabLabel(m, t, hasFocus))
+	}
+	return look.Separated(look.Spaces(2), labels...)
+}
+
+func (d *detailPane) tabLabel(m *model, t tab, hasFocus bool) look.Line {
+	var count look.Line
+	switch t {
+	case diffTab:
+		count = views.Stat(m.shown().Stat())
+	case findingsTab:
+		count = views.Counts(m.shown().Findings)
+	}
+	if d != &m.detail {
+		return look.Separated(look.Spaces(1), look.Strong.Of(tabNames[t]), count)
+	}
+	return look.Tab(strconv.Itoa(int(t)+1), tabNames[t], count, t == d.tab, hasFocus)
 }
 
 func showTab(t tab) func(*model) {
 	return func(m *model) {
+		if !slices.Contains(m.panes(), focusable(&m.detail)) {
+			m.show(workloadsScreen)
+		}
 		m.detail.turnTo(t)
 		m.focusOn(&m.detail)
 	}

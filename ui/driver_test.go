@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"unicode"
@@ -22,6 +23,8 @@ type driver struct {
 	testing.TB
 	*model
 	overlayPath string
+	// holdsTasks leaves work in the background undone, as if it were slow.
+	holdsTasks bool
 }
 
 func sample(name string) string { return testenv.Root("testdata", name) }
@@ -37,10 +40,12 @@ func onManifest(tb testing.TB, manifest string) *driver {
 
 func drive(tb testing.TB, config Config, rules string) *driver {
 	tb.Helper()
-	if config.Overlay == "" {
+	if config.Overlay == "" && config.Release != nil {
 		config.Overlay = filepath.Join(tb.TempDir(), "refit.yaml")
 	}
 	tb.Setenv("XDG_STATE_HOME", tb.TempDir())
+	tb.Setenv("XDG_CACHE_HOME", tb.TempDir())
+	tb.Setenv("KUBECONFIG", filepath.Join(tb.TempDir(), "none"))
 	if rules != "" {
 		testenv.Write(tb, config.Overlay, overlayHeader+rules)
 	}
@@ -48,10 +53,9 @@ func drive(tb testing.TB, config Config, rules string) *driver {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	tb.Cleanup(func() { _ = m.drafts.Close() })
-	d := &driver{tb, m, config.Overlay}
-	d.screen()
-	return d
+	tb.Cleanup(func() { _ = m.closeDrafts() })
+	d := &driver{TB: tb, model: m, overlayPath: config.Overlay}
+	return d.send(nil)
 }
 
 func keyNamed(name string) tea.KeyMsg {
@@ -78,7 +82,11 @@ func (d *driver) keys(script string) *driver {
 func (d *driver) send(msg tea.Msg) *driver {
 	d.Helper()
 	d.update(msg)
-	d.screen()
+	for d.screen(); len(d.tasks) > 0 && !d.holdsTasks; d.screen() {
+		task := d.tasks[0]
+		d.tasks = d.tasks[1:]
+		d.update(task())
+	}
 	return d
 }
 
@@ -86,24 +94,19 @@ func (d *driver) resize(width, height int) *driver {
 	return d.send(tea.WindowSizeMsg{Width: width, Height: height})
 }
 
+// styleEscape matches the styles that refit uses, and so none that a manifest might smuggle in, such as a background or a blink.
+var styleEscape = regexp.MustCompile(`\x1b\[(?:(?:[0127]|3[1-6]|94);?)*m`)
+
 // screen returns the frame as plain text, having checked that it fits and holds nothing but styles and text.
 func (d *driver) screen() string {
 	d.Helper()
-	frame := d.view()
-	for _, escapes := range d.theme {
-		for _, escape := range []string{escapes.on, escapes.off} {
-			if escape != "" {
-				frame = strings.ReplaceAll(frame, escape, "")
-			}
-		}
-	}
-	lines, isTooSmall := strings.Split(frame, "\n"), d.width < minWidth || d.height < minHeight
-	if len(lines) > d.height || len(lines) < d.height && !isTooSmall {
+	frame := styleEscape.ReplaceAllString(d.view(), "")
+	lines := strings.Split(frame, "\n")
+	if len(lines) != d.height {
 		d.Fatalf("%d lines on a screen of %d:\n%s", len(lines), d.height, frame)
 	}
-	for i, l := range lines {
-		mayBeShort := isTooSmall || i == len(lines)-1
-		if width := ansi.StringWidth(l); width > d.width || width < d.width && !mayBeShort || strings.ContainsFunc(l, unicode.IsControl) {
+	for _, l := range lines {
+		if width := ansi.StringWidth(l); width != d.width || strings.ContainsFunc(l, unicode.IsControl) {
 			d.Fatalf("line %q takes %d of %d cells, or holds a control character:\n%s", l, width, d.width, frame)
 		}
 	}
@@ -144,4 +147,43 @@ func (d *driver) holds(rules string) *driver {
 func (d *driver) saved() string {
 	text, _ := os.ReadFile(d.overlayPath)
 	return string(text)
+}
+
+func (d *driver) paste(text string) *driver {
+	d.Helper()
+	return d.send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text), Paste: true})
+}
+
+// edits stands in for the user's editor, which has been started: it rewrites the file, and exits.
+func (d *driver) edits(rewrite func(text string) string) *driver {
+	d.Helper()
+	if d.inEditor == nil {
+		d.Fatalf("no editor is open:\n%s", d.screen())
+	}
+	closed := *d.inEditor
+	testenv.Write(d, closed.path, rewrite(closed.given))
+	return d.send(closed)
+}
+
+// at returns the cell at which a text starts on the screen.
+func (d *driver) at(text string) (x, y int) {
+	d.Helper()
+	before, _, isThere := strings.Cut(d.screen(), text)
+	if !isThere {
+		d.Fatalf("no %q on the screen:\n%s", text, d.screen())
+	}
+	return ansi.StringWidth(before[strings.LastIndex(before, "\n")+1:]), strings.Count(before, "\n")
+}
+
+func (d *driver) points(button tea.MouseButton, text string) *driver {
+	d.Helper()
+	x, y := d.at(text)
+	return d.send(tea.MouseMsg{X: x, Y: y, Button: button})
+}
+
+// styled returns the frame's line that holds a text, with its escapes.
+func (d *driver) styled(text string) string {
+	d.Helper()
+	_, y := d.at(text)
+	return strings.Split(d.view(), "\n")[y]
 }

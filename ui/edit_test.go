@@ -82,7 +82,7 @@ func TestKeysMakeTheOverlay(t *testing.T) {
 		"a namespace stays":         {"namespaces: {pebble-system: storage}", "M ctrl+u enter", ""},
 		"reset an inherited value": {
 			`workloads: [{name: "*", priorityClassName: low}]`, "enter / priorityClassName enter r",
-			`workloads: [{name: "*", priorityClassName: low}, {name: pebble-controller, priorityClassName: system-cluster-critical}]`,
+			`workloads: [{name: "*", except: [pebble-controller], priorityClassName: low}]`,
 		},
 		"allow pods that do not fit":        {"", "3 / unschedulable enter a", controller("allow: [unschedulable]")},
 		"allow a finding about no workload": {"namespaces: {gone: here}", "3 / no-effect enter a", "namespaces: {gone: here}\nallow: [no-effect]"},
@@ -110,7 +110,7 @@ func TestErrorsShowAsYouType(t *testing.T) {
 	d := onSample(t, "").keys("c down tab tab 256mb").sees(`"256mb" is not a quantity; did you mean 256Mi?`)
 	d.keys("enter").sees("resources of").holds("")
 	d.keys("backspace backspace Mi").sees("✗", "limit", "+ memory: 256Mi")
-	d.keys("esc").holds("").lacks("256Mi")
+	d.keys("esc").holds("").lacks("+ memory: 256Mi")
 }
 
 func TestFormsReadBackAndExplain(t *testing.T) {

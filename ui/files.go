@@ -2,19 +2,22 @@ package ui
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"refit/internal/finding"
 	"refit/internal/text/textfmt"
+	"refit/ui/internal/editing"
+	"refit/ui/internal/look"
 )
 
-func (m *model) save()        { m.saveAnd(func(*model) {}) }
-func (m *model) saveAndQuit() { m.saveAnd((*model).leave) }
+func (m *model) save() { m.saveAnd(func(*model) {}) }
 
-// saveAnd goes on only if the save succeeds. It asks before it overwrites someone else's change.
+// saveAnd goes on only if the save succeeds. It asks before it overwrites someone else's change, and offers another place if it fails.
 func (m *model) saveAnd(then func(*model)) {
 	write := func(m *model) {
 		if err := m.session.Save(); err != nil {
+			m.saveElsewhere("Not saved", err.Error()+".\n", then)
 			m.fail(fmt.Errorf("not saved: %w", err))
 			return
 		}
@@ -26,17 +29,41 @@ func (m *model) saveAnd(then func(*model)) {
 		write(m)
 		return
 	}
-	m.open(&question{onConflict, "Changed on disk", m.shown().Overlay.Name + " has changed on disk since refit read it.", write})
+	m.open(&question{answers: onConflict, title: "Changed on disk", text: m.shown().Overlay.Name + " has changed on disk since refit read it.", then: write})
 }
 
-func (m *model) savedNote() line {
+func (m *model) saveAs() { m.saveElsewhere("Save as", "", func(*model) {}) }
+
+func (m *model) saveElsewhere(title, why string, then func(*model)) {
+	field := editing.PathField("path", ".", why+"The overlay and its lock are saved here, and the editing goes on from there. Paths in the overlay are rewritten to suit.")
+	pathOf := func(a editing.Answers) string {
+		path := editing.ExpandHome(a["path"])
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			return filepath.Join(path, filepath.Base(m.shown().Overlay.Name))
+		}
+		return path
+	}
+	m.ask(editing.Asking(title, field, func(a editing.Answers) string { return "write " + pathOf(a) }), func(m *model, a editing.Answers) error {
+		session, err := m.session.SaveAs(pathOf(a))
+		if err != nil {
+			return err
+		}
+		m.drafts.Forget()
+		m.begin(session)
+		m.status = m.savedNote()
+		then(m)
+		return nil
+	})
+}
+
+func (m *model) savedNote() look.Line {
 	v := m.shown()
-	note := join(good.of("✓ "), plain.of("saved "+filepath.Base(v.Overlay.Name)+" and its lock"))
+	note := done("saved " + filepath.Base(v.Overlay.Name) + " and its lock")
 	if n := len(v.Pending()); n > 0 {
-		return join(note, warning.f("; %s still to review", textfmt.Count(n, "finding")))
+		return look.Join(note, look.Warning.F("; %s still to review", textfmt.Count(n, "finding")))
 	}
 	if n := finding.Count(v.Findings, finding.Error); n > 0 {
-		return join(note, bad.f("; %s will stop render", textfmt.Count(n, "error")))
+		return look.Join(note, look.Bad.F("; %s will stop render", textfmt.Count(n, "error")))
 	}
 	return note
 }
@@ -49,14 +76,9 @@ func (m *model) export() {
 		m.fail(fmt.Errorf("nothing is exported while %w", err))
 		return
 	}
-	f := newForm(m, m.session.ExportForm(textIf(m.output != "-", m.output)))
-	f.apply = func(m *model, f *form) bool {
-		summary, err := m.session.Export(f.answers)
-		if m.status = join(good.of("✓ "), plain.of(summary)); err != nil {
-			f.trial.err = err
-			m.fail(err)
-		}
-		return err == nil
-	}
-	m.open(f)
+	m.ask(m.session.ExportForm(textIf(m.config.Output != "-", m.config.Output)), func(m *model, a editing.Answers) error {
+		summary, err := m.session.Export(a)
+		m.status = done(summary)
+		return err
+	})
 }

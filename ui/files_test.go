@@ -134,18 +134,18 @@ func TestTheReviewSettlesEachFindingWithAKey(t *testing.T) {
 }
 
 func TestTakingTheVendorsNewLimit(t *testing.T) {
-	d := onNextRelease(t, driverContainer("resources: {limits: {memory: 512Mi}}")).keys("G").sees("▸! vendor-changed", "resources.limits.memory")
-	d.keys("r").sees("2 to settle").holds("")
+	d := onNextRelease(t, driverContainer("resources: {limits: {memory: 512Mi}}")).keys("G k").sees("▸ ! vendor-changed", "resources.limits.memory")
+	d.keys("r").sees("1 of 3 settled").holds("")
 }
 
 func TestARoutineReleaseOnlyTellsItsChanges(t *testing.T) {
-	d := reviewing(t, "store:v1", "store:v2").sees("nothing to settle", "restarts shop", "shop › main", "store:v2")
+	d := reviewing(t, "store:v1", "store:v2").sees("nothing to settle", "Restarts 1 Deployment/shop", "shop › main", "store:v2")
 	d.keys("ctrl+s").sees("saved").keys("v").sees("nothing awaits review")
 }
 
 func TestAcceptingAllLeavesWhatWasNotShown(t *testing.T) {
 	d := reviewing(t, "name: shop", "name: shop-web", "replicas: 1", "replicas: 2", "main", "web")
-	d.resize(60, 16).sees("3 to settle").keys("A").sees("2 to settle")
+	d.sees("3 to settle").keys("/ vendor-changed enter A esc").sees("1 of 3 settled")
 }
 
 func TestSavingLeavesTheUnsettledUnreviewed(t *testing.T) {
@@ -158,10 +158,10 @@ func TestTheReviewChangesOnlyTheWorkloadOfItsRow(t *testing.T) {
 	const rule = `workloads: [{name: "*", containers: [{name: driver, resources: {limits: {memory: 512Mi}}}]}]`
 	for key, words := range map[string]string{"r": "take the vendor's: pebble-controller › driver", "d": `take pebble-controller › driver out of the rule for "*"`} {
 		d := onNextRelease(t, rule).resize(140, 40).keys("G")
-		for reviewed(d.model).Code != finding.VendorChanged {
+		for d.review.current(d.model) == nil || d.review.current(d.model)[0].Code != finding.VendorChanged {
 			d.keys("k")
 		}
-		d.sees(`r or d changes only pebble-controller › driver, not the rest of the rule for "*"`).keys(key).sees(words)
+		d.sees(`d take only pebble-controller › driver out of the rule for "*"`, "r take the vendor's, for pebble-controller › driver only").keys(key).sees(words)
 		d.holds(strings.Replace(rule, `"*",`, `"*", except: [pebble-controller],`, 1))
 	}
 }

@@ -1,84 +1,82 @@
 package ui
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"refit/internal/finding"
 	"refit/internal/kube/release"
 	"refit/ui/internal/editing"
+	"refit/ui/internal/look"
+	"refit/ui/internal/views"
 )
 
-func (d *detailPane) findings(m *model) []finding.Finding {
-	return filtered(&d.list, m.shown().Findings, func(f finding.Finding) string {
-		return strings.Join([]string{string(f.Severity), string(f.Code), f.Target.String(), f.Setting, f.Message()}, " ")
-	})
+func findingWords(f finding.Finding) string {
+	return strings.Join([]string{string(f.Severity), string(f.Code), f.Target.String(), f.Setting, f.Message()}, " ")
 }
 
-func (d *detailPane) currentFinding(m *model) finding.Finding {
-	found := d.findings(m)
-	return found[min(d.cursor, len(found)-1)]
+func (d *detailPane) found(m *model) []finding.Finding {
+	d.findings.Replace(look.Filtered(d.findings.Filter(), m.shown().Findings, findingWords), editing.IsSame)
+	return d.findings.Entries
 }
 
-func findingHead(f finding.Finding, width int) line {
-	code, name := join(markOf(f.Severity), strong.of(" "+string(f.Code)+"  ")), plain.of(editing.ShortName(f.Target))
-	setting := faint.of(textIf(f.Setting != "", "  "+f.Setting)).shortened(max(width/3, width-code.width()-name.width()))
-	return join(code, name.shortened(width-code.width()-setting.width()), setting)
-}
+func (d *detailPane) currentFinding(m *model) finding.Finding { return d.found(m)[d.findings.Cursor] }
 
-// adviceLines starts each clause of a finding on a line of its own.
-func adviceLines(f finding.Finding, width int) (lines []line) {
-	clauses := f.Clauses()
-	if f.Origin.Shared {
-		clauses = append(clauses, fmt.Sprintf("the rule is at %s:%d", f.Location.File, f.Location.Line))
-	}
-	for _, clause := range clauses {
-		lines = append(lines, hanging(faint.of(" · "), plain.wrapped(clause, width-3))...)
-	}
-	return lines
-}
-
-func (d *detailPane) drawFindings(m *model, width, height int) []line {
-	found := d.findings(m)
+func (d *detailPane) drawFindings(m *model, width, height int) []look.Line {
+	found := d.found(m)
 	if len(m.shown().Findings) == 0 {
-		return []line{good.of(" ✓ nothing to report")}
+		return []look.Line{look.Good.Of(" ✓ nothing to report")}
 	}
-	return d.window(len(found), height, func(i int) []line {
-		head := pointed(findingHead(found[i], width-1), width, i == d.cursor && m.focus == d, m.hasFocus(d))
-		return append([]line{head}, adviceLines(found[i], width)...)
+	return d.findings.Window(len(found), height, func(i int) []look.Line {
+		cursor := look.Off
+		if m.focus == d {
+			cursor = d.findings.At(i, m.hasFocus(d))
+		}
+		return append([]look.Line{views.FindingHead(found[i:i+1], cursor, width)}, look.Indented(2, views.Advice(found[i], width-2))...)
 	})
 }
 
-// jumpToFinding goes to a finding's field or, if it has none, to its line of the overlay.
+// jumpToFinding goes to a finding's field or, if it has none, to its object or its line of the overlay.
 func (m *model) jumpToFinding() {
 	f, v := m.detail.currentFinding(m), m.shown()
-	object := v.Workload(f.Target)
-	switch {
-	case object != nil:
-		m.workloads.marked, m.workloads.filter = nil, ""
-		m.workloads.show(v, object)
-		if m.settings = (settingsPane{}); slices.Contains(m.subject().Containers(), f.Target.Container) {
-			m.settings.container = f.Target.Container
-		}
-		m.settings.cursor = max(editing.RowOf(m.settings.all(m), editing.SettingOf(f)), 0)
-		m.focusOn(&m.settings)
+	switch workload, object := v.Workload(f.Target), v.Release.Find(f.Target); {
+	case workload != nil:
+		m.jumpToSetting(workload, f)
 	case f.Offers(finding.Retarget):
-		m.open(&review{})
+		m.show(reviewScreen)
+	case object != nil:
+		m.objects.SetFilter("")
+		m.objects.visible(m)
+		m.objects.Show(func(o *release.Object) bool { return o == object })
+		m.show(objectsScreen)
 	case f.Origin.Shared:
-		m.status = plain.f("this is about %s, which the overlay extends", f.Location)
+		m.status = look.Plain.F("this is about %s, which the overlay extends", f.Location)
 	case !f.Origin.IsZero():
 		m.detail.turnTo(overlayTab)
-		m.detail.cursor, m.status = f.Location.Line-1, plain.f("line %d of the overlay; E edits it", f.Location.Line)
+		m.detail.pager.GoTo(f.Location.Line - 1)
+		m.status = look.Plain.F("line %d of the overlay; E edits it", f.Location.Line)
 	default:
-		m.status = plain.f("this is about %s, and no field", f.Location)
+		m.status = look.Plain.F("this is about %s, and no field", f.Location)
 	}
+}
+
+func (m *model) jumpToSetting(workload *release.Workload, f finding.Finding) {
+	m.workloads.marked = nil
+	m.workloads.SetFilter("")
+	m.workloads.visible(m)
+	m.workloads.Show(func(w *release.Workload) bool { return w == workload })
+	m.show(workloadsScreen)
+	if m.settings = (settingsPane{}); slices.Contains(m.subject().Containers(), f.Target.Container) {
+		m.settings.container = f.Target.Container
+	}
+	m.settings.Cursor = max(editing.RowOf(m.settings.visible(m), editing.SettingOf(f)), 0)
+	m.focusOn(&m.settings)
 }
 
 func (m *model) allowFinding() { m.do(m.shown().Allow(m.detail.currentFinding(m))) }
 
 func noFinding(m *model) string {
-	return textIf(len(m.detail.findings(m)) == 0, "there is no finding here")
+	return textIf(len(m.detail.found(m)) == 0, "there is no finding here")
 }
 
 func cannotAllow(m *model) string {
@@ -109,5 +107,5 @@ func noFix(m *model) string {
 }
 
 func noNodes(m *model) string {
-	return textIf(m.shown().Cluster == nil, "this needs a node list; N names one, or start refit with --cluster")
+	return textIf(m.shown().Nodes() == nil, "this needs a node list; N names one, and C reads a cluster's")
 }

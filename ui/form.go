@@ -9,24 +9,25 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"refit/internal/kube/release"
 	"refit/ui/internal/editing"
+	"refit/ui/internal/look"
 )
-
-// maxPreviewed is how many workloads an edit may reach and still be applied anew on every key.
-const maxPreviewed = 100
 
 // form fills in an [editing.Form], and tries its edit on every key.
 type form struct {
 	spec    *editing.Form
 	answers editing.Answers
-	fields  list
-	input   input
+	fields  look.List
+	input   look.Input
+	// area stands in for the input while the answer has several lines.
+	area *look.Area
 	// choices holds the options of the field under the cursor, narrowed by what was typed. Its cursor is -1 on none.
-	choices list
-	// answered holds the fields that an option of another has filled.
-	answered editing.Answers
-	// apply makes the edit, and reports whether the form is done.
-	apply func(m *model, f *form) bool
+	choices look.List
+	// replaced holds what the other fields had, which the answer to this one has filled.
+	replaced editing.Answers
+	// act, unless nil, is what the form does in place of an edit. Such a form floats, and previews nothing.
+	act func(m *model, a editing.Answers) error
 
 	trial trial
 }
@@ -39,47 +40,96 @@ type trial struct {
 	view    *editing.View
 }
 
-func newForm(m *model, spec *editing.Form) *form {
-	f := &form{spec: spec, answers: maps.Clone(spec.Answers), apply: applyEdit}
+// docked is a form. One that edits takes the place of the settings, so that its effect stays in view.
+type docked interface {
+	dialog
+	drawer
+	filling() *form
+	help() string
+}
+
+// docked returns the open form that edits, or nil.
+func (m *model) docked() docked {
+	for _, d := range m.dialogs {
+		if d, isForm := d.(docked); isForm && d.filling().act == nil {
+			return d
+		}
+	}
+	return nil
+}
+
+func newForm(m *model, spec *editing.Form, act func(*model, editing.Answers) error) *form {
+	f := &form{spec: spec, answers: maps.Clone(spec.Answers), act: act}
+	if act == nil {
+		m.liveDiff, m.liveNodes = detailPane{}, detailPane{tab: nodesTab}
+	}
 	f.enter(f.indexOf(spec.Start))
 	f.try(m)
 	return f
 }
 
-func (m *model) openForm(spec *editing.Form) { m.open(newForm(m, spec)) }
-
-func applyEdit(m *model, f *form) bool {
-	if !m.do(f.trial.edit, nil) {
-		return false
+func (m *model) openForm(spec *editing.Form) {
+	if m.screen != objectsScreen && m.screen != workloadsScreen {
+		m.show(workloadsScreen)
 	}
-	m.settings.show(m, func(r editing.Row) bool { return r.Source == editing.Own && r.Yours == f.trial.reading })
-	return true
+	m.open(newForm(m, spec, nil))
 }
 
-func (*form) scope() scope             { return inForm }
-func (f *form) preview() *editing.View { return f.trial.view }
-func (f *form) help() string           { return f.field().Help }
-func (f *form) all() []editing.Field   { return f.spec.Fields(f.answers) }
-func (f *form) field() editing.Field   { return f.all()[f.fields.cursor] }
+// ask opens a form whose answers are for something else than an edit.
+func (m *model) ask(spec *editing.Form, act func(*model, editing.Answers) error) {
+	m.open(newForm(m, spec, act))
+}
+
+func (f *form) scope() scope {
+	if f.area != nil {
+		return inLines
+	}
+	return inForm
+}
+
+func (f *form) filling() *form       { return f }
+func (f *form) help() string         { return f.field().Help }
+func (f *form) all() []editing.Field { return f.spec.Fields(f.answers) }
+func (f *form) field() editing.Field { return f.all()[f.fields.Cursor] }
+
+// hasTyping reports whether closing the form would lose anything.
+func (f *form) hasTyping() bool {
+	if f.area != nil && strings.TrimSpace(f.area.Text()) != "" {
+		return true
+	}
+	for name, text := range f.answers {
+		if text != f.spec.Answers[name] {
+			return true
+		}
+	}
+	return false
+}
 
 // indexOf returns the place of a field, or that of the first if it is not shown.
 func (f *form) indexOf(name string) int {
 	return max(slices.IndexFunc(f.all(), func(field editing.Field) bool { return field.Name == name }), 0)
 }
 
-// answer fills in the current field. The cursor stays on it, though fields above may come and go.
+// answer fills in the current field, and maybe others with it. The cursor stays on it, though fields above may come and go.
 func (f *form) answer(text string, others editing.Answers) {
 	name := f.field().Name
-	f.answers[name], f.answered = text, others
-	maps.Copy(f.answers, others)
-	f.fields.cursor = f.indexOf(name)
+	maps.Copy(f.answers, f.replaced)
+	f.answers[name], f.replaced = text, editing.Answers{}
+	for other, answer := range others {
+		f.replaced[other], f.answers[other] = f.answers[other], answer
+	}
+	f.fields.Cursor = f.indexOf(name)
 }
 
 // options returns those of the current field that fit what was typed, with the ones that start so first.
 func (f *form) options() []editing.Option {
-	options := slices.Clone(filtered(&f.choices, f.field().Options, func(o editing.Option) string { return o.Text + o.Note }))
+	typed := f.choices.Filter()
+	if complete := f.field().Complete; complete != nil {
+		return slices.DeleteFunc(complete(typed), func(o editing.Option) bool { return !strings.HasPrefix(o.Text, typed) })
+	}
+	options := slices.Clone(look.Filtered(typed, f.field().Options, func(o editing.Option) string { return o.Text + o.Note }))
 	rank := func(o editing.Option) int {
-		return strings.Index(strings.ToLower(o.Text+" "+f.choices.filter), strings.ToLower(f.choices.filter))
+		return strings.Index(strings.ToLower(o.Text+" "+typed), strings.ToLower(typed))
 	}
 	slices.SortStableFunc(options, func(a, b editing.Option) int { return min(rank(a), 1) - min(rank(b), 1) })
 	return options
@@ -87,13 +137,15 @@ func (f *form) options() []editing.Option {
 
 // enter puts the cursor on a field.
 func (f *form) enter(at int) {
-	f.fields.cursor, f.choices = at, list{}
+	f.fields.Cursor, f.choices, f.replaced, f.area = at, look.List{}, nil, nil
 	answer := f.answers[f.field().Name]
-	f.input = newInput(answer)
+	if f.input = look.NewInput(answer); f.field().Lines && strings.Contains(answer, "\n") {
+		f.area = look.NewArea(textIf(answer != "\n", answer))
+	}
 	if f.field().Closed {
 		answer = cmp.Or(answer, f.field().Placeholder)
 	}
-	f.choices.cursor = slices.IndexFunc(f.options(), func(o editing.Option) bool { return o.Text == answer })
+	f.choices.Cursor = slices.IndexFunc(f.options(), func(o editing.Option) bool { return o.Text == answer })
 }
 
 func (f *form) try(m *model) {
@@ -101,22 +153,60 @@ func (f *form) try(m *model) {
 	if _, f.trial.err = f.spec.Check(f.answers); f.trial.err == nil {
 		f.trial.edit, f.trial.reading, f.trial.err = f.spec.Edit(f.answers)
 	}
-	if f.trial.err == nil && f.trial.edit.Reach <= maxPreviewed {
+	if f.trial.err == nil && f.act == nil && f.trial.edit.Reach <= editing.MaxPreviewed {
 		f.trial.view, f.trial.err = m.session.Try(f.trial.edit.State)
 	}
 }
 
 func (f *form) typed(m *model, key tea.KeyMsg) {
-	if !f.input.take(key) {
-		return
+	switch {
+	case f.area != nil:
+		if f.area.Take(key) {
+			f.answer(f.area.Text(), nil)
+			f.try(m)
+		}
+	case key.Paste && f.takeLines(m, look.PastedText(key)):
+	case f.input.Take(key):
+		f.takeInput(m)
 	}
-	text := f.input.text()
-	f.choices = list{filter: text, cursor: -1}
+}
+
+func (f *form) takeInput(m *model) {
+	text := f.input.Text()
+	f.choices = look.List{Cursor: -1}
+	f.choices.SetFilter(text)
 	if options := f.options(); f.field().Closed && text != "" && len(options) > 0 {
-		text, f.choices.cursor = options[0].Text, 0
+		text, f.choices.Cursor = options[0].Text, 0
 	}
-	f.answer(text, nil)
+	var others editing.Answers
+	if f.spec.Expand != nil {
+		others = f.spec.Expand(f.field().Name, text)
+	}
+	f.answer(text, others)
 	f.try(m)
+}
+
+// takeLines takes a paste that one line cannot hold, or that is YAML for the whole form. It reports whether it has.
+func (f *form) takeLines(m *model, text string) bool {
+	hasLines := strings.Contains(strings.TrimSpace(text), "\n")
+	switch {
+	case hasLines && f.field().Lines:
+		f.answer(text, nil)
+		f.enter(f.fields.Cursor)
+		f.try(m)
+	case f.spec.Paste != nil && (hasLines || editing.LooksLikeYAML(text) && f.fields.Cursor == 0):
+		spec := f.spec.Paste(f.field().Name, text)
+		m.close()
+		m.openForm(spec)
+	default:
+		return false
+	}
+	return true
+}
+
+// passOn gives a key that the form has a binding for to its text.
+func passOn(kind tea.KeyType) func(*model) {
+	return func(m *model) { m.dialog().(docked).filling().typed(m, tea.KeyMsg{Type: kind}) }
 }
 
 func (f *form) choose(m *model, direction int) {
@@ -125,48 +215,98 @@ func (f *form) choose(m *model, direction int) {
 		f.step(direction)
 		return
 	}
-	f.choices.cursor = (max(f.choices.cursor, -max(direction, 0)) + direction + len(options)) % len(options)
-	option := options[f.choices.cursor]
-	f.input = newInput(option.Text)
+	f.choices.Cursor = (max(f.choices.Cursor, -max(direction, 0)) + direction + len(options)) % len(options)
+	option := options[f.choices.Cursor]
+	if f.input = look.NewInput(option.Text); f.field().Complete != nil {
+		f.input = look.ContinuedInput(option.Text)
+	}
 	f.answer(option.Text, option.Also)
 	f.try(m)
 }
 
+// completion returns what all that could complete the typed text start with, if that is more than it.
+func (f *form) completion() string {
+	typed := f.input.Text()
+	if f.field().Complete == nil || typed == "" {
+		return ""
+	}
+	var common []rune
+	for _, option := range f.field().Complete(typed) {
+		text := []rune(option.Text)
+		if !strings.HasPrefix(option.Text, typed) {
+			continue
+		} else if common == nil {
+			common = text
+		}
+		for !strings.HasPrefix(option.Text, string(common)) {
+			common = common[:len(common)-1]
+		}
+	}
+	return textIf(len(string(common)) > len(typed), string(common))
+}
+
+// next completes a path as a shell does, and else goes to the next field.
+func (f *form) next(m *model) {
+	if text := f.completion(); text != "" {
+		f.input = look.ContinuedInput(text)
+		f.takeInput(m)
+	} else {
+		f.step(1)
+	}
+}
+
 func (f *form) step(delta int) {
 	count := len(f.all())
-	f.enter(((f.fields.cursor+delta)%count + count) % count)
+	f.enter(((f.fields.Cursor+delta)%count + count) % count)
+}
+
+// nextAsked returns the place of the field that Enter goes on to, or -1 if it applies.
+func (f *form) nextAsked() int {
+	isOpen := func(later editing.Field) bool {
+		_, isAnswered := f.replaced[later.Name]
+		return later.Asked && !isAnswered
+	}
+	at := slices.IndexFunc(f.all()[f.fields.Cursor+1:], isOpen)
+	switch {
+	case at < 0:
+		return -1
+	case len(f.replaced) == 0:
+		at = 0
+	}
+	return f.fields.Cursor + 1 + at
+}
+
+func (f *form) word(_ *model, hint string) string {
+	switch next := f.nextAsked(); {
+	case hint == "apply" && next >= 0 && f.area == nil:
+		return "next: " + cmp.Or(f.all()[next].Label, f.all()[next].Name)
+	case hint == "next field" && f.completion() != "":
+		return "complete"
+	case hint == "next field" && len(f.all()) == 1, hint == "choose" && len(f.options()) == 0, hint == "apply and save" && f.act != nil:
+		return hidden
+	}
+	return ""
 }
 
 func (f *form) confirm(m *model) {
 	if at, err := f.spec.Check(f.answers); err != nil {
 		f.enter(at)
 		m.fail(err)
-		return
-	}
-	if blank := f.firstBlank(); blank >= 0 && blank <= f.fields.cursor {
+	} else if blank := f.firstBlank(); blank >= 0 && blank <= f.fields.Cursor {
 		f.enter(blank)
 		m.fail(f.trial.err)
-		return
+	} else if next := f.nextAsked(); next >= 0 {
+		f.enter(next)
+	} else {
+		f.submit(m)
 	}
-	isOpen := func(later editing.Field) bool {
-		_, isAnswered := f.answered[later.Name]
-		return later.Asked && !isAnswered
-	}
-	if slices.ContainsFunc(f.all()[f.fields.cursor+1:], isOpen) {
-		f.step(1)
-		return
-	}
-	f.submit(m)
 }
 
 // firstBlank returns the place of the field that the edit is waiting for, or -1.
 func (f *form) firstBlank() int {
-	var blank editing.Blank
-	if !errors.As(f.trial.err, &blank) {
-		return -1
-	}
+	blank, isBlank := errors.AsType[editing.Blank](f.trial.err)
 	return slices.IndexFunc(f.all(), func(field editing.Field) bool {
-		return string(blank) == cmp.Or(field.Label, field.Name) && f.answers[field.Name] == ""
+		return isBlank && string(blank) == cmp.Or(field.Label, field.Name) && f.answers[field.Name] == ""
 	})
 }
 
@@ -177,15 +317,34 @@ func (f *form) submit(m *model) bool {
 		return false
 	}
 	self := m.dialog()
-	if m.close(); !f.apply(m, f) {
+	if m.close(); !f.apply(m) {
 		m.open(self)
 		return false
 	}
 	return true
 }
 
+func (f *form) apply(m *model) bool {
+	if f.act != nil {
+		if f.trial.err = f.act(m, f.answers); f.trial.err != nil {
+			m.fail(f.trial.err)
+		}
+		return f.trial.err == nil
+	}
+	before := m.session.Now()
+	if !m.do(f.trial.edit, nil) {
+		return false
+	}
+	if m.screen == workloadsScreen {
+		m.settings.show(m, func(r editing.Row) bool { return r.Source == editing.Own && r.Yours == f.trial.reading })
+	} else if m.objects.visible(m); f.spec.IsWide {
+		m.objects.Show(func(o *release.Object) bool { return before.Release.Find(o.ID) == nil })
+	}
+	return true
+}
+
 func (f *form) submitAndSave(m *model) {
-	if f.submit(m) {
+	if f.submit(m) && f.act == nil {
 		m.save()
 	}
 }

@@ -4,94 +4,92 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"refit/ui/internal/editing"
+	"refit/ui/internal/look"
+	"refit/ui/internal/views"
 )
 
-const maxOptionsShown = 6
+const maxOptionsShown = 8
 
-func (f *form) draw(m *model, width, height int) pane {
+func (f *form) draw(m *model, width, height int) look.Pane {
 	fields := f.all()
 	labelWidth := 8
 	for _, field := range fields {
 		labelWidth = min(max(labelWidth, len(cmp.Or(field.Label, field.Name))+2), width/2)
 	}
-	below := f.feedback(m, width, height/4)
-	room := height - len(below)
-	choices := f.drawOptions(width-labelWidth-2, min(maxOptionsShown, room-min(len(fields), 3)))
-	body := f.fields.window(len(fields), room, func(i int) []line {
+	below := f.feedback(m, width, max(height/4, 1))
+	room, valueWidth := height-len(below), width-labelWidth-3
+	body := f.fields.Window(len(fields), room, func(i int) []look.Line {
 		label := cmp.Or(fields[i].Label, fields[i].Name)
-		if i != f.fields.cursor {
-			value := plain.of(f.answers[fields[i].Name])
+		if i != f.fields.Cursor {
+			value := look.Plain.Of(strings.Join(strings.Fields(f.answers[fields[i].Name]), " "))
 			if value == nil {
-				value = faint.of(fields[i].Placeholder)
+				value = look.Faint.Of(fields[i].Placeholder)
 			}
-			return []line{join(spaces(2), plain.of(label).column(labelWidth-1), spaces(1), value.shortened(width-labelWidth-2))}
+			return []look.Line{look.Join(look.Spaces(3), look.Plain.Of(label).Column(labelWidth-1), look.Spaces(1), value.Shortened(valueWidth))}
 		}
-		first := join(accent.of("▸ "), accent.of(label).column(labelWidth-1), spaces(1), f.input.draw(width-labelWidth-2, fields[i].Placeholder))
-		return append([]line{first}, hanging(spaces(labelWidth), choices)...)
+		head := look.Join(look.Accent.Of("▸  "), look.Accent.Of(label).Column(labelWidth-1), look.Spaces(1))
+		if f.area != nil {
+			return look.Hanging(head, f.area.Draw(valueWidth, max(height-len(fields)-max(height/4, 1), 1)))
+		}
+		choices := f.drawOptions(valueWidth, min(maxOptionsShown, room-min(len(fields), 3)))
+		return append([]look.Line{look.Join(head, f.input.Draw(valueWidth, fields[i].Placeholder))}, look.Indented(labelWidth+1, choices)...)
 	})
-	return pane{title: heading(f.spec.Title, true), corner: f.fields.position(len(fields)), body: f.withHelp(m, body, below, width, height), hasFocus: true}
+	return look.Pane{Title: look.Heading(f.spec.Title, true), Corner: f.fields.Position(), Body: withHelp(body, below, f.help(), width, height), HasFocus: true}
 }
 
-func (f *form) drawOptions(width, height int) []line {
-	options, window := f.options(), f.choices
+func (f *form) drawOptions(width, height int) []look.Line {
+	options, chosen := f.options(), f.choices.Cursor
 	textWidth := 0
 	for _, option := range options {
 		textWidth = min(max(textWidth, len(option.Text)), width/2)
 	}
-	lines := window.window(len(options), height, func(i int) []line {
-		text := plain.of(options[i].Text).shortened(width - 2)
-		if text = text.fit(max(text.width(), textWidth)); i == f.choices.cursor {
-			return []line{join(accent.of("› "), text.as(accent), faint.of("  "+options[i].Note))}
+	lines := f.choices.Window(len(options), height, func(i int) []look.Line {
+		text, note := look.Plain.Of(options[i].Text).Shortened(width-2), look.Faint.Of("  "+options[i].Note)
+		if text = text.Fit(max(text.Width(), textWidth)); i == chosen {
+			return []look.Line{look.Join(look.Accent.Of("› "), text.As(look.Accent), note)}
 		}
-		return []line{join(faint.of("· "), text, faint.of("  "+options[i].Note))}
+		return []look.Line{look.Join(look.Faint.Of("· "), text, note)}
 	})
-	if f.choices.top = window.top; len(lines) < len(options) && len(lines) > 0 {
-		lines[len(lines)-1] = spread(lines[len(lines)-1], window.position(len(options)), width+2)
+	if f.choices.Cursor = chosen; len(lines) < len(options) && len(lines) > 0 {
+		lines[len(lines)-1] = look.Spread(lines[len(lines)-1], f.choices.Position(), width+2)
 	}
 	return lines
 }
 
 // feedback reads the edit back, or says what is wrong with it.
-func (f *form) feedback(m *model, width, most int) []line {
+func (f *form) feedback(m *model, width, most int) []look.Line {
 	t := f.trial
-	var blank editing.Blank
-	switch {
-	case errors.As(t.err, &blank):
-		return []line{faint.of("  " + blank.Error())}
-	case t.err != nil:
-		return atMost(hanging(bad.of("✗ "), bad.wrapped(explain(t.err), width-2)), most)
+	if blank, isBlank := errors.AsType[editing.Blank](t.err); isBlank {
+		return []look.Line{look.Faint.Of("   " + blank.Error())}
+	} else if t.err != nil {
+		return look.AtMost(look.Bad.Marked(look.Bad.Of(" ✗ "), explain(t.err), width), most)
 	}
-	var lines []line
-	if t.reading != "" {
-		fits := line(nil)
-		if s := m.subject(); len(s.Chosen) == 1 && t.view != nil && t.view.State != m.session.Now().State {
-			fits = badge(s.PlacementOf(s.Chosen[0]))
-		}
-		lines = atMost(hanging(good.of("→ "), yours.wrapped(t.reading, width-4-fits.width())), most)
-		lines[0] = spread(lines[0], fits, width)
+	var fits look.Line
+	isChanged := t.view != nil && t.view.State != m.session.Now().State
+	if isChanged && m.screen == workloadsScreen && len(m.subject().Chosen) == 1 {
+		fits = views.Badge(t.view, m.subject().Chosen[0])
 	}
-	if t.edit.Caveat != "" {
-		lines = append(lines, atMost(hanging(warning.of("! "), warning.wrapped(t.edit.Caveat, width-2)), 2)...)
+	lines := look.AtMost(look.Yours.Marked(look.Good.Of(" → "), t.reading, width-2-fits.Width()), most)
+	if len(lines) > 0 {
+		lines[0] = look.Spread(lines[0], fits, width)
 	}
-	if t.view != nil {
+	lines = append(lines, look.AtMost(look.Warning.Marked(look.Warning.Of(" ! "), t.edit.Caveat, width), 2)...)
+	if isChanged {
 		if news := t.view.FindingsSince(m.session.Now()); len(news) > 0 {
-			lines = append(lines, atMost(findingText(news[0], width), max(most+1-len(lines), 2))...)
+			lines = append(lines, look.Indented(1, look.AtMost(views.FindingText(news[0], width-1), max(most+1-len(lines), 2)))...)
 		}
 	}
 	return lines
 }
 
-// withHelp puts the feedback under the fields and, where no About pane shows it, the field's help in the room that is left.
-func (f *form) withHelp(m *model, body, feedback []line, width, height int) []line {
+// withHelp puts the feedback under the fields, and the field's help in the room that is left.
+func withHelp(body, feedback []look.Line, help string, width, height int) []look.Line {
 	if len(body)+len(feedback) < height {
 		body = append(body, nil)
 	}
-	body = append(body, feedback...)
-	if m.width >= twoColumns {
-		return body
-	}
-	help := atMost(hanging(spaces(2), faint.wrapped(m.dialog().(docked).help(), width-4)), height-len(body))
-	return slices.Concat(body, make([]line, max(height-len(body)-len(help), 0)), help)
+	body = slices.Concat(body, feedback)
+	return look.Spaced(body, look.AtMost(look.Indented(3, look.Faint.Wrapped(help, width-5)), height-len(body)-1))
 }

@@ -8,6 +8,8 @@ import (
 
 	"refit/internal/text/textfmt"
 	"refit/ui/internal/editing"
+	"refit/ui/internal/look"
+	"refit/ui/internal/views"
 )
 
 const (
@@ -19,29 +21,36 @@ const (
 type grid struct {
 	*form
 	rows   []editing.GridRow
-	window list
+	window look.List
+	// prefix is what most workloads' names start with, and is left out.
+	prefix string
 }
 
 func (m *model) openGrid(column int) {
 	spec := m.subject().Grid(column)
-	if len(spec.Rows) == 0 {
-		m.status = warning.of("this workload has no containers")
+	if !slices.ContainsFunc(spec.Rows, func(r editing.GridRow) bool { return r.Workload != nil }) {
+		m.status = look.Warning.Of("there is no container here that takes resources")
 		return
 	}
-	m.open(&grid{form: newForm(m, spec.Form), rows: spec.Rows})
+	var names []string
+	for _, w := range m.subject().Workloads() {
+		names = append(names, w.ID.Title())
+	}
+	m.open(&grid{form: newForm(m, spec.Form, nil), rows: spec.Rows, prefix: views.SharedPrefix(names)})
 }
 
-func (*grid) scope() scope { return inGrid }
+func (*grid) scope() scope               { return inGrid }
+func (*grid) word(*model, string) string { return "" }
 
 func (g *grid) help() string {
-	return "Type over a cell, such as 250m or 2 for cpu, and 256Mi or 1Gi for memory. A blank cell keeps the vendor's value.\n" + g.form.help()
+	return "Type over a cell: 250m or 2 for cpu, 256Mi or 1Gi for memory. 50% scales what a container has, and <=1Gi lowers it only if it is more. " +
+		"?64Mi is a default, for where there is no value. A blank cell keeps the vendor's value.\n" + g.form.help()
 }
 
 // sideways moves in the text while a cell is being typed, and else to the next cell.
 func (g *grid) sideways(m *model, direction int) {
-	at := g.input.editor.Position() + direction
 	switch {
-	case g.input.isFresh || at < 0 || at > len([]rune(g.input.editor.Value())):
+	case !g.input.CanMove(direction):
 		g.step(direction)
 	case direction < 0:
 		g.typed(m, tea.KeyMsg{Type: tea.KeyLeft})
@@ -50,72 +59,87 @@ func (g *grid) sideways(m *model, direction int) {
 	}
 }
 
-func (g *grid) draw(m *model, width, height int) pane {
-	v := m.shown()
-	cell := min(cellWidth, (width-14)/columns)
+// moveRow stops at either end.
+func (g *grid) moveRow(delta int) {
+	row := max(min(g.fields.Cursor/columns+delta, len(g.rows)-1), 0)
+	g.enter(row*columns + g.fields.Cursor%columns)
+}
+
+func (g *grid) draw(m *model, width, height int) look.Pane {
+	v, cell := m.shown(), min(cellWidth, (width-14)/columns)
 	table := gridTable{label: min(width-columns*cell, 44), cell: cell}
-	var headings [columns]string
-	for i, column := range editing.Columns {
-		headings[i] = column.Heading
-	}
-	total, pods := v.ReleaseDemand()
-	totals := table.row(faint, "release, "+textfmt.Count(pods, "pod"), total.Texts())
 	below := g.feedback(m, width, 2)
 	if len(below) == 0 {
-		below = []line{g.cellNote()}
+		below = []look.Line{g.cellNote()}
 	}
-	g.window.cursor = g.fields.cursor / columns
-	rows := g.window.window(len(g.rows), height-2-len(below), func(i int) []line { return g.drawRow(v, table, i) })
-	body := slices.Concat([]line{table.row(faint, "", headings)}, rows, []line{totals})
-	return pane{title: heading(g.spec.Title, true), corner: g.window.position(len(g.rows)), body: g.withHelp(m, body, below, width, height), hasFocus: true}
+	below = append(below, look.Faint.Of("   "+editing.FormulaHelp))
+	g.window.Cursor = g.fields.Cursor / columns
+	room := max(height-2-len(below), 1)
+	rows := g.window.Window(len(g.rows), room, func(i int) []look.Line { return g.drawRow(v, table, i, room) })
+	head := table.row("", func(i int) string { return editing.Columns[i].Heading })
+	totals := table.row("Σ release, "+textfmt.Count(v.Sums().Pods, "pod"), v.Sums().Total.Text)
+	body := withHelp(slices.Concat([]look.Line{head}, rows, []look.Line{totals}), below, "", width, height)
+	return look.Pane{Title: look.Heading(g.spec.Title, true), Corner: g.window.Position(), Body: body, HasFocus: true}
 }
 
 // cellNote keeps the vendor's value in view while the user types over it.
-func (g *grid) cellNote() line {
-	row, field := g.rows[g.fields.cursor/columns], g.field()
+func (g *grid) cellNote() look.Line {
+	row, field := g.rows[g.fields.Cursor/columns], g.field()
 	if row.Workload == nil {
-		return faint.f("  the %s of every container, future ones too", field.Label)
+		return look.Faint.F("   the %s of every container below", field.Label)
 	}
-	return faint.f("  the vendor's %s for %s is %s", field.Label, row.Label, cmp.Or(field.Placeholder, "not set"))
+	return look.Faint.F("   the vendor's %s for %s is %s", field.Label, row.Label, cmp.Or(field.Placeholder, "not set"))
 }
 
-// drawRow draws a container, under its workload's name if it is the first, and over its pod's total if it is the last.
-func (g *grid) drawRow(v *editing.View, table gridTable, i int) (lines []line) {
+// drawRow draws a container. Of several, the first is under its workload's name and the last over its pod's total; a lone one takes its workload's name.
+func (g *grid) drawRow(v *editing.View, table gridTable, i, room int) (lines []look.Line) {
 	row := g.rows[i]
-	isOneOfMany := g.rows[0].Workload != g.rows[len(g.rows)-1].Workload
-	if row.Workload != nil && isOneOfMany && (i == 0 || g.rows[i-1].Workload != row.Workload) {
-		lines = append(lines, strong.of(" "+row.Workload.ID.Title()))
-	}
-	cells := pointed(plain.of(" "+row.Label).column(table.label-2), 0, i == g.window.cursor, false).fit(table.label)
-	for j, field := range g.all()[i*columns : (i+1)*columns] {
-		var text line
-		fallback, isInherited := row.Fallback(v, j)
-		switch answer := g.answers[field.Name]; {
-		case i*columns+j == g.fields.cursor:
-			text = join(accent.of("["), g.input.draw(table.cell-3, fallback), accent.of("]"))
-		case answer != "":
-			text = join(sourceMark(editing.Own), yours.of(answer))
-		case isInherited:
-			text = join(sourceMark(editing.Inherited), inherited.of(cmp.Or(fallback, "–")))
-		default:
-			text = plain.of(" " + cmp.Or(fallback, "–"))
+	isFirst, isLast := i == 0 || g.rows[i-1].Workload != row.Workload, i == len(g.rows)-1 || g.rows[i+1].Workload != row.Workload
+	label := look.Plain.Of(row.Label)
+	switch isOneOfMany := g.rows[0].Workload == nil; {
+	case row.Workload == nil:
+		label = look.Strong.Of(row.Label)
+	case isOneOfMany && isFirst && isLast:
+		label = views.WithoutPrefix(row.Workload.ID.Title(), g.prefix)
+	case isOneOfMany:
+		if label = look.Join(look.Faint.Of("› "), label); isFirst && room > 1 {
+			lines = append(lines, look.Join(look.Spaces(2), views.WithoutPrefix(row.Workload.ID.Title(), g.prefix)))
 		}
-		cells = join(cells, text.fit(table.cell))
 	}
-	lines = append(lines, cells)
-	if row.Workload != nil && (i == len(g.rows)-1 || g.rows[i+1].Workload != row.Workload) {
-		lines = append(lines, table.row(faint, "per pod", v.PodDemand(row.Workload).Texts()))
+	var cells look.Line
+	for j := range columns {
+		cells = look.Join(cells, g.drawCell(v, i, j, table.cell).Fit(table.cell))
+	}
+	lines = append(lines, g.window.At(i, false).Point(nil, label.Column(table.label-look.PointWidth), cells))
+	if row.Workload != nil && isLast && !isFirst {
+		lines = append(lines, table.row("Σ per pod", v.PodDemand(row.Workload).Text))
 	}
 	return lines
+}
+
+func (g *grid) drawCell(v *editing.View, row, column, width int) look.Line {
+	at := row*columns + column
+	fallback, source := g.rows[row].Fallback(v, column)
+	switch answer := g.answers[g.all()[at].Name]; {
+	case at == g.fields.Cursor:
+		return look.Join(look.Accent.Of("["), g.input.Draw(width-3, fallback), look.Accent.Of("]"))
+	case answer != "" && (answer != g.spec.Answers[g.all()[at].Name] || answer == fallback || source == editing.Vendor || answer[0] == '?'):
+		return look.Join(views.SourceMark(editing.Own), look.Yours.Of(answer))
+	case source != editing.Vendor:
+		return look.Join(views.SourceMark(source), look.Inherited.Of(cmp.Or(fallback, "–")))
+	case fallback == "" || fallback == editing.AsLimit:
+		return look.Faint.Of(" " + cmp.Or(fallback, "–"))
+	}
+	return look.Plain.Of(" " + fallback)
 }
 
 // gridTable holds the widths of the columns.
 type gridTable struct{ label, cell int }
 
-func (t gridTable) row(style tone, label string, texts [columns]string) line {
-	row := style.of(textIf(label != "", "  Σ "+label)).fit(t.label)
-	for _, text := range texts {
-		row = join(row, style.of(" "+cmp.Or(text, "–")).fit(t.cell))
+func (t gridTable) row(label string, text func(column int) string) look.Line {
+	row := look.Faint.Of("  " + label).Fit(t.label)
+	for i := range columns {
+		row = look.Join(row, look.Faint.Of(" "+cmp.Or(text(i), "–")).Fit(t.cell))
 	}
 	return row
 }

@@ -3,51 +3,56 @@ package ui
 import (
 	"slices"
 	"strings"
+
+	"refit/ui/internal/editing"
+	"refit/ui/internal/look"
+	"refit/ui/internal/views"
 )
 
 // help lists the keys of the screen that it was opened on, and explains what the cursor was on.
 type help struct {
-	list
+	pager  look.Pager
+	width  int
 	scopes []scope
-	about  []line
-	length int
+	// field is the help of a form's field, and row the setting under the cursor, where there is one.
+	field string
+	row   *editing.Row
 }
 
 func (m *model) showHelp() {
 	h := &help{scopes: m.scopes()}
-	width := inside(max(m.floatWidth(), minWidth-4)) - 1
-	if _, isInForm := m.dialog().(docked); isInForm || m.dialog() == nil && m.focus == &m.settings {
-		h.about = hanging(spaces(1), m.about(width))
+	if form, isInForm := m.dialog().(docked); isInForm {
+		h.field = form.help()
+	} else if m.dialog() == nil && m.focus == &m.settings {
+		h.row = m.settings.current(m)
 	}
 	m.open(h)
 }
 
-func (*help) scope() scope                  { return inHelp }
-func (*help) floats()                       {}
-func (h *help) entries(*model) (*list, int) { return &h.list, h.length }
+func (*help) scope() scope                    { return inHelp }
+func (h *help) scroller(*model) look.Scroller { return &h.pager }
 
-func (h *help) draw(m *model, width, height int) pane {
-	const keysWidth = 15
-	var sections [][]line
+func (h *help) draw(m *model, width, height int) look.Pane {
+	if width != h.width {
+		h.width = width
+		h.pager.Show(views.Lines(look.Indented(1, h.lines(m, width-1))...))
+	}
+	body := h.pager.View(width, height)
+	return look.Pane{Title: look.Heading("Help", true), Corner: h.pager.Position(), Body: body}
+}
+
+func (h *help) lines(m *model, width int) []look.Line {
+	const keysWidth = 16
+	sections := [][]look.Line{look.Plain.Paragraphs(h.field, width)}
 	for _, s := range h.scopes {
-		section := []line{strong.of(" " + string(s))}
+		section := []look.Line{look.Strong.Of(string(s))}
 		for _, b := range m.keys.in(s) {
-			keys := join(spaces(1), accent.of(strings.Join(b.keyNames(), " ")).fit(keysWidth), spaces(1))
-			section = append(section, hanging(keys, plain.wrapped(b.help, width-keys.width()))...)
+			section = append(section, look.Plain.Marked(look.Accent.Of(strings.Join(b.keyNames(), " ")).Fit(keysWidth), b.help, width)...)
 		}
 		sections = append(sections, section)
 	}
-	if h.about != nil && slices.Contains(h.scopes, inPanes) {
-		sections = slices.Insert(sections, 1, h.about)
-	} else if h.about != nil {
-		sections = slices.Insert(sections, 0, h.about)
+	if h.row != nil {
+		sections = slices.Insert(sections, 2, views.AboutRow(*h.row, width))
 	}
-	var lines []line
-	for _, section := range sections {
-		lines = append(append(lines, section...), nil)
-	}
-	lines = append(lines, hanging(spaces(1), legend())...)
-	h.length = len(lines)
-	body := h.scroll(lines, height)
-	return pane{title: heading("Help", true), corner: h.position(len(lines)), body: body}
+	return look.Spaced(append(sections, views.Legend())...)
 }

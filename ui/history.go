@@ -3,6 +3,8 @@ package ui
 import (
 	"fmt"
 	"time"
+
+	"refit/ui/internal/look"
 )
 
 func (m *model) undo() { m.travel("undid: ", m.session.Undo) }
@@ -11,10 +13,10 @@ func (m *model) redo() { m.travel("redid: ", m.session.Redo) }
 func (m *model) travel(done string, step func() (string, error)) {
 	label, err := step()
 	if err != nil {
-		m.status = warning.of(err.Error())
+		m.status = look.Warning.Of(err.Error())
 		return
 	}
-	m.status = join(accent.of(done), plain.of(label))
+	m.status = look.Join(look.Accent.Of(done), look.Plain.Of(label))
 	m.keepDraft()
 }
 
@@ -28,6 +30,16 @@ func (m *model) keepDraft() {
 	}
 }
 
+// closeDrafts waits for the last draft to be written, and returns why it was not.
+func (m *model) closeDrafts() error {
+	if m.drafts == nil {
+		return nil
+	}
+	drafts := m.drafts
+	m.drafts = nil
+	return drafts.Close()
+}
+
 func (m *model) offerDraft() {
 	draft, overlay := m.drafts.Find(), m.shown().Overlay
 	if draft == nil || draft.Overlay == overlay.Text() && draft.Lock == "" {
@@ -37,9 +49,9 @@ func (m *model) offerDraft() {
 	if draft.Saved != overlay.Text() {
 		text += " They started from another version of the overlay, and would replace this one; undo takes that back."
 	}
-	m.open(&question{onDraft, "Unsaved edits found", text, func(m *model) {
+	m.open(&question{answers: onDraft, title: "Unsaved edits found", text: text, then: func(m *model) {
 		if m.do(m.session.Restore(draft)) && len(m.shown().Pending()) == 0 {
-			m.dialogs = nil
+			m.show(workloadsScreen)
 		}
 	}})
 }

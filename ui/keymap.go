@@ -11,24 +11,37 @@ import (
 type scope string
 
 const (
+	inHome      scope = "Home"
+	inBrowser   scope = "In the file picker"
 	inWorkloads scope = "Workloads"
 	inSettings  scope = "Settings"
+	onWorkloads scope = "In any pane of the workloads"
+	inObjects   scope = "Objects"
+	inFields    scope = "An object's fields"
 	inFindings  scope = "Findings"
 	inDetail    scope = "Detail"
-	inPanes     scope = "In any pane"
+	inPanes     scope = "In any pane of the workloads or objects"
+	inReview    scope = "In the review"
+	inRelease   scope = "On any screen of a release"
 	inLists     scope = "Moving"
 	inForm      scope = "In a form"
+	inLines     scope = "In a field of several lines"
 	inGrid      scope = "In the resources grid"
 	inPicker    scope = "In a picker"
 	inFilter    scope = "While filtering"
-	inReview    scope = "In the review"
-	inNews      scope = "In a review with nothing to settle"
+	inJob       scope = "While downloading, or reading a cluster"
 	inHelp      scope = "In the help"
+	onError     scope = "On an error"
 	onQuit      scope = "On quitting with unsaved edits"
+	onLeaving   scope = "On opening another overlay with unsaved edits"
 	onConflict  scope = "When the overlay has changed on disk"
 	onDraft     scope = "When unsaved edits were found"
+	onKeptText  scope = "When a text from the editor was not taken"
 	anywhere    scope = "Anywhere"
 )
+
+// hidden is the word with which a [wording] keeps a key out of the footer.
+const hidden = "-"
 
 // binding is one action. Dispatch, the footer, the help, the list of actions and docs/keys.md all read it.
 type binding struct {
@@ -65,12 +78,27 @@ func (k keymap) find(scopes []scope, key tea.KeyMsg) *binding {
 	if key.Type == tea.KeySpace {
 		name = "space"
 	}
+	return k.named(scopes, name)
+}
+
+func (k keymap) named(scopes []scope, key string) *binding {
 	for _, b := range k.in(scopes...) {
-		if slices.Contains(strings.Fields(b.keys), name) {
+		if slices.Contains(strings.Fields(b.keys), key) {
 			return b
 		}
 	}
 	return nil
+}
+
+// reachable returns the bindings of some scopes, less those whose first key an inner scope takes.
+func (k keymap) reachable(scopes []scope) []*binding {
+	var taken []string
+	return slices.DeleteFunc(k.in(scopes...), func(b *binding) bool {
+		keys := strings.Fields(b.keys)
+		isTaken := slices.Contains(taken, keys[0])
+		taken = append(taken, keys...)
+		return isTaken
+	})
 }
 
 func (k keymap) in(scopes ...scope) (found []*binding) {

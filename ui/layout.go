@@ -1,108 +1,236 @@
 package ui
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
-	"refit/internal/text/textfmt"
+	"github.com/charmbracelet/lipgloss"
+
+	"refit/ui/internal/look"
 )
 
 const (
 	minWidth, minHeight = 60, 16
-	// From twoColumns on, the workloads stand beside the rest, and from threeColumns on so does the detail.
-	twoColumns, threeColumns = 120, 220
-	maxFloatWidth            = 110
+	// wideWidth is where panes start to stand side by side.
+	wideWidth     = 120
+	maxFloatWidth = 100
+	// bodyTop is the line under the header and the row of screens. The status line and the footer take as many.
+	bodyTop = 2
 )
 
+// A band lies across the screen, and is columns side by side. Each column is panes, one below the other.
+type (
+	band   []column
+	column struct {
+		width int
+		panes []sized
+	}
+	// sized is a pane with its height, which includes its rule.
+	sized struct {
+		drawer
+		height int
+	}
+)
+
+func (m *model) isTooSmall() bool { return m.width < minWidth || m.height < minHeight }
+func (m *model) isWide() bool     { return m.width >= wideWidth }
+
 func (m *model) view() string {
-	if m.width < minWidth || m.height < minHeight {
-		notice := plain.wrapped(m.tooSmall(), m.width)
-		return m.theme.render(atMost(notice, m.height))
+	m.mouse.zones = nil
+	if m.isTooSmall() {
+		notice := fmt.Sprintf("refit needs %d columns and %d lines. Enlarge the window; nothing is lost, and until then only Ctrl-C works.", minWidth, minHeight)
+		if m.dialog() != nil && m.dialog().scope() == onQuit {
+			notice = "There are unsaved edits. Ctrl-C again quits, and the next start offers them back."
+		}
+		return look.Block(look.Plain.Wrapped(notice, m.width), m.width, m.height)
 	}
-	height := m.height - 3
-	var body []line
-	if m.width < twoColumns {
-		body = m.folded(height)
-	} else {
-		body = m.unfolded(height)
+	height := m.height - 2*bodyTop
+	body, top := m.compose(m.bands(height))
+	if d, isFloating := m.dialog().(drawer); isFloating && m.dialog() != dialog(m.docked()) {
+		body = m.float(d, body, height)
 	}
-	if d, isFloating := m.dialog().(floating); isFloating {
-		width := m.floatWidth()
-		p := d.draw(m, inside(width), height-2)
-		p.height, p.hasFocus = min(len(p.body), height-2), true
-		body = over(body, stack(width, p), m.width)
+	bar := m.screenBar(top)
+	m.mouse.zones = append(m.mouse.zones, zone{top: bodyTop - 1, width: m.width, lines: []look.Line{bar}})
+	return strings.Join([]string{look.Block([]look.Line{m.header(), bar}, m.width, bodyTop), body, look.Block([]look.Line{m.statusLine(), m.footer()}, m.width, bodyTop)}, "\n")
+}
+
+// across returns a band of one column.
+func (m *model) across(panes ...sized) band { return band{{m.width, panes}} }
+
+// split returns a band of two.
+func (m *model) split(leftWidth int, left []sized, right ...sized) band {
+	return band{{leftWidth, left}, {m.width - leftWidth - 1, right}}
+}
+
+func (m *model) bands(height int) []band {
+	form := m.docked()
+	switch {
+	case m.screen == homeScreen:
+		return m.listAndText(&m.home, homeAbout{}, m.home.wanted(), m.width*3/5, height)
+	case form != nil && !m.isWide():
+		return []band{m.foldedForm(form, height)}
+	case m.screen == reviewScreen && form == nil:
+		return m.listAndText(&m.review, &m.evidence, len(m.review.visible(m)), m.width*2/5, height)
+	case m.screen == objectsScreen:
+		return m.objectBands(form, height)
+	case m.isWide():
+		return m.workloadBands(form, height)
 	}
-	return m.theme.render(slices.Concat([]line{m.header()}, body, []line{m.statusLine(), m.footer()}))
+	return []band{m.foldedWorkloads(height)}
+}
+
+// listAndText sets a list beside what its cursor is on or, in a narrow window, above it.
+func (m *model) listAndText(list, text drawer, rows, listWidth, height int) []band {
+	if m.isWide() {
+		return []band{m.split(listWidth, []sized{{list, height}}, sized{text, height})}
+	}
+	most := height * 2 / 5
+	if m.screen == homeScreen {
+		most = height * 7 / 10
+	}
+	rows = min(max(rows, 1), most)
+	return []band{m.across(sized{list, rows}, sized{text, height - rows})}
+}
+
+// showsLiveNodes reports whether an open form is worth watching on the nodes.
+func (m *model) showsLiveNodes(form docked) bool {
+	return m.screen == workloadsScreen && m.shown().Nodes() != nil && form.filling().spec.IsPlacement
+}
+
+func (m *model) foldedForm(form docked, height int) band {
+	if m.showsLiveNodes(form) {
+		return m.across(sized{form, height * 3 / 5}, sized{&m.liveNodes, height - height*3/5})
+	}
+	return m.across(sized{form, height * 7 / 10}, sized{&m.liveDiff, height - height*7/10})
+}
+
+// workloadBands keeps the table on top. It gives up lines to the pane that has the focus.
+func (m *model) workloadBands(form docked, height int) []band {
+	most := height * 3 / 10
+	if m.focus == &m.workloads && form == nil {
+		most = height - max(height*3/10, 7)
+	}
+	table := min(m.workloads.wanted(m, m.width), max(most, 2))
+	top, rest, left := m.across(sized{&m.workloads, table}), height-table, m.width/2
+	switch {
+	case form != nil && m.showsLiveNodes(form):
+		return []band{top, m.split(left, []sized{{form, rest}}, sized{&m.liveNodes, rest / 2}, sized{&m.liveDiff, rest - rest/2})}
+	case form != nil:
+		return []band{top, m.split(m.width*11/20, []sized{{form, rest}}, sized{&m.liveDiff, rest})}
+	case m.focus == &m.detail:
+		return []band{top, m.across(sized{&m.detail, rest})}
+	case m.detail.tab == nodesTab && rest >= 24: // the grid is short, and leaves room to see what a fix changes
+		return []band{top, m.split(left, []sized{{&m.settings, rest}}, sized{&m.detail, rest / 2}, sized{&m.liveDiff, rest - rest/2})}
+	}
+	return []band{top, m.split(left, []sized{{&m.settings, rest}}, sized{&m.detail, rest})}
+}
+
+// foldedWorkloads stacks the panes, and gives most of the height to the one in use.
+func (m *model) foldedWorkloads(height int) band {
+	if m.focus != &m.workloads {
+		return m.foldedBelow(&m.workloads, &m.settings, height)
+	}
+	// The settings are only a summary here. They give way to the reasons why pods do not fit.
+	if m.detail.tab == nodesTab && m.subject().HasPendingPods() {
+		table := min(m.workloads.wanted(m, m.width), height/2)
+		return m.across(sized{&m.workloads, table}, sized{&m.detail, height - table})
+	}
+	table := min(m.workloads.wanted(m, m.width), height-max(height/4, 5))
+	rest := height - table
+	settings := rest - 1
+	if rest >= 10 {
+		settings = min(len(m.settings.summary(m, m.width-1))+1, rest-5)
+	}
+	return m.across(sized{&m.workloads, table}, sized{&m.settings, settings}, sized{&m.detail, rest - settings})
+}
+
+// foldedBelow leaves a list only the row of its cursor.
+func (m *model) foldedBelow(list drawer, middle focusable, height int) band {
+	if m.focus == middle {
+		return m.across(sized{list, 1}, sized{middle, height*7/10 - 1}, sized{&m.detail, height - height*7/10})
+	}
+	return m.across(sized{list, 1}, sized{&m.detail, height - 1})
+}
+
+func (m *model) objectBands(form docked, height int) []band {
+	list, half := []sized{{&m.objects, height}}, height/2
+	switch left := m.width * 9 / 20; {
+	case !m.isWide() && m.focus == &m.objects:
+		rows := min(len(m.shown().Release.Objects())+1, height-max(height/3, 5))
+		return []band{m.across(sized{&m.objects, rows}, sized{&m.fields, height - rows - 1}, sized{&m.detail, 1})}
+	case !m.isWide() || m.focus == &m.detail && form == nil:
+		return []band{m.foldedBelow(&m.objects, &m.fields, height)}
+	case form != nil:
+		return []band{m.split(left, list, sized{form, half}, sized{&m.liveDiff, height - half})}
+	default:
+		return []band{m.split(left, list, sized{&m.fields, half}, sized{&m.detail, height - half})}
+	}
+}
+
+// compose draws bands. The first pane has no rule of its own, unless it is a form: it is returned for the row of screens to stand in.
+func (m *model) compose(bands []band) (frame string, first look.Pane) {
+	var drawn []string
+	top := bodyTop
+	for _, b := range bands {
+		var columns []string
+		var rules [2][]int
+		left, height := 0, 0
+		for i, c := range b {
+			var lines []look.Line
+			for _, p := range c.panes {
+				_, isForm := p.drawer.(docked)
+				z := zone{part: p.drawer, left: left, top: top + len(lines), width: c.width, hasRule: isForm || left > 0 || top+len(lines) > bodyTop}
+				if pane := z.fill(m, p.height); z.hasRule {
+					rules[i] = append(rules[i], len(lines))
+				} else {
+					first = pane
+				}
+				lines, m.mouse.zones = append(lines, z.lines...), append(m.mouse.zones, z)
+			}
+			columns, left, height = append(columns, look.Block(lines, c.width, len(lines))), left+c.width+1, len(lines)
+		}
+		if len(columns) > 1 {
+			columns = slices.Insert(columns, 1, divider(rules, height))
+		}
+		drawn, top = append(drawn, lipgloss.JoinHorizontal(lipgloss.Top, columns...)), top+height
+	}
+	return strings.Join(drawn, "\n"), first
+}
+
+// divider is the line between two columns, given the rows of the rules on each side.
+func divider(rules [2][]int, height int) string {
+	lines := make([]look.Line, height)
+	for row := range lines {
+		joint := "│"
+		switch left, right := slices.Contains(rules[0], row), slices.Contains(rules[1], row); {
+		case left && right && row == 0:
+			joint = "┬"
+		case right && row == 0:
+			joint = "╭"
+		case right:
+			joint = "├"
+		}
+		lines[row] = look.Faint.Of(joint)
+	}
+	return look.Block(lines, 1, height)
 }
 
 // floatWidth is the whole width where a margin would show only scraps of the panes.
 func (m *model) floatWidth() int {
-	if m.width < twoColumns {
+	if m.width < maxFloatWidth+8 {
 		return m.width
 	}
 	return maxFloatWidth
 }
 
-func (m *model) tooSmall() string {
-	return "refit needs " + textfmt.Count(minWidth, "column") + " and " + textfmt.Count(minHeight, "line") + ". Enlarge the window; nothing is lost."
-}
-
-// folded stacks the panes, and gives most of the height to the one in use.
-func (m *model) folded(height int) []line {
-	width := inside(m.width)
-	if form, isOpen := m.dialog().(docked); isOpen {
-		room := height - 3
-		detail := room * 3 / 10
-		return stack(m.width, m.sized(form, width, room-detail), m.sized(&m.liveDiff, width, detail))
-	}
-	room := height - 4
-	workloads, detail := 1, room*3/10
-	switch m.focus {
-	case &m.workloads:
-		workloads = min(len(m.shown().Release.Slots())+1, room/2)
-	case &m.detail:
-		detail = room - 1
-	}
-	settings := room - workloads - detail
-	if m.focus == &m.workloads {
-		// The settings are only a summary here. They give way to the reasons why pods do not fit.
-		wanted := m.settings.summaryHeight(m, width)
-		if m.detail.tab == nodesTab && m.subject().HasPendingPods() {
-			wanted = 0
-		}
-		settings = min(settings, max(wanted, room/4))
-		detail = room - workloads - settings
-	}
-	return stack(m.width, m.sized(&m.workloads, width, workloads), m.sized(&m.settings, width, settings), m.sized(&m.detail, width, detail))
-}
-
-func (m *model) unfolded(height int) []line {
-	side := min(max(m.width*3/10, 40), 56)
-	room := height - 3
-	workloads := min(max(len(m.shown().Release.Slots())+2, room/3), room*2/3)
-	left := stack(side, m.sized(&m.workloads, inside(side), workloads), m.sized(aboutPane{}, inside(side), room-workloads))
-	var middle, last drawer = &m.settings, &m.detail
-	if form, isOpen := m.dialog().(docked); isOpen {
-		middle, last = form, &m.liveDiff
-	}
-	rest := m.width - side
-	if m.width >= threeColumns {
-		wide := rest * 13 / 20
-		return beside(left, stack(wide, m.sized(middle, inside(wide), height-2)), stack(rest-wide, m.sized(last, inside(rest-wide), height-2)))
-	}
-	detail := room * 2 / 5
-	if last == m.focus {
-		detail = room * 3 / 4
-	}
-	return beside(left, stack(rest, m.sized(middle, inside(rest), room-detail), m.sized(last, inside(rest), detail)))
-}
-
-// drawer is anything that fills a pane.
-type drawer interface {
-	draw(m *model, width, height int) pane
-}
-
-func (m *model) sized(d drawer, width, height int) pane {
-	p := d.draw(m, width, height)
-	p.height = height
-	return p
+// float lays a dialog over the panes, which then take no clicks.
+func (m *model) float(d drawer, body string, height int) string {
+	width := m.floatWidth()
+	p := d.draw(m, width-look.BoxMargin-1, height-look.BoxMargin)
+	p.Body = p.Body[:min(len(p.Body), height-look.BoxMargin)]
+	box := p.Box(width)
+	left, top := (m.width-width)/2, (height-len(box))/3
+	m.mouse.zones = []zone{{part: d, left: left + 1, top: bodyTop + top + 1, width: width - look.BoxMargin, lines: p.Body, listTop: p.ListTop}}
+	return look.Over(body, box, left, top)
 }

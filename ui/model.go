@@ -1,92 +1,104 @@
 package ui
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"strings"
 
+	"github.com/charmbracelet/bubbles/spinner"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"refit/internal/finding"
 	"refit/ui/internal/editing"
+	"refit/ui/internal/look"
 	"refit/ui/internal/recovery"
+	"refit/ui/internal/views"
 )
 
 // model ties a session to the screen. Each pane and dialog keeps its own state, and draws from the session.
 type model struct {
-	session *editing.Session
-	drafts  *recovery.Keeper
-	keys    keymap
-	theme   theme
-	// output is [Config.Output].
-	output        string
+	ctx           context.Context
+	config        Config
+	keys          keymap
 	width, height int
 
-	workloads workloadsPane
-	settings  settingsPane
-	detail    detailPane
-	// liveDiff stands in for the detail while a form is open.
-	liveDiff detailPane
-	focus    focusable
+	// opened is all that goes with one release. Its session is nil until there is one.
+	opened
+	home   homePane
+	screen screen
+	focus  focusable
 	// dialogs are open over the panes, with the one that gets the keys last.
 	dialogs []dialog
 	// status says what the last key did.
-	status line
+	status look.Line
+	mouse  mouse
 
-	// next is what Bubble Tea should do after this message.
-	next       tea.Cmd
-	isInEditor bool
-	hasLeft    bool
+	// commands and tasks are for Bubble Tea to carry out after this message. running counts the tasks that have yet to end.
+	commands []tea.Cmd
+	tasks    []func() tea.Msg
+	running  int
+	spinner  spinner.Model
+	// inEditor is set while the user's editor has the terminal.
+	inEditor *editorClosed
+	hasLeft  bool
 	// stopped is why the program ends, unless the user left in the ordinary way.
 	stopped error
 }
 
-// focusable is one of the three panes.
-type focusable interface {
-	drawer
-	lister
-	scopes() []scope
+type opened struct {
+	session *editing.Session
+	drafts  *recovery.Keeper
+	// kept holds the texts that came back from the editor and could not be taken, by what they are of.
+	kept map[string]keptText
+
+	workloads workloadsPane
+	settings  settingsPane
+	objects   objectsPane
+	fields    fieldsPane
+	review    reviewPane
+	evidence  evidencePane
+	detail    detailPane
+	// liveDiff and liveNodes stand in for the detail while a form is open. The diff also fills the room under the nodes.
+	liveDiff, liveNodes detailPane
+	// selected is what the panes below the list were last started for.
+	selected selection
 }
 
-// dialog takes the keys while it is open.
+// dialog takes the keys while it is open. It floats over the panes, unless it is a form that edits.
 type dialog interface{ scope() scope }
-
-// A floating dialog covers the panes. A docked one takes the place of the settings, so that
-// the diff stays in view.
-type (
-	floating interface {
-		drawer
-		floats()
-	}
-	docked interface {
-		drawer
-		preview() *editing.View
-		help() string
-	}
-)
 
 // typist is a dialog in which letters are text.
 type typist interface {
 	typed(m *model, key tea.KeyMsg)
 }
 
-func newModel(session *editing.Session, drafts *recovery.Keeper, keys keymap, output string) *model {
-	m := &model{session: session, drafts: drafts, keys: keys, theme: newTheme(), output: output, width: 80, height: 24}
-	m.focus = &m.workloads
-	m.workloads.start(session.Now())
+func newModel(ctx context.Context, config Config, keys keymap) *model {
+	m := &model{ctx: ctx, config: config, keys: keys, width: 80, height: 24, spinner: spinner.New(spinner.WithSpinner(spinner.MiniDot))}
+	m.mouse.isOn = os.Getenv(mouseVariable) != "off"
+	m.show(homeScreen)
+	return m
+}
+
+// begin starts on a release, with its review if it differs from the lock.
+func (m *model) begin(session *editing.Session) {
+	_ = m.closeDrafts() // that overlay is saved, or its edits are given up
+	m.home.stop()
+	m.opened = opened{session: session, drafts: recovery.For(session.Files().OverlayPath), kept: map[string]keptText{}}
+	m.liveNodes.tab = nodesTab
+	m.workloads.start(m)
+	m.show(workloadsScreen)
 	if m.subject().HasPendingPods() {
 		m.detail.tab = nodesTab
 	}
 	if nothingToReview(m) == "" {
-		m.openReview()
+		m.show(reviewScreen)
 	}
 	m.offerDraft()
-	return m
 }
 
-func (m *model) update(msg tea.Msg) tea.Cmd {
-	m.next = nil
+func (m *model) update(msg tea.Msg) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		if msg.Width > 0 && msg.Height > 0 { // a serial line has no size
@@ -94,18 +106,39 @@ func (m *model) update(msg tea.Msg) tea.Cmd {
 		}
 	case tea.KeyMsg:
 		for _, key := range m.separate(msg) {
-			if !m.hasLeft && !m.isInEditor {
+			if !m.hasLeft && m.inEditor == nil {
 				m.press(key)
 			}
 		}
+	case tea.MouseMsg:
+		m.point(msg)
+	case tea.ResumeMsg:
+		m.command(m.mouse.command())
+	case spinner.TickMsg:
+		m.spin(msg)
+	case finished:
+		m.running--
+		msg(m)
 	case editorClosed:
 		m.takeEditorsText(msg)
 	case os.Signal:
-		if msg != os.Interrupt || !m.isInEditor { // there, Ctrl-C is meant for the editor
+		if msg != os.Interrupt || m.inEditor == nil { // there, Ctrl-C is meant for the editor
 			m.stop(fmt.Errorf("stopped by a signal (%s)", msg))
 		}
 	}
-	return m.next
+	m.followSelection()
+}
+
+func (m *model) command(cmd tea.Cmd) { m.commands = append(m.commands, cmd) }
+
+// due hands Bubble Tea what it has to do.
+func (m *model) due() tea.Cmd {
+	all := m.commands
+	for _, task := range m.tasks {
+		all = append(all, task)
+	}
+	m.commands, m.tasks = nil, nil
+	return tea.Batch(all...)
 }
 
 // separate undoes Bubble Tea's merging of fast typing: jjj is three keys, and Esc before a key is not Alt.
@@ -127,18 +160,22 @@ func (m *model) separate(msg tea.KeyMsg) (keys []tea.KeyMsg) {
 
 func (m *model) press(key tea.KeyMsg) {
 	m.status = nil
-	if b := m.keys.find(m.scopes(), key); b != nil {
+	t, isTyping := m.dialog().(typist)
+	switch b := m.keys.find(m.scopes(), key); {
+	case b != nil:
 		m.perform(b)
-	} else if t, isTyping := m.dialog().(typist); isTyping {
+	case m.isTooSmall():
+	case isTyping:
 		t.typed(m, key)
-	} else if key.Paste {
-		m.status = warning.of("pasted text goes into a field; open one first")
+	case key.Paste:
+		m.status = look.Warning.Of("pasted text goes into a field; open one first")
 	}
+	m.followSelection()
 }
 
 func (m *model) perform(b *binding) {
 	if reason := b.whyNot(m); reason != "" {
-		m.status = warning.of(reason)
+		m.status = look.Warning.Of(reason)
 		return
 	}
 	b.run(m)
@@ -147,12 +184,17 @@ func (m *model) perform(b *binding) {
 // scopes returns those whose keys work now, innermost first.
 func (m *model) scopes() []scope {
 	d := m.dialog()
-	if d == nil {
-		return append(m.focus.scopes(), inPanes, inLists, anywhere)
-	}
 	_, isTyping := d.(typist)
-	if _, isList := d.(lister); isList && !isTyping {
+	_, isList := d.(scrolling)
+	switch {
+	case m.isTooSmall():
+		return []scope{anywhere}
+	case d == nil:
+		return append(append(m.focus.scopes(), m.screen.scopes()...), inLists, anywhere)
+	case isList && !isTyping:
 		return []scope{d.scope(), inLists, anywhere}
+	case d.scope() == inLines:
+		return []scope{inLines, inForm, anywhere}
 	}
 	return []scope{d.scope(), anywhere}
 }
@@ -169,47 +211,62 @@ func (m *model) close()        { m.dialogs = m.dialogs[:len(m.dialogs)-1] }
 
 // shown returns what the screen draws: the session, with an open form's edit already made.
 func (m *model) shown() *editing.View {
-	if form, isOpen := m.dialog().(docked); isOpen && form.preview() != nil {
-		return form.preview()
+	if d := m.docked(); d != nil && d.filling().trial.view != nil {
+		return d.filling().trial.view
 	}
 	return m.session.Now()
 }
 
-// subject returns what an edit would go to.
+// subject returns what an edit of settings would go to.
 func (m *model) subject() editing.Subject {
-	return editing.Subject{View: m.shown(), Chosen: m.workloads.chosen(m.shown()), Container: m.settings.container}
+	return editing.Subject{View: m.shown(), Chosen: m.workloads.chosen(m), Container: m.settings.container}
 }
 
 // do makes an edit, or says why there is none. It reports whether all went well.
 func (m *model) do(edit editing.Edit, err error) bool {
 	before, changed := m.session.Now(), false
 	if err == nil {
+		edit, err = edit.Finished()
+	}
+	if err == nil {
 		changed, err = m.session.Do(edit)
 	}
-	switch {
+	switch now := m.session.Now(); {
 	case err != nil:
 		m.fail(err)
 	case !changed:
-		m.status = faint.of("nothing changed")
+		m.status = look.Faint.Of("nothing changed")
 	default:
-		m.status = join(good.of("✓ "), plain.of(edit.Label))
-		if news := m.session.Now().FindingsSince(before); len(news) > 0 {
-			m.status = findingLine(news[0])
+		m.status = done(edit.Label)
+		if now.Overlay != before.Overlay && m.session.Files() == before.Files() {
+			effect := look.Faint.Of(" · " + now.EffectSince(before))
+			m.status = look.Join(m.status.Fit(min(m.status.Width(), m.width-effect.Width()-1)), effect)
+		}
+		if news := now.FindingsSince(before); len(news) > 0 && m.session.Files() == before.Files() {
+			m.status = views.FindingLine(news[0])
 		} else if edit.Caveat != "" {
-			m.status = warning.of("! " + edit.Caveat)
+			m.status = look.Warning.Of("! " + edit.Caveat)
 		}
 		m.keepDraft()
 	}
 	return err == nil
 }
 
-func (m *model) fail(err error) { m.status = bad.of("✗ " + explain(err)) }
+func done(what string) look.Line { return look.Join(look.Good.Of("✓ "), look.Plain.Of(what)) }
+
+func (m *model) fail(err error) { m.status = look.Bad.Of("✗ " + explain(err)) }
 
 // explain leaves out the place of a fault in an overlay that the user has not seen as text.
 func explain(err error) string {
-	var fault *finding.InputError
-	if errors.As(err, &fault) {
+	if fault, isPlaced := errors.AsType[*finding.InputError](err); isPlaced {
 		return fault.Problem + "; " + fault.Hint
 	}
 	return err.Error()
+}
+
+func textIf(holds bool, text string) string {
+	if holds {
+		return text
+	}
+	return ""
 }

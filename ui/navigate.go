@@ -1,39 +1,74 @@
 package ui
 
-import "slices"
+import (
+	"math"
+	"slices"
 
-// activeList returns the list that the moving keys go to, and its length.
-func (m *model) activeList() (*list, int) {
-	if l, isList := m.dialog().(lister); isList {
-		return l.entries(m)
+	tea "github.com/charmbracelet/bubbletea"
+
+	"refit/internal/kube"
+	"refit/ui/internal/look"
+)
+
+// screen is one arrangement of panes.
+type screen int
+
+const (
+	homeScreen screen = iota
+	workloadsScreen
+	objectsScreen
+	reviewScreen
+)
+
+func (s screen) scopes() []scope {
+	switch s {
+	case homeScreen:
+		return nil
+	case workloadsScreen:
+		return []scope{onWorkloads, inPanes, inRelease}
+	case objectsScreen:
+		return []scope{inPanes, inRelease}
 	}
-	return m.focus.entries(m)
+	return []scope{inRelease}
 }
 
-func moveBy(delta int) func(*model) {
-	return func(m *model) {
-		l, count := m.activeList()
-		before := l.cursor
-		if l.moveTo(l.cursor+delta, count); l == &m.workloads.list && l.cursor != before {
-			m.changeSubject()
-		}
-	}
+// drawer is anything that fills a pane or a dialog.
+type drawer interface {
+	draw(m *model, width, height int) look.Pane
 }
 
-func turnPage(direction int) func(*model) {
-	return func(m *model) {
-		l, _ := m.activeList()
-		moveBy(direction * max(l.page-1, 1))(m)
-	}
+// scrolling is a pane or dialog to move in.
+type scrolling interface {
+	scroller(m *model) look.Scroller
 }
 
-// changeSubject starts the other panes afresh.
-func (m *model) changeSubject() {
-	m.settings, m.liveDiff = settingsPane{}, detailPane{}
-	if m.detail.tab != findingsTab && m.detail.tab != overlayTab {
-		m.detail.list = list{filter: m.detail.filter}
-	}
+// focusable is a pane that can take the keys.
+type focusable interface {
+	drawer
+	scrolling
+	scopes() []scope
 }
+
+// panes returns those of the screen, in the order that Tab visits them.
+func (m *model) panes() []focusable {
+	switch m.screen {
+	case homeScreen:
+		return []focusable{&m.home}
+	case objectsScreen:
+		return []focusable{&m.objects, &m.fields, &m.detail}
+	case reviewScreen:
+		return []focusable{&m.review, &m.evidence}
+	}
+	return []focusable{&m.workloads, &m.settings, &m.detail}
+}
+
+func (m *model) show(s screen) {
+	m.screen = s
+	m.focusOn(m.panes()[0])
+	m.followSelection()
+}
+
+func showScreen(s screen) func(*model) { return func(m *model) { m.show(s) } }
 
 func (m *model) focusOn(p focusable) {
 	if p == &m.detail && m.focus != p {
@@ -52,34 +87,90 @@ func (m *model) hasFocus(p focusable) bool {
 
 func turnFocus(direction int) func(*model) {
 	return func(m *model) {
-		panes := []focusable{&m.workloads, &m.settings, &m.detail}
+		panes := m.panes()
 		m.focusOn(panes[(slices.Index(panes, m.focus)+direction+len(panes))%len(panes)])
 	}
 }
 
+// active returns what the moving keys go to.
+func (m *model) active() look.Scroller {
+	if d, isScrolling := m.dialog().(scrolling); isScrolling {
+		return d.scroller(m)
+	}
+	return m.focus.scroller(m)
+}
+
+const farthest = math.MaxInt32 / 4
+
+func moveBy(delta int) func(*model) { return func(m *model) { m.active().Move(delta) } }
+
+func turnPage(direction int) func(*model) {
+	return func(m *model) { m.active().Move(direction * m.active().Page()) }
+}
+
+// selection is what the panes below a list are about.
+type selection struct {
+	screen screen
+	id     kube.ID
+	marked int
+}
+
+// followSelection starts those panes afresh once the list's cursor has moved.
+func (m *model) followSelection() {
+	now := selection{screen: m.screen}
+	switch {
+	case m.docked() != nil:
+		return
+	case m.screen == workloadsScreen:
+		if now.marked = len(m.workloads.marked); m.workloads.current(m) != nil {
+			now.id = m.workloads.current(m).ID
+		}
+	case m.screen == objectsScreen:
+		if object, has := m.objects.current(m); has {
+			now.id = object.ID
+		}
+	}
+	if now != m.selected {
+		m.selected, m.settings, m.fields = now, settingsPane{}, fieldsPane{}
+		m.detail.restart()
+		m.liveDiff.restart()
+	}
+}
+
+// filter is the typing of a pane's filter, on the status line.
+type filter struct{ input look.Input }
+
+func (*filter) scope() scope { return inFilter }
+
+func (m *model) startFilter() { m.open(&filter{look.NewInput(m.active().Filter())}) }
+
+func (f *filter) typed(m *model, key tea.KeyMsg) {
+	if f.input.Take(key) {
+		m.setFilter(f.input.Text())
+	}
+}
+
+func (*filter) clear(m *model) {
+	m.close()
+	m.setFilter("")
+}
+
 // clearFilter reports whether the focused pane had one.
 func (m *model) clearFilter() bool {
-	l, _ := m.focus.entries(m)
-	had := l.filter != ""
+	had := m.active().Filter() != ""
 	m.setFilter("")
 	return had
 }
 
-// setFilter narrows the focused pane. Without a filter, the cursor stays on the entry that it found.
+// setFilter narrows the focused pane, and goes to its best match. Without a filter, the cursor stays on the entry that it found.
 func (m *model) setFilter(text string) {
-	l, _ := m.focus.entries(m)
-	if l.filter == text {
+	if m.active().Filter() == text {
 		return
 	}
-	workload, row := m.workloads.current(m.shown()), m.settings.current(m)
-	l.filter, l.cursor = text, 0
-	switch {
-	case m.focus == &m.workloads && text == "":
-		m.workloads.show(m.shown(), workload)
-	case m.focus == &m.workloads:
-		l.cursor = 1 // past "All workloads", which always stays
-		m.changeSubject()
-	case m.focus == &m.settings && text == "" && row != nil:
-		m.settings.showRow(m, *row)
+	if m.active().SetFilter(text); text != "" {
+		m.active().Move(-farthest)
+	}
+	if m.focus == &m.workloads && text != "" {
+		m.active().Move(1) // past "All workloads", which always stays
 	}
 }

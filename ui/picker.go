@@ -2,19 +2,23 @@ package ui
 
 import (
 	"slices"
-	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
+
+	"refit/ui/internal/look"
 )
 
 // picker is a list that narrows as the user types.
 type picker struct {
-	list
+	list    look.List
 	title   string
 	choices []choice
-	input   input
+	input   look.Input
 	// fallback makes a choice of typed text that fits no other. It may be nil.
 	fallback func(text string) choice
+	// takeSeveral, unless nil, lets Space mark choices, and takes them by their places.
+	takeSeveral func(m *model, picked []int)
+	marked      []int
 }
 
 type choice struct {
@@ -23,61 +27,104 @@ type choice struct {
 }
 
 func newPicker(title string, choices []choice) *picker {
-	return &picker{title: title, choices: choices, input: newInput("")}
+	return &picker{title: title, choices: choices, input: look.NewInput("")}
 }
 
 func (m *model) pick(title string, choices []choice) { m.open(newPicker(title, choices)) }
 
-func (*picker) scope() scope                  { return inPicker }
-func (*picker) floats()                       {}
-func (p *picker) entries(*model) (*list, int) { return &p.list, len(p.visible()) }
+func (*picker) scope() scope                    { return inPicker }
+func (p *picker) scroller(*model) look.Scroller { return p.list.Holding(len(p.visible())) }
 
-// visible puts whole words first, then the other choices whose own text fits, then those whose note does.
-func (p *picker) visible() []choice {
-	byText := filtered(&p.list, p.choices, func(c choice) string { return c.text })
-	byNote := slices.DeleteFunc(slices.Clone(p.choices), func(c choice) bool { return p.admits(c.text) || !p.admits(c.text+" "+c.note) })
-	if len(byText)+len(byNote) == 0 && p.fallback != nil {
-		return []choice{p.fallback(p.filter)}
+// visible returns the places of the choices whose own text fits, and then of those whose note does. The fallback's is -1.
+func (p *picker) visible() []int {
+	all := make([]int, len(p.choices))
+	for i := range all {
+		all[i] = i
 	}
-	whole := slices.DeleteFunc(slices.Clone(byText), p.fitsInPart)
-	partial := slices.DeleteFunc(slices.Clone(byText), func(c choice) bool { return !p.fitsInPart(c) })
-	return slices.Concat(whole, partial, byNote)
+	byText := look.Filtered(p.list.Filter(), all, func(i int) string { return p.choices[i].text })
+	byNote := look.Filtered(p.list.Filter(), slices.Clone(all), func(i int) string { return p.choices[i].text + " " + p.choices[i].note })
+	if len(byNote) == 0 && p.fallback != nil {
+		return []int{-1}
+	}
+	if p.list.Filter() == "" {
+		return all
+	}
+	return slices.Concat(byText, slices.DeleteFunc(byNote, func(i int) bool { return slices.Contains(byText, i) }))
 }
 
-// fitsInPart reports whether a typed word is less than a whole word of the choice.
-func (p *picker) fitsInPart(c choice) bool {
-	words := strings.Fields(strings.ToLower(c.text))
-	return slices.ContainsFunc(strings.Fields(strings.ToLower(p.filter)), func(typed string) bool { return !slices.Contains(words, typed) })
+func (p *picker) at(place int) choice {
+	if place < 0 {
+		return p.fallback(p.list.Filter())
+	}
+	return p.choices[place]
 }
 
 func (p *picker) typed(_ *model, key tea.KeyMsg) {
-	if p.input.take(key) {
-		p.list = list{filter: p.input.text()}
+	if p.input.Take(key) {
+		p.list = look.List{}
+		p.list.SetFilter(p.input.Text())
+	}
+}
+
+// mark is Space, which is text in a picker that takes only one choice.
+func (p *picker) mark(m *model) {
+	visible := p.visible()
+	switch {
+	case p.takeSeveral == nil:
+		p.typed(m, tea.KeyMsg{Type: tea.KeySpace, Runes: []rune{' '}})
+	case len(visible) == 0:
+	case slices.Contains(p.marked, visible[p.list.Cursor]):
+		p.marked = slices.DeleteFunc(p.marked, func(i int) bool { return i == visible[p.list.Cursor] })
+	default:
+		p.marked = append(p.marked, visible[p.list.Cursor])
 	}
 }
 
 func (p *picker) take(m *model) {
-	if visible := p.visible(); len(visible) > 0 {
+	picked := p.marked
+	if visible := p.visible(); len(picked) == 0 && len(visible) > 0 {
+		picked = visible[p.list.Cursor:][:1]
+	}
+	switch {
+	case len(picked) == 0:
+	case p.takeSeveral != nil:
 		m.close()
-		visible[p.cursor].take(m)
+		p.takeSeveral(m, picked)
+	default:
+		m.close()
+		p.at(picked[0]).take(m)
 	}
 }
 
-func (p *picker) draw(_ *model, width, height int) pane {
+func (p *picker) word(_ *model, hint string) string {
+	switch {
+	case hint == "mark" && p.takeSeveral == nil:
+		return hidden
+	case hint == "take" && len(p.marked) > 0:
+		return "take those marked"
+	}
+	return ""
+}
+
+func (p *picker) draw(_ *model, width, height int) look.Pane {
 	visible, textWidth, noteWidth := p.visible(), 0, 0
 	for _, c := range p.choices {
-		textWidth, noteWidth = max(textWidth, plain.of(c.text).width()), max(noteWidth, plain.of(c.note).width())
+		textWidth, noteWidth = max(textWidth, look.Plain.Of(c.text).Width()), max(noteWidth, look.Plain.Of(c.note).Width())
 	}
-	textWidth = min(textWidth, max(width-4-noteWidth, width*2/5))
-	rows := min(len(p.choices), height-1)
-	body := p.window(len(visible), rows, func(i int) []line {
-		text := plain.of(visible[i].text).shortened(width - 12)
-		text = text.fit(max(textWidth, text.width()))
-		return []line{pointed(join(spaces(1), text, faint.of("  "+visible[i].note)), width, i == p.cursor, true)}
+	textWidth = min(textWidth, max(width-6-noteWidth, width*2/5))
+	rows := min(max(len(p.choices), 1), height-1, 20)
+	body := p.list.Window(len(visible), rows, func(i int) []look.Line {
+		c := p.at(visible[i])
+		text := look.Plain.Of(c.text).Shortened(width - 12)
+		mark := look.Accent.If(slices.Contains(p.marked, visible[i]), "✓").Fit(1)
+		return []look.Line{p.list.At(i, true).Point(mark, text.Fit(max(textWidth, text.Width())), look.Faint.Of(" "+c.note))}
 	})
-	if len(visible) == 0 && rows > 0 {
-		body = []line{faint.of("  nothing fits")}
+	if len(visible) == 0 {
+		body = []look.Line{look.Faint.Of("   nothing fits")}
 	}
-	prompt := join(accent.of("> "), p.input.draw(width-2, "type to search"))
-	return pane{title: heading(p.title, true), corner: faint.f("%d/%d", len(visible), len(p.choices)), body: slices.Concat([]line{prompt}, body, make([]line, rows-len(body)))}
+	prompt := look.Join(look.Accent.Of(" > "), p.input.Draw(width-3, "type to search"))
+	return look.Pane{
+		Title: look.Heading(p.title, true), Corner: look.Faint.F("%d/%d", len(visible), len(p.choices)), ListTop: 1,
+		Body: slices.Concat([]look.Line{prompt}, body, make([]look.Line, rows-len(body))),
+	}
 }

@@ -31,7 +31,7 @@ const panicVariable = "REFIT_TEST_PANIC"
 
 func TestMain(m *testing.M) {
 	if release := os.Getenv(panicVariable); release != "" {
-		keys := append(newKeymap(), binding{scope: inPanes, keys: "X", run: func(*model) { panic("on purpose") }})
+		keys := append(newKeymap(), binding{scope: inRelease, keys: "X", run: func(*model) { panic("on purpose") }})
 		fmt.Fprintln(os.Stderr, run(context.Background(), Config{Release: []string{release}}, keys))
 		return
 	}
@@ -41,7 +41,7 @@ func TestMain(m *testing.M) {
 // refitIn returns the real binary's command, with folder as its working and its state folder.
 func refitIn(t *testing.T, folder string, args ...string) *exec.Cmd {
 	cmd := exec.Command(testenv.Binary(t), args...)
-	cmd.Dir, cmd.Env = folder, []string{"TERM=xterm-256color", "PATH=" + os.Getenv("PATH"), "XDG_STATE_HOME=" + folder}
+	cmd.Dir, cmd.Env = folder, []string{"TERM=xterm-256color", "PATH=" + os.Getenv("PATH"), "XDG_STATE_HOME=" + folder, "XDG_CACHE_HOME=" + filepath.Join(folder, ".cache"), "TMPDIR=" + folder}
 	return cmd
 }
 
@@ -164,7 +164,7 @@ func (u *user) types(text string) *user {
 }
 
 func (u *user) presses(keys string) *user {
-	sequences := map[string]string{"enter": "\r", "tab": "\t", "ctrl+s": "\x13", "ctrl+c": "\x03"}
+	sequences := map[string]string{"enter": "\r", "tab": "\t", "ctrl+s": "\x13", "ctrl+c": "\x03", "esc": "\x1b", "down": "\x1b[B"}
 	for key := range strings.FieldsSeq(keys) {
 		if sequence, isNamed := sequences[key]; isNamed {
 			key = sequence

@@ -1,19 +1,19 @@
 package ui
 
-import "slices"
+import "refit/ui/internal/look"
 
 // question asks for one of the keys of its scope.
 type question struct {
 	answers     scope
 	title, text string
-	// then is what agreeing does.
-	then func(*model)
+	// then is what agreeing does, and otherwise what the other answer does, in a scope that has one.
+	then, otherwise func(*model)
 }
 
 func (q *question) scope() scope { return q.answers }
-func (*question) floats()        {}
 
 func (q *question) proceed(m *model) { answer(q.then)(m) }
+func (q *question) decline(m *model) { answer(q.otherwise)(m) }
 
 // answer closes the question, and then acts.
 func answer(action func(*model)) func(*model) {
@@ -23,12 +23,18 @@ func answer(action func(*model)) func(*model) {
 	}
 }
 
-func (q *question) draw(m *model, width, _ int) pane {
-	lines := slices.Concat([]line{nil}, plain.wrapped(q.text, width-2), []line{nil})
+func (q *question) draw(m *model, width, height int) look.Pane {
+	var keys []look.Line
 	for _, b := range m.keys.in(q.answers) {
 		if b.whyNot(m) == "" {
-			lines = append(lines, join(accent.of(b.keyNames()[0]).fit(7), plain.of(b.help)))
+			keys = append(keys, look.Join(look.Accent.Of(b.keyNames()[0]).Fit(7), look.Plain.Of(b.help)).Pressing(b.keyNames()[0]))
 		}
 	}
-	return pane{title: heading(q.title, true), body: hanging(spaces(2), append(lines, nil))}
+	lines := look.Spaced(look.AtMost(look.Plain.Wrapped(q.text, width-2), height-len(keys)-3), keys)
+	return look.Pane{Title: look.Heading(q.title, true), Body: append(append([]look.Line{nil}, look.Indented(2, lines)...), nil)}
+}
+
+// report shows an error that is too long for the status line.
+func (m *model) report(title string, err error) {
+	m.open(&question{answers: onError, title: title, text: err.Error()})
 }

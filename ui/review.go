@@ -1,136 +1,206 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/ui/internal/editing"
+	"refit/ui/internal/look"
+	"refit/ui/internal/views"
 )
 
-// review lists what has changed since the lock, to be settled one key at a time.
-type review struct {
-	list
-	// shown is what the last frame had in full. Nothing else may be accepted in bulk.
-	shown []finding.Finding
+// reviewPane lists what has changed since the lock, with alike findings as one entry. The nil entry is the vendor's other changes.
+type reviewPane struct {
+	look.Rows[editing.Alike]
+	// apart holds the likenesses of the groups that the user settles one by one.
+	apart  []string
+	rowsOf listKey
+	// most is the most findings that have been pending at once.
+	most int
 }
 
-func (*review) scope() scope                    { return inReview }
-func (*review) floats()                         {}
-func (r *review) entries(m *model) (*list, int) { return &r.list, len(m.shown().Pending()) }
+func (*reviewPane) scopes() []scope { return []scope{inReview} }
 
-// current returns the finding under the cursor. An undo can leave none.
-func (r *review) current(m *model) finding.Finding {
-	if pending := m.shown().Pending(); len(pending) > 0 {
-		return pending[min(r.cursor, len(pending)-1)]
-	}
-	return finding.Finding{}
-}
+func (r *reviewPane) scroller(m *model) look.Scroller { return r.Holding(len(r.visible(m))) }
 
-func (r *review) draw(m *model, width, height int) pane {
-	pending := m.shown().Pending()
-	entry := func(i int) []line {
-		f := pending[i]
-		head := join(findingHead(f, width-1), faint.of(textIf(f.Profile != "", "  profile "+f.Profile)))
-		lines := append([]line{pointed(head, width, i == r.cursor, true)}, adviceLines(f, width)...)
-		if glob := m.shown().GlobOf(f); glob != "" {
-			keys := textIf(f.Offers(finding.TakeVendors), "r or ") + "d"
-			reach := fmt.Sprintf("%s changes only %s, not the rest of the rule for %s", keys, editing.ShortName(f.Target), glob)
-			lines = append(lines, hanging(faint.of(" · "), faint.wrapped(reach, width-3))...)
-		}
-		if f.Origin.Shared && f.Offers(finding.TakeVendors) {
-			here := "r or d leaves that file alone, and overrides the rule in " + filepath.Base(m.shown().Overlay.Name)
-			lines = append(lines, hanging(faint.of(" · "), faint.wrapped(here, width-3))...)
-		}
-		if i < len(pending)-1 {
-			lines = append(lines, nil)
-		}
-		return lines
-	}
-	body := r.window(len(pending), height, entry)
-	r.shown = nil
-	for i, used := r.top, 0; i < r.top+r.page && i < len(pending); i++ {
-		if used += len(entry(i)); used <= height {
-			r.shown = append(r.shown, pending[i])
-		}
-	}
-	title := join(heading("Review", true), plain.f(" %s: %d to settle", filepath.Base(m.shown().Release.Name()), len(pending)))
-	corner := r.position(len(pending))
-	if accepting := string(r.current(m).Acceptance()); accepting != "" {
-		corner = join(accent.of("enter"), plain.of(": "+accepting))
-	}
-	return pane{title: title, corner: corner, body: body}
-}
-
-// settle carries out an action, and closes the review once nothing is left.
-func (r *review) settle(m *model, f finding.Finding, action finding.Action, to kube.ID) {
-	if m.do(m.shown().Settle(f, action, to)) && len(m.shown().Pending()) == 0 {
-		m.close()
-		m.status = join(good.of("✓ "), plain.of("all is reviewed; ^s saves, and x exports"))
-	}
-}
-
-func (r *review) accept(m *model) {
-	r.settle(m, r.current(m), r.current(m).Acceptance(), kube.ID{})
-}
-
-func (r *review) acceptShown(m *model) {
-	shown := r.shown
-	r.shown = nil
-	for _, seen := range shown {
-		// Each settlement can reword the findings that remain, so they are looked up afresh.
-		pending := m.shown().Pending()
-		at := slices.IndexFunc(pending, func(f finding.Finding) bool {
-			return f.Code == seen.Code && f.Target == seen.Target && f.Setting == seen.Setting && f.Profile == seen.Profile
+func (r *reviewPane) visible(m *model) []editing.Alike {
+	v := m.session.Now()
+	if key := (listKey{view: v, filter: r.Filter()}); key != r.rowsOf {
+		groups := look.Filtered(r.Filter(), v.Grouped(r.apart), func(alike editing.Alike) (words string) {
+			for _, f := range alike {
+				words += findingWords(f) + " "
+			}
+			return words
 		})
-		if at >= 0 && seen.Acceptance() != "" {
-			r.settle(m, pending[at], seen.Acceptance(), kube.ID{})
+		if v.DiffersFromLock() {
+			groups = append(groups, nil)
+		}
+		// Once the last decision of the list is made, the cursor goes back to those that were passed over.
+		r.Replace(groups, func(a, b editing.Alike) bool { return a != nil && b != nil && editing.IsSame(a[0], b[0]) })
+		if current, has := r.Current(); has && current == nil {
+			r.Move(-1)
+		}
+		r.rowsOf, r.most = key, max(r.most, len(v.Pending()))
+	}
+	return r.Entries
+}
+
+// current returns the findings under the cursor, or nil.
+func (r *reviewPane) current(m *model) editing.Alike {
+	r.visible(m)
+	alike, _ := r.Current()
+	return alike
+}
+
+func (r *reviewPane) draw(m *model, width, height int) look.Pane {
+	entries, v, p := r.visible(m), m.shown(), look.Pane{HasFocus: m.hasFocus(r)}
+	p.Body = r.Window(len(entries), height, func(i int) []look.Line {
+		if entries[i] == nil {
+			return []look.Line{r.At(i, p.HasFocus).Point(look.Faint.Of(" ·"), look.Plain.Of("images, restarts and other changes"), nil)}
+		}
+		return []look.Line{views.FindingHead(entries[i], r.At(i, p.HasFocus), width)}
+	})
+	progress := look.Good.Of("nothing to settle")
+	if pending := len(v.Pending()); pending > 0 && pending < r.most {
+		progress = look.Plain.F("%d of %d settled", r.most-pending, r.most)
+	} else if pending > 0 {
+		progress = look.Plain.F("%d to settle", pending)
+	}
+	p.Title, p.Corner = look.Separated(look.Spaces(2), r.FilterNote(len(entries), len(v.Pending())+1), progress), r.Position()
+	return p
+}
+
+func (r *reviewPane) word(m *model, hint string) string {
+	alike := r.current(m)
+	switch {
+	case alike == nil:
+		return textIf(hint == "accept", "go on")
+	case hint == "accept":
+		return string(alike[0].Acceptance()) + textIf(len(alike) > 1, fmt.Sprint(" ×", len(alike)))
+	}
+	return textIf(len(alike) > 1 && (hint == "vendor's" || hint == "drop rule"), fmt.Sprint(hint, " ×", len(alike)))
+}
+
+// evidencePane shows what the entry under the review's cursor rests on.
+type evidencePane struct {
+	pager  look.Pager
+	textOf textKey
+	cursor int
+	count  int
+}
+
+func (*evidencePane) scopes() []scope                   { return []scope{inReview} }
+func (e *evidencePane) scroller(*model) look.Scroller   { return &e.pager }
+func (*evidencePane) word(m *model, hint string) string { return m.review.word(m, hint) }
+
+func (e *evidencePane) draw(m *model, width, height int) look.Pane {
+	v, alike := m.shown(), m.review.current(m)
+	if key := (textKey{v, width}); key != e.textOf || e.cursor != m.review.Cursor || e.count != len(m.review.Entries) {
+		e.textOf, e.cursor, e.count = key, m.review.Cursor, len(m.review.Entries)
+		switch e.pager.GoTo(0); {
+		case alike != nil:
+			e.pager.Show(views.Evidence(v, alike, width))
+		case v.DiffersFromLock():
+			e.pager.Show(views.Changes(v, width))
+		default:
+			e.pager.Show(views.Notice("nothing here awaits review", width))
 		}
 	}
+	p := look.Pane{HasFocus: m.hasFocus(e), Body: e.pager.View(width, height)}
+	from, to := views.Versions(v)
+	p.Title, p.Corner = look.Heading(from+" → "+to, p.HasFocus), look.Separated(look.Spaces(2), e.pager.FilterNote(), e.pager.Position())
+	return p
 }
 
-func (r *review) takeVendors(m *model) {
-	r.settle(m, r.current(m), finding.TakeVendors, kube.ID{})
-}
-
-func (r *review) dropRule(m *model) {
-	r.settle(m, r.current(m), finding.DropRule, kube.ID{})
-}
-
-func (r *review) pickTarget(m *model) {
-	f := r.current(m)
-	var choices []choice
-	for _, id := range m.shown().Targets(f) {
-		choices = append(choices, choice{editing.ShortName(id), id.Kind + " " + id.Namespace, func(m *model) {
-			r.settle(m, f, finding.Retarget, id)
-		}})
+// settle makes an edit of the review, and goes on to the workloads once nothing is left.
+func (m *model) settle(edit editing.Edit, err error) {
+	if m.do(edit, err) && len(m.shown().Pending()) == 0 {
+		m.show(workloadsScreen)
+		m.status = done("all is reviewed; ^s saves, and x exports")
 	}
-	m.pick("Point the rule for "+editing.ShortName(f.Target)+" at", choices)
 }
 
-func reviewed(m *model) finding.Finding { return m.dialog().(*review).current(m) }
+func settleWith(action finding.Action) func(*model) {
+	return func(m *model) { m.settle(m.shown().SettleAll(m.review.current(m), action)) }
+}
+
+func (m *model) accept() {
+	if m.review.current(m) == nil {
+		m.show(workloadsScreen)
+		return
+	}
+	settleWith("")(m)
+}
+
+// acceptShown takes only the entries that the last frame had, since the user has seen no others.
+func (m *model) acceptShown() {
+	from, to := m.review.Shown()
+	if m.review.rowsOf.view != m.shown() || to > len(m.review.Entries) {
+		return
+	}
+	shown := slices.DeleteFunc(slices.Concat(m.review.Entries[from:to]...), func(f finding.Finding) bool { return f.Acceptance() == "" })
+	if len(shown) == 0 {
+		m.status = look.Warning.Of("nothing here can be accepted as it is; t picks a target, and d drops a rule")
+		return
+	}
+	m.settle(m.shown().SettleAll(shown, ""))
+}
+
+func (m *model) takeApart() {
+	m.review.apart, m.review.rowsOf = append(m.review.apart, editing.Likeness(m.review.current(m)[0])), listKey{}
+}
+
+func (m *model) pickTarget() {
+	f := m.review.current(m)[0]
+	targets := m.shown().Targets(f)
+	var choices []choice
+	for _, id := range targets {
+		choices = append(choices, choice{text: editing.ShortName(id), note: id.Kind + " " + id.Namespace})
+	}
+	p := newPicker("Point the rule for "+editing.ShortName(f.Target)+" at", choices)
+	p.takeSeveral = func(m *model, picked []int) {
+		var ids []kube.ID
+		for _, i := range picked {
+			ids = append(ids, targets[i])
+		}
+		m.settle(m.shown().Retarget(f, ids))
+	}
+	m.open(p)
+}
+
+func (m *model) leaveReview() {
+	switch {
+	case m.clearFilter():
+	case m.focus == &m.evidence:
+		m.focusOn(&m.review)
+	default:
+		m.show(workloadsScreen)
+	}
+}
+
+func nothingToReview(m *model) string {
+	return textIf(len(m.shown().Pending()) == 0 && !m.shown().DiffersFromLock(), "nothing awaits review")
+}
 
 func nothingPending(m *model) string {
 	return textIf(len(m.shown().Pending()) == 0, "nothing awaits review")
 }
 
 func cannotAccept(m *model) string {
-	if reason := nothingPending(m); reason != "" {
-		return reason
+	alike := m.review.current(m)
+	return textIf(alike != nil && alike[0].Acceptance() == "", "this rule has no target; t picks one, and d drops the rule")
+}
+
+func unlessOffered(action finding.Action, reason string) func(*model) string {
+	return func(m *model) string {
+		alike := m.review.current(m)
+		return cmp.Or(nothingPending(m), textIf(alike == nil || !alike[0].Offers(action), reason))
 	}
-	return textIf(reviewed(m).Acceptance() == "", "this rule has no target; t picks one, and d drops the rule")
 }
 
-func cannotRetarget(m *model) string {
-	return textIf(!reviewed(m).Offers(finding.Retarget), "this is not about a rule's target")
-}
-
-func notAboutAValue(m *model) string {
-	return textIf(!reviewed(m).Offers(finding.TakeVendors), "this is not about a value of yours")
-}
-
-func notAboutARule(m *model) string {
-	return textIf(!reviewed(m).Offers(finding.DropRule), "this is not about a rule")
+func notAGroup(m *model) string {
+	return textIf(len(m.review.current(m)) < 2, "this is one finding already")
 }

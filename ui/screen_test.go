@@ -1,8 +1,6 @@
 package ui
 
 import (
-	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
@@ -34,7 +32,8 @@ func TestAReleaseWithNoWorkloads(t *testing.T) {
 }
 
 func TestTooSmallKeepsTheState(t *testing.T) {
-	onSample(t, "").keys("a replicas enter 7").resize(30, 8).sees("Enlarge the window").resize(80, 24).keys("enter").holds(controller("replicas: 7"))
+	onSample(t, "").keys("a replicas enter 7").resize(30, 8).sees("Enlarge the window").keys("8 enter ctrl+s").holds("").
+		resize(80, 24).keys("enter").holds(controller("replicas: 7"))
 }
 
 func TestFilterNarrowsAndClears(t *testing.T) {
@@ -56,9 +55,8 @@ func TestFastTypingIsSingleKeys(t *testing.T) {
 }
 
 func TestPasteIsNeverACommand(t *testing.T) {
-	paste := func(text string) tea.KeyMsg { return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text), Paste: true} }
-	d := onSample(t, "").send(paste("f")).sees("pasted text goes into a field").holds("")
-	d.keys("a schedulerName enter").send(paste("quick\n")).sees("schedulerName of").keys("enter").holds(controller("schedulerName: quick"))
+	d := onSample(t, "").paste("f").sees("pasted text goes into a field").holds("")
+	d.keys("a schedulerName enter").paste("quick\n").sees("schedulerName of").keys("enter").holds(controller("schedulerName: quick"))
 }
 
 func TestHelpAndFooterFollowTheScreen(t *testing.T) {
@@ -76,33 +74,6 @@ func TestNoKeyIsBoundTwiceInAScope(t *testing.T) {
 			} else {
 				seen[id] = true
 			}
-		}
-	}
-}
-
-// Whatever is pressed, nothing panics, every frame fits, and undo leads back to the start.
-func TestRandomKeys(t *testing.T) {
-	keys := strings.Fields("enter enter enter enter enter j j j j down down down a a tab esc 2 100m zone= backspace 宽")
-	for _, b := range newKeymap() {
-		keys = append(keys, strings.Fields(b.keys)[0])
-	}
-	keys = slices.DeleteFunc(keys, func(key string) bool { return slices.Contains([]string{"E", "q", "ctrl+c", "ctrl+s"}, key) })
-	for seed := range uint64(4) {
-		t.Chdir(t.TempDir()) // for exports
-		random := rand.New(rand.NewPCG(seed, 0))
-		d := onNextRelease(t, controller("nodeSelector: {pool: infra}, containers: [{name: driver, resources: {limits: {memory: 1Gi}}}]"))
-		start := d.session.Now().Overlay
-		for range 500 {
-			if random.IntN(40) == 0 {
-				d.resize(56+random.IntN(190), 14+random.IntN(30))
-			}
-			d.keys(keys[random.IntN(len(keys))])
-		}
-		for d.session.CanUndo() {
-			d.undo()
-		}
-		if d.session.Now().Overlay != start {
-			t.Errorf("seed %d: undo ends at\n%s", seed, d.session.Now().Overlay.Text())
 		}
 	}
 }

@@ -6,102 +6,121 @@ import (
 	"strings"
 
 	"refit/ui/internal/editing"
+	"refit/ui/internal/look"
+	"refit/ui/internal/views"
 )
 
 // settingsPane shows the vendor's values beside the user's. Without the focus, it leaves out what nobody sets.
 type settingsPane struct {
-	list
+	look.Rows[editing.Row]
 	// container is the one that the user has opened, or "".
 	container string
 
-	rows   []editing.Row
-	rowsOf editing.Subject
+	all      []editing.Row
+	brief    []editing.Row
+	rowsOf   editing.Subject
+	filtered *string
 }
 
 func (*settingsPane) scopes() []scope { return []scope{inSettings} }
 
-func (s *settingsPane) entries(m *model) (*list, int) { return &s.list, len(s.visible(m)) }
-
-func (s *settingsPane) all(m *model) []editing.Row {
-	subject := m.subject()
-	if subject.View != s.rowsOf.View || subject.Container != s.rowsOf.Container || !slices.Equal(subject.Chosen, s.rowsOf.Chosen) {
-		if s.rows, s.rowsOf = nil, subject; len(subject.Workloads()) > 0 {
-			s.rows = subject.Rows()
-		}
-	}
-	return s.rows
-}
+func (s *settingsPane) scroller(m *model) look.Scroller { return s.Holding(len(s.visible(m))) }
 
 func (s *settingsPane) visible(m *model) []editing.Row {
-	return filtered(&s.list, s.all(m), func(r editing.Row) string {
-		return strings.Join([]string{r.Group, r.Label, r.Vendor, r.Yours, textIf(r.Container != "", "resources requests limits")}, " ")
-	})
+	subject := m.subject()
+	isStale := subject.View != s.rowsOf.View || subject.Container != s.rowsOf.Container || !slices.Equal(subject.Chosen, s.rowsOf.Chosen)
+	if isStale {
+		if s.all, s.brief, s.rowsOf = nil, nil, subject; len(subject.Workloads()) > 0 {
+			s.all = subject.Rows()
+		}
+	}
+	if isStale || s.filtered == nil || *s.filtered != s.Filter() {
+		// The rows stay in their groups, so a whole word does not come first.
+		fits := func(r editing.Row) bool {
+			return len(look.Filtered(s.Filter(), []editing.Row{r}, func(r editing.Row) string {
+				return strings.Join([]string{r.Group, r.Label, r.Vendor, r.Yours, textIf(r.Container != "", "resources requests limits")}, " ")
+			})) > 0
+		}
+		s.filtered = new(s.Filter())
+		s.Replace(slices.DeleteFunc(slices.Clone(s.all), func(r editing.Row) bool { return !fits(r) }), func(a, b editing.Row) bool {
+			return !isStale && a.Label == b.Label && a.Vendor == b.Vendor && a.Yours == b.Yours
+		})
+	}
+	return s.Entries
 }
 
 func (s *settingsPane) current(m *model) *editing.Row {
 	if rows := s.visible(m); len(rows) > 0 {
-		return &rows[min(s.cursor, len(rows)-1)]
+		return &rows[s.Cursor]
 	}
 	return nil
 }
 
 // show moves the cursor to the first row that fits, if there is one.
 func (s *settingsPane) show(m *model, fits func(editing.Row) bool) {
-	if at := slices.IndexFunc(s.visible(m), fits); at >= 0 {
-		s.cursor = at
-	}
+	s.visible(m)
+	s.Show(fits)
 }
 
-func (s *settingsPane) showRow(m *model, row editing.Row) {
-	s.show(m, func(r editing.Row) bool {
-		return r.Label == row.Label && r.Vendor == row.Vendor && r.Yours == row.Yours
-	})
-}
+// helpLines is how many the help of a row gets under the rows, in a pane that is high enough.
+const helpLines = 5
 
-func (s *settingsPane) draw(m *model, width, height int) pane {
-	hasFocus := m.hasFocus(s)
-	rows := s.visible(m)
-	p := pane{title: join(heading(m.subject().Name(), hasFocus), s.filterNote(len(rows), len(s.all(m)))), hasFocus: hasFocus}
-	table := newSettingsTable(width)
+func (s *settingsPane) draw(m *model, width, height int) look.Pane {
+	rows, p := s.visible(m), look.Pane{HasFocus: m.hasFocus(s)}
+	p.Title = look.Separated(look.Spaces(2), look.Heading(m.subject().Name(), p.HasFocus), s.FilterNote(len(rows), len(s.all)))
 	if m.focus != s {
-		summary := s.summary(m, table)
-		if p.body = summary; len(summary) > height && height > 0 {
-			p.corner = faint.f("↓ %d more", len(summary)-height)
+		p.Body = s.summary(m, width)
+		if legend := look.Indented(1, views.Legend()); len(p.Body) > height {
+			p.Corner = look.Faint.F("↓ %d more", len(p.Body)-height)
+		} else if len(p.Body)+len(legend) < height {
+			p.Body = look.Footed(p.Body, legend, height)
 		}
 		return p
 	}
-	p.body = s.window(len(rows), height-1, func(i int) (lines []line) {
+	var help []look.Line
+	room := height - 1
+	if row := s.current(m); row != nil && m.isWide() && height >= 4*helpLines {
+		help, room = look.Indented(1, look.AtMost(look.Faint.Wrapped(row.Help(), width-1), helpLines-1)), room-helpLines
+	}
+	table := views.NewSettings(rows, width)
+	p.Body, p.ListTop = look.Footed(append([]look.Line{table.Head()}, s.Window(len(rows), room, func(i int) (lines []look.Line) {
 		if i == 0 || rows[i].Group != rows[i-1].Group {
-			lines = append(lines, strong.of(" "+rows[i].Group))
+			lines = append(lines, look.Strong.Of(" "+rows[i].Group))
 		}
-		for j, l := range table.lines(rows[i], i == 0 || i == s.cursor || rows[i].Label != rows[i-1].Label) {
-			if l = pointed(l, width, i == s.cursor && j == 0, hasFocus); i == s.cursor && hasFocus {
-				l = l.fit(width).as(selected)
-			}
-			lines = append(lines, l)
-		}
-		return lines
-	})
-	p.body, p.corner = append([]line{table.head()}, p.body...), s.position(len(rows))
+		return append(lines, table.Lines(rows[i], i == 0 || i == s.Cursor || rows[i].Label != rows[i-1].Label, s.At(i, p.HasFocus))...)
+	})...), help, height), 1
+	p.Corner = s.Position()
 	return p
 }
 
 // summary lists the rows that someone sets.
-func (s *settingsPane) summary(m *model, table settingsTable) []line {
-	lines, label := []line{table.head()}, ""
-	for _, r := range s.visible(m) {
-		if !r.IsEmpty() || r.Container != "" && !m.subject().IsAll() {
-			lines, label = append(lines, hanging(spaces(1), table.lines(r, r.Label != label))...), r.Label
-		}
+func (s *settingsPane) summary(m *model, width int) []look.Line {
+	if s.visible(m); s.brief == nil {
+		s.brief = m.subject().Summary(s.Entries)
 	}
-	if len(lines) == 1 {
-		return []line{faint.of(textIf(noWorkloads(m) == "", "   nothing is set yet; enter lists every setting"))}
+	if len(s.brief) == 0 {
+		return []look.Line{look.Faint.If(noWorkloads(m) == "", "   nothing is set yet; enter lists every setting")}
+	}
+	table := views.NewSettings(s.brief, width)
+	lines := []look.Line{table.Head()}
+	for i, r := range s.brief {
+		lines = append(lines, table.Lines(r, i == 0 || r.Label != s.brief[i-1].Label, look.Off)...)
 	}
 	return lines
 }
 
-func (s *settingsPane) summaryHeight(m *model, width int) int {
-	return len(s.summary(m, newSettingsTable(width)))
+func (s *settingsPane) note(m *model) look.Line {
+	switch row := s.current(m); {
+	case row == nil:
+		return nil
+	case row.Finding != nil:
+		return views.FindingLine(*row.Finding)
+	case row.Source == editing.Inherited || row.Source == editing.Derived:
+		return look.Join(views.SourceMark(row.Source), look.Plain.F(" from %s: %s", row.Origin(), row.Yours))
+	default:
+		help, _, _ := strings.Cut(row.Help(), "\n")
+		return look.Faint.If(!m.isWide(), help)
+	}
 }
 
 func (m *model) editRow() {

@@ -87,7 +87,7 @@ func TestAWholeWordIsTheFirstChoice(t *testing.T) {
 func TestTheSecurityFormStartsWithWhatIsUsual(t *testing.T) {
 	onManifest(t, web).keys("a podSecurityContext enter").sees("▸ runAsUser", "runAsNonRoot", "fsGroup")
 	inContainer(t, "CHOWN").sees("runAsUser", "readOnlyRootFilesystem", "allowPrivilegeEscalation", "capabilities.drop")
-	inContainer(t, "CHOWN").keys("esc d enter").sees("capabilities.add NET_ADMIN │")
+	inContainer(t, "CHOWN").keys("esc d enter").sees("capabilities.add NET_ADMIN capabilities.drop")
 }
 
 func TestAVariablesSourceIsInWords(t *testing.T) {
@@ -133,5 +133,5 @@ func TestTheScreenNamesWhatAppliesNow(t *testing.T) {
 }
 
 func TestTheRenamedWorkloadIsTheFirstTarget(t *testing.T) {
-	reviewing(t, "name: shop", "name: shop-web", "apiVersion: apps/v1", web+"---\napiVersion: apps/v1").sees("▸! renamed").keys("t").sees("▸ shop-web")
+	reviewing(t, "name: shop", "name: shop-web", "apiVersion: apps/v1", web+"---\napiVersion: apps/v1").sees("▸ ! renamed").keys("t").sees("▸ shop-web")
 }

@@ -54,13 +54,14 @@ type panicGuard struct {
 	report string
 }
 
-func (g *panicGuard) Init() tea.Cmd { return nil }
+func (g *panicGuard) Init() tea.Cmd { return tea.Batch(g.model.mouse.command(), g.model.due()) }
 
 func (g *panicGuard) Update(msg tea.Msg) (self tea.Model, cmd tea.Cmd) {
 	self = g
 	defer g.catch()
 	if g.report == "" {
-		cmd = g.model.update(msg)
+		g.model.update(msg)
+		cmd = g.model.due()
 	}
 	return self, cmd
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/creack/pty"
+	"github.com/hinshun/vt10x"
 
 	"refit/internal/test/testenv"
 )
@@ -94,10 +95,10 @@ func TestErrorsKeepTheManifestOffStdout(t *testing.T) {
 }
 
 func TestColours(t *testing.T) {
-	colour, reverse := regexp.MustCompile(`\x1b\[(\d+;)*([34]\d|9\d|10\d)[;m]`), []byte("\x1b[7m")
+	colour, reverse := regexp.MustCompile(`\x1b\[(\d+;)*([34]\d|9\d|10\d)[;m]`), regexp.MustCompile(`\x1b\[7[;m]`)
 	for variable, hasColour := range map[string]bool{"NO_COLOR=1": false, "CI=true": true} {
 		out := editSample(t, t.TempDir(), variable).sees("▸ pebble-controller", "0/2 ✗").output()
-		if colour.Match(out) != hasColour || !bytes.Contains(out, reverse) {
+		if colour.Match(out) != hasColour || !reverse.Match(out) {
 			t.Errorf("with %s, colour should be %v and the cursor in reverse:\n%q", variable, hasColour, out)
 		}
 	}
@@ -144,4 +145,20 @@ func TestWithNoTerminalItNamesTheCommand(t *testing.T) {
 	if out, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != 2 || !strings.Contains(string(out), "refit render") {
 		t.Errorf("%s: %s", cmd.ProcessState, out)
 	}
+}
+
+func TestTheMouseCanBeOff(t *testing.T) {
+	const tracking, clickOnSecondRow = "\x1b[?1002h", "\x1b[<0;10;6M\x1b[<0;10;6m"
+	u := editSample(t, t.TempDir()).types(clickOnSecondRow).sees("▸ pebble-node").presses("m").sees("the mouse is off")
+	u.until("the terminal to get the mouse back", func() bool { return u.screen.Mode()&vt10x.ModeMouseMask == 0 })
+	if off := editSample(t, t.TempDir(), "REFIT_MOUSE=off"); !bytes.Contains(u.output(), []byte(tracking)) || bytes.Contains(off.output(), []byte(tracking)) {
+		t.Error("the mouse should be on, unless REFIT_MOUSE=off")
+	}
+}
+
+func TestADownloadAtTheStartCanBeCancelled(t *testing.T) {
+	host := serveVersions(t, make(chan struct{}))
+	u := start(t, refitIn(t, t.TempDir(), host.url("v1.0.0"))).sees("Opening", "1 of 3 KiB", "esc cancel")
+	u.presses("esc").exits(2).hasTheTerminalBack().sees("cancelled")
+	start(t, refitIn(t, t.TempDir(), host.url("v9.0.0"))).exits(2).hasTheTerminalBack().sees("404")
 }

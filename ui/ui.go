@@ -13,10 +13,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"refit/internal/app/workspace"
-	"refit/internal/external/source"
-	"refit/ui/internal/editing"
-	"refit/ui/internal/recovery"
 	"refit/ui/internal/termquiet"
 )
 
@@ -24,7 +20,8 @@ func init() { termquiet.Restore() }
 
 // Config says what to open. Its fields mean what the flags of refit edit do.
 type Config struct {
-	// Release holds files, folders, URLs or "-". Without any, the overlay's source is read.
+	// Release holds files, folders, URLs or "-". Without any, the overlay's source is read,
+	// and without that the user picks an overlay or a release.
 	Release []string
 	// Overlay is the overlay's path, and refit.yaml if empty. The file need not exist yet.
 	Overlay string
@@ -53,37 +50,23 @@ func run(ctx context.Context, config Config, keys keymap) error {
 		return err
 	}
 	defer terminal.close()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	m, err := open(ctx, config, keys)
 	if err != nil {
 		return err
 	}
 	stopped := show(ctx, m, terminal)
-	notKept := m.drafts.Close()
+	notKept := m.closeDrafts()
 	switch {
 	case stopped == nil:
 		return m.printManifest(os.Stdout)
-	case !m.session.IsUnsaved():
+	case !m.isUnsaved():
 		return stopped
 	case notKept != nil:
 		return fmt.Errorf("%w; the unsaved edits could not be kept: %w", stopped, notKept)
 	}
 	return fmt.Errorf("%w; the next start offers the unsaved edits back", stopped)
-}
-
-func open(ctx context.Context, config Config, keys keymap) (*model, error) {
-	files, err := workspace.Open(ctx, workspace.Options{
-		Release: config.Release, Overlay: config.Overlay, OverlayMayBeMissing: true, Reviews: true, Profile: config.Profile,
-		Nodes: config.Nodes, Cluster: config.Cluster, Kubeconfig: config.Kubeconfig, Context: config.Context, RequestTimeout: config.RequestTimeout,
-		Reader: source.ForUser(os.Stdin, os.Stderr, config.Offline),
-	})
-	if err != nil {
-		return nil, err
-	}
-	session, err := editing.Open(files)
-	if err != nil {
-		return nil, err
-	}
-	return newModel(session, recovery.For(files.OverlayPath), keys, config.Output), nil
 }
 
 // framesPerSecond is the most that Bubble Tea allows. At its usual 60, a finished frame can wait 16 ms.

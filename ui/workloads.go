@@ -1,131 +1,169 @@
 package ui
 
 import (
-	"cmp"
 	"slices"
 
 	"refit/internal/finding"
+	"refit/internal/kube"
 	"refit/internal/kube/release"
 	"refit/ui/internal/editing"
+	"refit/ui/internal/look"
+	"refit/ui/internal/views"
 )
 
-// workloadsPane lists "All workloads", and then each one.
+// workloadsPane is the overview: "All workloads", which is the nil entry, and then each one.
 type workloadsPane struct {
-	list
-	marked []*release.Workload
+	look.Rows[*release.Workload]
+	order  views.Order
+	marked []kube.ID
+
+	rowsOf listKey
+}
+
+// listKey is all that the entries of a list depend on.
+type listKey struct {
+	view   *editing.View
+	filter string
+	order  views.Order
 }
 
 func (*workloadsPane) scopes() []scope { return []scope{inWorkloads} }
 
-func (w *workloadsPane) entries(m *model) (*list, int) { return &w.list, len(w.visible(m.shown())) + 1 }
+func (w *workloadsPane) scroller(m *model) look.Scroller { return w.Holding(len(w.visible(m))) }
 
-func (w *workloadsPane) visible(v *editing.View) []*release.Workload {
-	return filtered(&w.list, v.Release.Slots(), func(o *release.Workload) string { return o.ID.String() })
+func (w *workloadsPane) visible(m *model) []*release.Workload {
+	v := m.shown()
+	if key := (listKey{v, w.Filter(), w.order}); key != w.rowsOf {
+		found := look.Filtered(w.Filter(), w.order.Sorted(v, v.Release.Slots()), func(o *release.Workload) string {
+			return o.ID.Name + " " + o.ID.Component + " " + o.ID.String()
+		})
+		isAnother := w.rowsOf.view == nil || w.rowsOf.view.Release != v.Release
+		w.Replace(append([]*release.Workload{nil}, found...), func(a, b *release.Workload) bool {
+			return a == b || isAnother && a != nil && b != nil && a.ID == b.ID
+		})
+		w.rowsOf = key
+	}
+	return w.Entries
 }
 
 // start puts the cursor on the first workload with an error, or else on the first.
-func (w *workloadsPane) start(v *editing.View) {
-	w.cursor = 1 + max(slices.IndexFunc(w.visible(v), func(o *release.Workload) bool { return finding.Fails(v.FindingsAbout(o), false) }), 0)
-}
-
-// show moves the cursor to a workload, or for nil to all.
-func (w *workloadsPane) show(v *editing.View, object *release.Workload) {
-	w.cursor = 1 + slices.Index(w.visible(v), object)
+func (w *workloadsPane) start(m *model) {
+	w.scroller(m).Move(1)
+	w.Show(func(o *release.Workload) bool { return finding.Fails(m.shown().FindingsAbout(o), false) })
 }
 
 // current returns the workload under the cursor, or nil for all.
-func (w *workloadsPane) current(v *editing.View) *release.Workload {
-	visible := w.visible(v)
-	if at := min(w.cursor, len(visible)); at > 0 {
-		return visible[at-1]
-	}
-	return nil
-}
+func (w *workloadsPane) current(m *model) *release.Workload { return w.visible(m)[w.Cursor] }
 
-// chosen returns the marked workloads, or else the one under the cursor. None means all.
-func (w *workloadsPane) chosen(v *editing.View) []*release.Workload {
-	current := w.current(v)
-	switch at := slices.Index(w.marked, current); {
-	case current == nil:
+// chosen returns the marked workloads, with the one under the cursor first, or else just that. None means all.
+func (w *workloadsPane) chosen(m *model) []*release.Workload {
+	current := w.current(m)
+	if current == nil {
 		return nil
-	case len(w.marked) == 0:
-		return []*release.Workload{current}
-	case at > 0:
-		return slices.Concat(w.marked[at:], w.marked[:at])
 	}
-	return w.marked
-}
-
-func (w *workloadsPane) draw(m *model, width, height int) pane {
-	v, hasFocus := m.shown(), m.hasFocus(w)
-	visible := w.visible(v)
-	hasLongName := slices.ContainsFunc(visible, func(o *release.Workload) bool { return len(o.ID.Title()) > width-roomForPlace })
-	body := w.window(len(visible)+1, height, func(i int) []line {
-		text := allWorkloadsLine(v, width-1)
-		if i > 0 {
-			text = w.line(v, visible[i-1], width-1, !hasLongName)
+	var marked []*release.Workload
+	for _, id := range w.marked {
+		if one := m.shown().Workload(id); one != nil {
+			marked = append(marked, one)
 		}
-		return []line{pointed(text, width, i == w.cursor, hasFocus)}
-	})
-	title := join(heading("Workloads", hasFocus), w.filterNote(len(visible), len(v.Release.Slots())))
-	if len(w.marked) > 0 {
-		title = join(title, accent.f(" %d marked", len(w.marked)))
 	}
-	return pane{title: title, corner: w.position(len(visible) + 1), body: body, hasFocus: hasFocus}
+	if marked == nil {
+		return []*release.Workload{current}
+	}
+	at := max(slices.Index(marked, current), 0)
+	return slices.Concat(marked[at:], marked[:at])
 }
 
-func allWorkloadsLine(v *editing.View, width int) line {
-	name := join(sourceMark(editing.Subject{View: v}.Source()), strong.of(" All workloads"))
+// pools returns as many lines of totals as a table of a height can spare, under an empty one where there is room.
+func (*workloadsPane) pools(m *model, width, height int) []look.Line {
+	lines := views.Pools(m.shown(), width)
+	most := 1
+	if m.height >= 30 {
+		most = 3
+	}
+	if height < 5 || len(lines) == 0 {
+		return nil
+	}
+	if lines = lines[:min(len(lines), most, max(height/4, 1))]; m.height >= 30 {
+		return append([]look.Line{nil}, lines...)
+	}
+	return lines
+}
+
+func (w *workloadsPane) wanted(m *model, width int) int {
+	return len(m.shown().Release.Slots()) + 2 + len(w.pools(m, width, m.height))
+}
+
+func (w *workloadsPane) draw(m *model, width, height int) look.Pane {
+	v, visible, p := m.shown(), w.visible(m), look.Pane{HasFocus: m.hasFocus(w)}
 	if len(v.Release.Slots()) == 0 {
-		return faint.of("  no workloads in this release")
+		p.Body = []look.Line{look.Faint.Of("   no workloads in this release; O lists its objects")}
+		return p
 	}
-	return spread(name, faint.of(textIf(!v.SparesDaemonSets(), "DaemonSets too")), width)
+	table, pools := views.NewOverview(v, width), w.pools(m, width, height)
+	if height > 1 {
+		p.Body, p.ListTop = []look.Line{table.Head(w.order)}, 1
+	}
+	p.Body = look.Footed(append(p.Body, w.Window(len(visible), height-p.ListTop-len(pools), func(i int) []look.Line {
+		if visible[i] == nil {
+			return []look.Line{table.All(w.At(i, p.HasFocus))}
+		}
+		return []look.Line{table.Row(visible[i], w.At(i, p.HasFocus), slices.Contains(w.marked, visible[i].ID))}
+	})...), pools, height)
+	if p.Title = w.FilterNote(len(visible)-1, len(v.Release.Slots())); len(w.marked) > 0 {
+		p.Title = look.Separated(look.Spaces(2), p.Title, look.Accent.F("%d marked", len(w.marked)))
+	}
+	if height > 1 {
+		p.Corner = w.Position()
+	}
+	return p
 }
 
-// roomForPlace is what a row takes beside its name when it spells out kind and namespace.
-const roomForPlace = 44
-
-// shortKinds are kubectl's.
-var shortKinds = map[string]string{"Deployment": "deploy", "DaemonSet": "ds", "StatefulSet": "sts", "ReplicaSet": "rs", "ReplicationController": "rc", "CronJob": "cj"}
-
-func (w *workloadsPane) line(v *editing.View, object *release.Workload, width int, withPlace bool) line {
-	mark, name := sourceMark(v.SourceOf(object)), plain.of(" "+object.ID.Title())
-	if slices.Contains(w.marked, object) {
-		name = accent.of(" [x] " + object.ID.Title())
+func (w *workloadsPane) note(m *model) look.Line {
+	s := m.subject()
+	if words := m.fixSubject().FixWords(); words != "" && (m.detail.tab != nodesTab || !m.subject().HasPendingPods()) {
+		return look.Join(look.Accent.Of("f "), look.Plain.Of(words))
 	}
-	state := badge(v.PlacementOf(object))
-	isNews := func(f finding.Finding) bool { return f.Severity != finding.Note && f.Code != finding.Unschedulable }
-	if found := v.FindingsAbout(object); v.Outcome(object.Object).Dropped {
-		state = faint.of("dropped")
-	} else if i := slices.IndexFunc(found, isNews); i >= 0 {
-		state = join(markOf(found[i].Severity), spaces(min(len(state), 1)), state)
+	if found := s.FindingsAbout(w.current(m)); len(found) > 0 && m.focus == w && (found[0].Code != finding.Unschedulable || m.detail.tab != nodesTab) {
+		return views.FindingLine(found[0])
 	}
-	stateWidth := max(state.width(), 1)
-	if v.Cluster != nil {
-		stateWidth = max(stateWidth, 7)
+	switch {
+	case len(s.Workloads()) == 0:
+		return nil
+	case s.IsAll() && s.SparesDaemonSets():
+		return look.Faint.Of("Every workload, future ones too. Placement leaves DaemonSets out; D changes it.")
+	case s.IsAll():
+		return look.Faint.Of("Every workload, future ones too. Placement includes DaemonSets; D changes it.")
+	case len(s.Chosen) > 1:
+		return look.Faint.Of("Edits go to all " + s.In("").Name() + "; shown is " + s.Chosen[0].ID.Title())
 	}
-	place := faint.of(" " + cmp.Or(shortKinds[object.ID.Kind], object.ID.Kind)).fit(7)
-	if withPlace {
-		place = join(faint.of(" "+object.ID.Kind).column(13), faint.of(" "+object.ID.Namespace).column(19))
-	}
-	return join(mark, name.column(width-2-place.width()-stateWidth), place, spaces(1+stateWidth-state.width()), state)
+	id := s.Chosen[0].ID
+	return look.Faint.Of(id.Kind + " " + id.Title() + textIf(id.Namespace != "", " in the namespace "+id.Namespace))
 }
 
 func (m *model) toggleMark() {
 	w := &m.workloads
-	current := w.current(m.shown())
-	if at := slices.Index(w.marked, current); at >= 0 {
-		w.marked = slices.Concat(w.marked[:at], w.marked[at+1:])
+	id := w.current(m).ID
+	if at := slices.Index(w.marked, id); at >= 0 {
+		w.marked = slices.Delete(w.marked, at, at+1)
 	} else {
-		w.marked = append(w.marked, current)
+		w.marked = append(w.marked, id)
 	}
-	m.changeSubject()
 }
 
 func (m *model) clearWorkloads() {
 	if !m.clearFilter() {
 		m.workloads.marked = nil
 	}
+}
+
+func (m *model) sortNext() { m.sortBy((m.workloads.order + 1) % views.Orders) }
+
+// sortBy also goes to the first workload, which is the one that a sort is for.
+func (m *model) sortBy(order views.Order) {
+	m.workloads.order, m.status = order, look.Faint.Of("sorted "+order.String())
+	m.workloads.scroller(m).Move(-farthest)
+	m.workloads.Move(1)
 }
 
 func (m *model) toggleDaemonSets() { m.do(m.shown().ToggleDaemonSets()) }

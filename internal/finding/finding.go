@@ -35,6 +35,8 @@ type Finding struct {
 	Hint    string
 	// Items lists in full what the problem and the details sum up, such as each permission. Only JSON has them.
 	Items []string
+	// Values are those that the problem compares, if it does.
+	Values *Values
 	// Command is a shell command that carries out the hint, or "".
 	Command string
 	Profile string
@@ -118,3 +120,6 @@ func Sort(findings []Finding) {
 		return cmp.Compare(slices.Index(order, a.Severity), slices.Index(order, b.Severity))
 	})
 }
+
+// Values is one setting in the locked release, in this one, and in the overlay, in words. Each is "" where there is nothing.
+type Values struct{ Old, New, Mine string }

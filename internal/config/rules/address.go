@@ -99,7 +99,11 @@ func (o *Overlay) withNewRule(a Address) (root *tree.Value, path tree.Path) {
 			at = len(items)
 		}
 		parent, key := list[:len(list)-1], list[len(list)-1].Key
-		rules := tree.NewList(slices.Insert(slices.Clone(items), at, selector.Value())...)
+		rule := selector.Value()
+		for _, name := range selector.Except {
+			rule = WithException(rule, name)
+		}
+		rules := tree.NewList(slices.Insert(slices.Clone(items), at, rule)...)
 		root, path = root.Set(parent, withBefore(root.At(parent), key, rules, "objects", "profiles")), list.Index(at)
 	}
 	if existing := o.rulesAt(a); len(existing) > 0 {

@@ -36,6 +36,11 @@ func DoesNothing(rule *tree.Value) bool {
 	return !slices.ContainsFunc(rule.Keys(), func(key string) bool { return !slices.Contains(workloadSelectorKeys, key) })
 }
 
+// SelectorOf returns the keys of a rule's value that pick its targets.
+func SelectorOf(rule *tree.Value) *tree.Value {
+	return tree.NewMap(slices.DeleteFunc(slices.Clone(rule.Fields()), func(f tree.Field) bool { return !slices.Contains(workloadSelectorKeys, f.Key) })...)
+}
+
 // GlobFor returns a glob that fits one name only, such as we[b].
 func GlobFor(name string) Pattern {
 	last := len(name) - 1

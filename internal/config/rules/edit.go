@@ -58,17 +58,19 @@ func (o *Overlay) Reset(a Address, p setting.Path) (*Overlay, error) {
 
 // Merge adds a part of a rule, such as a suggested fix, to the rule at a. Lists are joined.
 func (o *Overlay) Merge(a Address, fragment *tree.Value) (*Overlay, error) {
-	return o.editLastRule(a, func(rule *tree.Value) *tree.Value {
-		for _, text := range fragment.Get("remove").Texts() {
-			if p, err := setting.ParsePath(text, a.Container != ""); err == nil {
-				rule = WithRemoval(Reset(rule, p), text)
-			}
+	return o.editLastRule(a, func(rule *tree.Value) *tree.Value { return merged(rule, fragment, a.Container != "") })
+}
+
+func merged(rule, fragment *tree.Value, ofContainer bool) *tree.Value {
+	for _, text := range fragment.Get("remove").Texts() {
+		if p, err := setting.ParsePath(text, ofContainer); err == nil {
+			rule = WithRemoval(Reset(rule, p), text)
 		}
-		for _, field := range fragment.With("remove", nil).Fields() {
-			rule = withBefore(rule, field.Key, join(rule.Get(field.Key), field.Value), "containers")
-		}
-		return rule
-	})
+	}
+	for _, field := range fragment.With("remove", nil).Fields() {
+		rule = withBefore(rule, field.Key, join(rule.Get(field.Key), field.Value), "containers")
+	}
+	return rule
 }
 
 // ParseFragment reads the settings of one workload rule, such as a suggested fix.

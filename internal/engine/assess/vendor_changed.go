@@ -2,6 +2,7 @@ package assess
 
 import (
 	"slices"
+	"strings"
 
 	"refit/internal/config/lock"
 	"refit/internal/config/setting"
@@ -155,6 +156,7 @@ func vendorChanged(target kube.ID, old, now, mine *tree.Value, show func(*tree.V
 		yours = "you set your own"
 	}
 	f := finding.New(finding.VendorChanged, target, "the vendor changed %s, and %s", change, yours)
+	f.Values = &finding.Values{Old: word(old), New: word(now), Mine: strings.TrimPrefix(yours, "yours is ")}
 	return f.WithHint("check that this still suits").WithActions(aboutValue...)
 }
 

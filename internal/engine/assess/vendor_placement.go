@@ -49,6 +49,7 @@ func comparePlacement(c *Context, w *Workload, locked *lock.Workload, alreadyWar
 		f = finding.New(finding.VendorChanged, w.ID, "%s: %s", placementHeadline(old, w.Vendor), describeChange(gone, added))
 		f.Hint = "check that your rule still does what you meant"
 	}
+	f.Values = &finding.Values{Old: strings.Join(gone, "\n"), New: strings.Join(added, "\n")}
 	return one(f.WithActions(aboutValue...).At(PlacementSetting, origin))
 }
 

@@ -73,6 +73,7 @@ func (r Reader) try(ctx context.Context, request Request) ([]byte, error) {
 	defer cancel(nil)
 	m := startProgressMeter(cmp.Or(r.Timeout, defaultTimeout), cancel)
 	defer m.stop()
+	m.watch = r.Watch
 	if r.Progress != nil {
 		defer m.report(r.Progress, Redact(request.URL))()
 	}

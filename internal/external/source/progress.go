@@ -22,6 +22,7 @@ type progressMeter struct {
 	received, expected atomic.Int64
 	timeout            time.Duration
 	stall, deadline    *time.Timer
+	watch              func(received, expected int64)
 }
 
 func startProgressMeter(timeout time.Duration, cancel context.CancelCauseFunc) *progressMeter {
@@ -47,7 +48,9 @@ func (m *progressMeter) expect(size int64) {
 }
 
 func (m *progressMeter) Write(data []byte) (int, error) {
-	m.received.Add(int64(len(data)))
+	if received := m.received.Add(int64(len(data))); m.watch != nil {
+		m.watch(received, m.expected.Load())
+	}
 	m.stall.Reset(m.timeout)
 	return len(data), nil
 }

@@ -39,6 +39,8 @@ type Reader struct {
 	Stdin io.Reader
 	// Progress, unless nil, gets a line now and then once a download proves slow.
 	Progress io.Writer
+	// Watch, unless nil, is told of each part of a download. The expected size is not positive where the server states none.
+	Watch func(received, expected int64)
 	// Timeout is how long a server may stay silent, while connecting or later. Zero means 30 seconds.
 	Timeout time.Duration
 	// Transport, unless nil, carries the requests in place of the network.

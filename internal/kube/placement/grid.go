@@ -76,7 +76,16 @@ func (v Verdict) Grid(now Now) Grid {
 	for _, key := range s.affinityKeys() {
 		add("affinity", "has "+key, hasLabel(key))
 	}
-	add("tolerations", "taints", func(n *node) (bool, string) { return passesWithout(s.taints[n.taintSet].reasons) })
+	add("tolerations", "taints", func(n *node) (bool, string) {
+		var keys []string
+		for _, taint := range s.taints[n.taintSet].untolerated {
+			keys = append(keys, taint.Key)
+		}
+		if keys == nil { // a cordon needs no taint
+			keys = s.taints[n.taintSet].reasons
+		}
+		return passesWithout(slices.Compact(keys))
+	})
 	for _, name := range slices.Sorted(maps.Keys(s.needs)) {
 		judge := func(n *node) (bool, string) {
 			size := s.nodes.sizes[n.size]

@@ -170,7 +170,7 @@ func TestGrid(t *testing.T) {
 		"{a1 [{true infra} {true } {true 8Gi} {false too little free memory for 5Gi}]} " +
 		"{a2 [{false general} {true } {true 16Gi} {true }]} " +
 		"{b1 [{true infra} {true } {true 8Gi} {true }]} " +
-		"{b2 [{false general} {false taint small:NoSchedule is not tolerated} {false 4Gi} {true }]} " +
+		"{b2 [{false general} {false small} {false 4Gi} {true }]} " +
 		"{c1 [{true infra} {true } {true 8Gi} {true }]}]}"
 	if got := fmt.Sprint(grid); got != want {
 		t.Errorf("got %s", got)

@@ -3,14 +3,11 @@ package editing
 import (
 	"errors"
 	"fmt"
-	"slices"
+	"strings"
 
 	"refit/internal/config/rules"
 	"refit/internal/config/setting"
 	"refit/internal/finding"
-	"refit/internal/kube/placement"
-	"refit/internal/kube/release"
-	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
 )
 
@@ -108,13 +105,16 @@ func (r Row) Origin() string {
 		return "this rule"
 	case r.From == fromAll:
 		return "the rule for all workloads"
+	case strings.HasPrefix(r.From, fromMost):
+		return strings.TrimPrefix(r.From, "most: ")
 	case r.From == fromBase:
 		return "the base profile"
 	}
 	return "your " + r.From
 }
 
-// Reset returns the edit that goes back to the vendor's value. Against an inherited one, that takes an override.
+// Reset returns the edit that goes back to the vendor's value. Against an inherited one, that takes an exception,
+// or an override where the rule is another profile's or file's.
 func (s Subject) Reset(r Row) (Edit, error) {
 	label := "reset " + r.Path.String()
 	switch {
@@ -124,19 +124,16 @@ func (s Subject) Reset(r Row) (Edit, error) {
 		return s.In(r.Container).resetContainer()
 	case r.Source == Own:
 		return s.edit(label, r.Path.Setting, dropOwn(r))
-	case r.Path.Setting == nil || r.Source == Derived || r.Path.Shape == setting.Intent || s.IsAll():
+	case r.Path.Setting == nil:
 		return Edit{}, r.comesFromElsewhere()
 	}
-	return s.edit(label, r.Path.Setting, func(o *rules.Overlay, a rules.Address) (_ *rules.Overlay, err error) {
-		vendor := r.Path.In(s.vendorValue(r.Path.Setting))
-		if vendor == nil || vendor.Kind() == tree.List && r.yours != nil {
-			o, err = o.Remove(a, r.Path)
-		}
-		if vendor == nil || err != nil {
-			return o, err
-		}
-		return o.Set(a, r.Path, vendor)
-	})
+	if edit, can, err := s.except(r); can {
+		return edit, err
+	}
+	if r.Source == Derived || r.Path.Shape == setting.Intent || s.IsAll() {
+		return Edit{}, r.comesFromElsewhere()
+	}
+	return s.override(r)
 }
 
 func (s Subject) resetContainer() (Edit, error) {
@@ -148,69 +145,6 @@ func (s Subject) resetContainer() (Edit, error) {
 		}
 		return o, nil
 	})
-}
-
-// HasPendingPods reports whether any of the subject's pods find no room.
-func (s Subject) HasPendingPods() bool {
-	return slices.ContainsFunc(s.Workloads(), func(o *release.Workload) bool {
-		verdict := s.PlacementOf(o)
-		return verdict != nil && verdict.Fits < verdict.Wanted
-	})
-}
-
-// FixFor returns the change that would let a workload's pods run, or nil.
-func (v *View) FixFor(w *release.Workload) *placement.Fix {
-	if p := v.PlacementOf(w); p != nil {
-		return p.Fix
-	}
-	return nil
-}
-
-// Fixable returns the subject's workloads for which a fix is known.
-func (s Subject) Fixable() []*release.Workload {
-	return slices.DeleteFunc(slices.Clone(s.Workloads()), func(o *release.Workload) bool { return s.FixFor(o) == nil })
-}
-
-// Fix returns the edit that takes the suggested fixes. If all workloads need the same, it goes to their common rule.
-func (s Subject) Fix() (Edit, error) {
-	broken := s.Fixable()
-	if len(broken) == 0 {
-		return Edit{}, errors.New("there is no fix to take here")
-	}
-	first := s.FixFor(broken[0])
-	differs := func(o *release.Workload) bool {
-		isSpared := o.IsDaemonSet() && s.SparesDaemonSets()
-		fix := s.FixFor(o)
-		return isSpared != (fix == nil) || fix != nil && !tree.Equal(fix.Rule, first.Rule)
-	}
-	if s.IsAll() && !slices.ContainsFunc(s.Workloads(), differs) {
-		return s.place(first.Summary, first.Rule)
-	}
-	overlay, label := s.Overlay, "fix "+textfmt.Count(len(broken), "workload")
-	for _, object := range broken {
-		var err error
-		if overlay, err = overlay.Merge(s.In("").addressOf(object), s.FixFor(object).Rule); err != nil {
-			return Edit{}, err
-		}
-	}
-	if len(broken) == 1 {
-		label = first.Summary + " on " + broken[0].ID.Title()
-	}
-	return s.withOverlay(overlay, label), nil
-}
-
-func (s Subject) place(label string, fragment *tree.Value) (Edit, error) {
-	return s.In("").edit(label, setting.Named("nodeSelector"), func(o *rules.Overlay, a rules.Address) (*rules.Overlay, error) { return o.Merge(a, fragment) })
-}
-
-// PlaceOn returns the edit that selects a pool's nodes and tolerates their taints.
-func (s Subject) PlaceOn(pool placement.Pool) (Edit, error) {
-	var tolerations *tree.Value
-	for _, taint := range pool.Taints {
-		tolerations = tolerations.Append(tolerationOf(taint))
-	}
-	fragment := tree.NewMap(tree.Field{Key: "nodeSelector", Value: tree.NewStringMap(pool.Key, pool.Value)}).With("tolerations", tolerations)
-	return s.place("select the pool "+pool.Key+"="+pool.Value, fragment)
 }
 
 // Allow returns the edit that accepts a finding for its workload or, if it is about none, for the whole release.

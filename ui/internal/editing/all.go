@@ -19,8 +19,11 @@ const (
 	daemonSet  = "DaemonSet"
 )
 
-func isForAll(r *rules.Rule) bool {
-	isNarrowed := r.Namespace != nil || !r.MatchLabels.IsEmpty() || len(r.Except) > 0 || r.Component != ""
+func isForAll(r *rules.Rule) bool { return isForMost(r) && len(r.Except) == 0 }
+
+// isForMost reports whether r is for all workloads, but for its exceptions.
+func isForMost(r *rules.Rule) bool {
+	isNarrowed := r.Namespace != nil || !r.MatchLabels.IsEmpty() || r.Component != ""
 	return r.Name == everything && !isNarrowed && (len(r.Kinds) == 0 || r.TakesAnyKind() || listsAllButDaemonSet(r.Kinds))
 }
 
@@ -31,7 +34,7 @@ func sparesDaemonSets(r *rules.Rule) bool { return r.NoDaemonSets || listsAllBut
 func (v *View) allReachesComponents() bool {
 	var forAll []*rules.Rule
 	for _, section := range v.Overlay.Sections() {
-		forAll = append(forAll, slices.DeleteFunc(slices.Clone(section.Workloads), func(r *rules.Rule) bool { return !isForAll(r) })...)
+		forAll = append(forAll, slices.DeleteFunc(slices.Clone(section.Workloads), func(r *rules.Rule) bool { return !isForMost(r) })...)
 	}
 	return len(forAll) == 0 && len(v.Release.Components()) > 0 || slices.ContainsFunc(forAll, func(r *rules.Rule) bool { return r.TakesAnyKind() })
 }
@@ -51,7 +54,7 @@ func listsAllButDaemonSet(kinds []string) bool {
 func placesDaemonSets(o *rules.Overlay) bool {
 	for _, section := range o.Sections() {
 		for _, rule := range section.Workloads {
-			if !rule.Origin.Shared && isForAll(rule) && !sparesDaemonSets(rule) && placementOf(rule.Edits) != nil {
+			if !rule.Origin.Shared && isForMost(rule) && !sparesDaemonSets(rule) && placementOf(rule.Edits) != nil {
 				return true
 			}
 		}

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"refit/internal/app"
 	"refit/internal/app/export"
@@ -43,7 +41,9 @@ func (s *Session) ExportForm(offered string) *Form {
 	}
 	form := &Form{Title: "Export", Answers: Answers{"format": string(manifest), "path": offered}}
 	form.Fields = func(a Answers) []Field {
-		return []Field{format, {Name: "path", Asked: true, Placeholder: exports[formatOf(a)].path, Help: "The file or folder to write. An input is never overwritten."}}
+		path := PathField("path", ".", "The file or folder to write. An input is never overwritten.")
+		path.Placeholder = exports[formatOf(a)].path
+		return []Field{format, path}
 	}
 	form.Edit = func(a Answers) (Edit, string, error) {
 		path, verb := exportPath(a), "write "
@@ -55,31 +55,23 @@ func (s *Session) ExportForm(offered string) *Form {
 		} else if err == nil {
 			verb = "replace the existing "
 		}
-		return Edit{State: s.now.State}, verb + path, s.files.CheckOutput(path)
+		return Edit{State: s.now.State}, verb + path, s.now.files.CheckOutput(path)
 	}
 	return form
 }
 
 func formatOf(a Answers) export.Format { return cmp.Or(export.Format(a["format"]), manifest) }
 
-// exportPath expands ~ as a shell would have.
-func exportPath(a Answers) string {
-	if rest, isInHome := strings.CutPrefix(a["path"], "~/"); isInHome {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, rest)
-		}
-	}
-	return cmp.Or(a["path"], exports[formatOf(a)].path)
-}
+func exportPath(a Answers) string { return cmp.Or(ExpandHome(a["path"]), exports[formatOf(a)].path) }
 
 // Export writes the current result as the answers to [Session.ExportForm] say, and returns what it did.
 func (s *Session) Export(a Answers) (string, error) {
 	path := exportPath(a)
-	if err := cmp.Or(s.now.CheckExportable(), s.files.CheckOutput(path)); err != nil {
+	if err := cmp.Or(s.now.CheckExportable(), s.now.files.CheckOutput(path)); err != nil {
 		return "", err
 	}
 	if formatOf(a) == manifest {
 		return "wrote the patched manifest to " + path, safefile.Write(path, []byte(s.now.Manifest()))
 	}
-	return app.Export(s.files, s.now.Result, app.ExportOptions{Format: formatOf(a), Path: path})
+	return app.Export(s.now.files, s.now.Result, app.ExportOptions{Format: formatOf(a), Path: path})
 }

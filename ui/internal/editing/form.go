@@ -27,6 +27,14 @@ type Form struct {
 	Fields func(Answers) []Field
 	// Edit returns what the answers would do, and reads them back in words.
 	Edit func(Answers) (edit Edit, reading string, err error)
+	// Expand, unless nil, returns the answers that one field's text stands for, as pool=infra does for a key and a value.
+	Expand func(field, text string) Answers
+	// Paste, unless nil, returns the form that takes over when YAML is pasted into a field.
+	Paste func(field, text string) *Form
+	// IsPlacement is set if the edit is about where pods run.
+	IsPlacement bool
+	// IsWide is set if it is about the release, and not what the cursor is on.
+	IsWide bool
 }
 
 // Answers holds the text of each field, by its name.
@@ -44,6 +52,10 @@ type Field struct {
 	Options []Option
 	// Closed allows nothing but the options.
 	Closed bool
+	// Complete, unless nil, offers whole answers that start with what has been typed.
+	Complete func(typed string) []Option
+	// Lines lets the answer have several.
+	Lines bool
 }
 
 // Option is a suggested answer.
@@ -72,6 +84,16 @@ func (f *Form) Check(answers Answers) (int, error) {
 		}
 	}
 	return 0, nil
+}
+
+// Asking returns a form of one field that must be filled in, and makes no edit.
+func Asking(title string, field Field, reading func(Answers) string) *Form {
+	return &Form{Title: title, Answers: Answers{}, Fields: fixed(field), Edit: func(a Answers) (Edit, string, error) {
+		if a[field.Name] == "" {
+			return Edit{}, "", Blank(field.Name)
+		}
+		return Edit{}, reading(a), nil
+	}}
 }
 
 func fixed(fields ...Field) func(Answers) []Field { return func(Answers) []Field { return fields } }

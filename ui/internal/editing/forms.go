@@ -20,6 +20,7 @@ func (s Subject) FormFor(r Row) *Form {
 	switch {
 	case row.Shape == setting.Affinity:
 		form = s.affinityForm(r)
+		form.Expand = splitCondition
 	case row.Shape == setting.KeyedList:
 		form = s.entryForm(r)
 	case row.Shape == setting.Flags:
@@ -31,7 +32,8 @@ func (s Subject) FormFor(r Row) *Form {
 	default:
 		form = s.scalarForm(r)
 	}
-	form.Title = row.Key + " of " + s.Name()
+	form.Title, form.IsPlacement = row.Key+" of "+s.Name(), row.IsPlacement() || row.Group == setting.Placement || row.Key == "replicas"
+	form.Paste = func(_, text string) *Form { return s.yamlForm(row, text) }
 	return form
 }
 
@@ -88,7 +90,7 @@ func (s Subject) scalarForm(r Row) *Form {
 // pairForm edits one key of a map.
 func (s Subject) pairForm(r Row) *Form {
 	row := r.Path.Setting
-	form := &Form{Answers: Answers{"key": r.Path.Name, "value": r.shown().Text()}}
+	form := &Form{Answers: Answers{"key": r.Path.Name, "value": r.shown().Text()}, Expand: splitAt("key", "value")}
 	if r.Path.HasName {
 		form.Start = "value"
 	}
@@ -153,6 +155,11 @@ func (s Subject) entryForm(r Row) *Form {
 	row, old := r.Path.Setting, r.shown().Item(0)
 	leaves, asked := entryLeaves(row)
 	form := &Form{Answers: Answers{}}
+	if row.Key == "tolerations" {
+		form.Expand = splitTaint
+	} else if slices.ContainsFunc(leaves, func(l leaf) bool { return l.name() == "value" }) {
+		form.Expand = splitAt(row.NameKey, "value")
+	}
 	for _, l := range leaves {
 		if form.Answers[l.name()] = textOf(old.Get(l.keys...)); old == nil {
 			form.Answers[l.name()] = usualAnswers[l.name()]

@@ -14,7 +14,7 @@ import (
 )
 
 func (v *View) input() engine.Input {
-	return engine.Input{Release: v.Release, Overlay: v.Overlay, Profile: v.Profile, Lock: v.Lock, Previous: v.Result, ReadAdded: v.readAdded}
+	return engine.Input{Release: v.Release, Overlay: v.Overlay, Profile: v.Profile, Lock: v.Lock, Previous: v.Result, ReadAdded: v.files.ReadAdded}
 }
 
 // Pending returns the findings of all profiles that await the user's decision.

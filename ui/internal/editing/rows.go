@@ -81,6 +81,31 @@ func (s Subject) Rows() []Row {
 	return rows
 }
 
+// Summary returns those of the subject's rows that someone sets. Each container has its image under it, and what the overlay gives it.
+func (s Subject) Summary(rows []Row) (brief []Row) {
+	for _, r := range rows {
+		if !r.IsEmpty() || r.Container != "" && !s.IsAll() {
+			brief = append(brief, r)
+		}
+		if r.Container == "" {
+			continue
+		}
+		inner := s.In(r.Container)
+		layers := inner.layers()
+		for _, row := range setting.All(true) {
+			if row == resources() || row.Shape != setting.Image && len(layers) == 0 {
+				continue
+			}
+			for _, detail := range inner.rowsOf(row, layers, s.intents()) {
+				if detail.Label = "  " + detail.Label; detail.Source != Vendor || row.Shape == setting.Image && !detail.IsEmpty() {
+					brief = append(brief, detail)
+				}
+			}
+		}
+	}
+	return brief
+}
+
 func (s Subject) rowsOf(row *setting.Setting, layers []layer, intents []*setting.Setting) []Row {
 	sheet := entryRows{setting: row}
 	for _, p := range partsOf(row, s.vendorValue(row)) {

@@ -1,12 +1,14 @@
 package editing
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"refit/internal/kube/relocate"
+	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
 )
 
@@ -59,11 +61,20 @@ func (v *View) NamespaceForm() *Form {
 	if len(relocate.NewSurvey(v.Release).Unstated()) > 0 {
 		namespaces = append(namespaces, noNamespace)
 	}
+	slices.SortStableFunc(namespaces, func(a, b string) int { return v.workloadsIn(b) - v.workloadsIn(a) })
 	const help = "Moves the objects, and the references to them. Rules still use the vendor's names. A blank target takes a move back."
 	section := v.Overlay.Section(v.Profile)
 	moves := section.Namespaces.With(noNamespace, tree.NewString(section.Namespace))
-	form := &Form{Title: "Move a namespace", Answers: Answers{}}
-	from := Field{Name: "from", Asked: true, Help: help, Options: options(namespaces...)}
+	form := &Form{Title: "Move a namespace", IsWide: true, Answers: Answers{}}
+	from := Field{Name: "from", Asked: true, Help: help}
+	for _, name := range namespaces {
+		from.Options = append(from.Options, Option{Text: name, Note: v.contentsOf(name)})
+	}
+	for _, name := range section.Namespaces.Keys() {
+		if !slices.Contains(namespaces, name) {
+			from.Options = append(from.Options, Option{Text: name, Note: "only references"})
+		}
+	}
 	if len(namespaces) == 1 {
 		form.Answers["from"], form.Answers["to"], form.Start = namespaces[0], moves.Get(namespaces[0]).Text(), "to"
 	}
@@ -75,30 +86,47 @@ func (v *View) NamespaceForm() *Form {
 		case a["from"] == noNamespace && a["to"] == "":
 			return v.setInSection("give the objects no namespace", "", "namespace")
 		case a["from"] == noNamespace:
-			return v.setInSection("put the objects with no namespace into "+a["to"], a["to"], "namespace")
+			return v.setInSection("put the objects with no namespace ("+v.contentsOf(noNamespace)+") into "+a["to"], a["to"], "namespace")
 		case a["to"] == "":
 			return v.setInSection("leave "+a["from"]+" where it is", "", "namespaces", a["from"])
 		}
-		return v.setInSection("move "+a["from"]+" to "+a["to"], a["to"], "namespaces", a["from"])
+		edit, reading, err := v.setInSection("move "+a["from"]+" ("+v.contentsOf(a["from"])+") to "+a["to"], a["to"], "namespaces", a["from"])
+		if unstated := v.workloadsIn(noNamespace); unstated > 0 && section.Namespace == "" {
+			edit.Caveat = fmt.Sprintf("this leaves out %s that state no namespace; move %s for those", textfmt.Count(unstated, "workload"), noNamespace)
+		}
+		return edit, reading, err
 	}
 	return form
 }
 
+func (v *View) workloadsIn(namespace string) (count int) {
+	for _, w := range v.Release.Slots() {
+		if cmp.Or(w.ID.Namespace, noNamespace) == namespace {
+			count++
+		}
+	}
+	return count
+}
+
+func (v *View) contentsOf(namespace string) string {
+	if count := v.workloadsIn(namespace); count > 0 {
+		return textfmt.Count(count, "workload")
+	}
+	return "no workload"
+}
+
 // NodesForm names the node list of the profile being edited.
 func (v *View) NodesForm() *Form {
-	field := Field{Name: "file", Help: "The output of kubectl get nodes -o yaml, as a path from the overlay's folder. It is saved in the overlay; --nodes and --cluster win over it."}
+	field := PathField("file", filepath.Dir(v.Overlay.Name), "The output of kubectl get nodes -o yaml, as a path from the overlay's folder. It is saved in the overlay; --nodes and --cluster win over it.")
 	answers := Answers{"file": v.Overlay.Section(v.Profile).Nodes}
 	return &Form{Title: "Node list", Answers: answers, Fields: fixed(field), Edit: func(a Answers) (Edit, string, error) {
-		path := filepath.FromSlash(a["file"])
-		if path == "" {
+		if a["file"] == "" {
 			return v.setInSection("name no node list", "", "nodes")
 		}
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(filepath.Dir(v.Overlay.Name), path)
-		}
+		path := resolve(filepath.Dir(v.Overlay.Name), a["file"])
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 			return Edit{}, "", fmt.Errorf("there is no file %s", path)
 		}
-		return v.setInSection("judge placement on "+a["file"], a["file"], "nodes")
-	}}
+		return v.setInSection("judge placement on "+a["file"], ExpandHome(a["file"]), "nodes")
+	}, IsPlacement: true}
 }

@@ -12,6 +12,9 @@ import (
 	"refit/internal/config/rules"
 	"refit/internal/engine"
 	"refit/internal/engine/assess"
+	"refit/internal/kube/placement"
+	"refit/internal/kube/release"
+	"refit/internal/yaml/tree"
 )
 
 // State is all that an undo brings back.
@@ -22,6 +25,9 @@ type State struct {
 	Profile string
 	// PlacesDaemonSets lets the placement of all workloads reach DaemonSets too.
 	PlacesDaemonSets bool
+
+	// files holds the release, which a move to another version replaces.
+	files *workspace.Workspace
 }
 
 // Edit is a state, and the words for how it came about.
@@ -32,23 +38,47 @@ type Edit struct {
 	Caveat string
 	// Reach is how many workloads the edit may change, where that is known.
 	Reach int
+	// finish, unless nil, makes the edit, which was too costly to make on every key.
+	finish func() (Edit, error)
+}
+
+// MaxPreviewed is how many workloads an edit may reach and still be applied anew on every key.
+const MaxPreviewed = 100
+
+// deferred makes an edit at once or, if it reaches too many workloads for a preview, only when it is done.
+func (v *View) deferred(reach int, build func() (Edit, error)) (Edit, error) {
+	if reach > MaxPreviewed {
+		return Edit{Reach: reach, finish: build}, nil
+	}
+	return build()
+}
+
+// Finished returns the edit with its state, which one of a great reach lacks until then.
+func (e Edit) Finished() (Edit, error) {
+	if e.finish == nil {
+		return e, nil
+	}
+	return e.finish()
 }
 
 // Session is one release and the history of its overlay.
 type Session struct {
-	files   *workspace.Workspace
 	history []Edit
 	at      int
 	saved   State
 	now     *View
-	// last is the newest result, whose work the next one reuses.
-	last  *engine.Result
+	// last is the newest view, whose work the next one reuses.
+	last  *View
 	memos memos
+	pools map[*placement.Nodes][]placement.Pool
+	// given is the cluster of the command line or of a picked context, or nil. givenFor is the profile that it was given for.
+	given    *assess.Cluster
+	givenFor string
 }
 
 // Open starts a session on files.
 func Open(files *workspace.Workspace) (*Session, error) {
-	state := State{Overlay: files.Overlay, Lock: files.Lock, Profile: files.Profile}
+	state := State{Overlay: files.Overlay, Lock: files.Lock, Profile: files.Profile, files: files}
 	var err error
 	if sources := files.Sources(); sources != nil && (!files.HasOverlayFile() || len(files.Overlay.Sources) > 0) {
 		if state.Overlay, err = state.Overlay.WithSource(sources...); err != nil {
@@ -56,7 +86,10 @@ func Open(files *workspace.Workspace) (*Session, error) {
 		}
 	}
 	state.PlacesDaemonSets = placesDaemonSets(state.Overlay)
-	s := &Session{files: files, history: []Edit{{State: state}}, saved: state, memos: memos{}}
+	s := &Session{
+		history: []Edit{{State: state}}, saved: state, memos: memos{}, pools: map[*placement.Nodes][]placement.Pool{},
+		given: files.GivenCluster(), givenFor: files.Profile,
+	}
 	return s, s.goTo(0)
 }
 
@@ -69,27 +102,36 @@ func (s *Session) Try(state State) (*View, error) {
 	if err != nil {
 		return nil, err
 	}
+	var previous *engine.Result
+	if s.last != nil && s.last.State == state && s.last.Cluster == cluster {
+		return s.last, nil
+	} else if s.last != nil {
+		previous = s.last.Result
+	}
 	result, err := app.Render(engine.Input{
-		Release: s.files.Release, Overlay: state.Overlay, Profile: state.Profile, Lock: state.Lock, Cluster: cluster, ValidateAll: true, Previous: s.last,
-		ReadAdded: s.files.ReadAdded,
+		Release: state.files.Release, Overlay: state.Overlay, Profile: state.Profile, Lock: state.Lock, Cluster: cluster, ValidateAll: true, Previous: previous,
+		ReadAdded: state.files.ReadAdded,
 	})
 	if err != nil {
 		return nil, err
 	}
-	s.last = result
-	return &View{State: state, Result: result, Cluster: cluster, memos: s.memos, readAdded: s.files.ReadAdded}, nil
+	s.last = &View{
+		State: state, Result: result, Cluster: cluster, session: s,
+		obstacles: map[*release.Workload]string{}, unpatched: map[*release.Object]*tree.Value{},
+	}
+	return s.last, nil
 }
 
 // clusterFor carries the node list of the command line over to any profile that has none of its own.
 func (s *Session) clusterFor(state State) (*assess.Cluster, error) {
 	sections, _ := state.Overlay.Active(state.Profile) // the engine reports an unknown profile
-	hasOwn := state.Profile != s.files.Profile && slices.ContainsFunc(sections, func(section *rules.Section) bool {
+	hasOwn := state.Profile != s.givenFor && slices.ContainsFunc(sections, func(section *rules.Section) bool {
 		return section.Nodes != "" && section.Profile == sections[len(sections)-1].Profile
 	})
-	if given := s.files.GivenCluster(); given != nil && !hasOwn {
-		return given, nil
+	if s.given != nil && !hasOwn {
+		return s.given, nil
 	}
-	return s.files.NamedCluster(state.Overlay.NodesFile(state.Profile))
+	return state.files.NamedCluster(state.Overlay.NodesFile(state.Profile))
 }
 
 // Do makes an edit, which can be undone. It reports whether anything changed.
@@ -145,3 +187,12 @@ func (s *Session) SwitchProfile(name string) error {
 
 // CanUndo reports whether there is an edit to take back.
 func (s *Session) CanUndo() bool { return s.at > 0 }
+
+// UseCluster judges placement on a cluster from here on, as --cluster would have.
+func (s *Session) UseCluster(cluster *assess.Cluster) error {
+	s.given, s.givenFor = cluster, s.now.Profile
+	return s.goTo(s.at)
+}
+
+// Files returns those that the session is on.
+func (s *Session) Files() *workspace.Workspace { return s.now.files }

@@ -11,6 +11,7 @@ import (
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/release"
+	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
 )
 
@@ -90,9 +91,15 @@ func (s Subject) addresses(row *setting.Setting) []rules.Address {
 }
 
 func (s Subject) addressOf(object *release.Workload) rules.Address {
+	if s.byName == nil {
+		s.byName = map[string][]*release.Workload{}
+		for _, w := range s.Release.Slots() {
+			s.byName[w.ID.Name] = append(s.byName[w.ID.Name], w)
+		}
+	}
 	var namesakes []kube.ID
-	for _, other := range s.Release.Slots() {
-		if other.ID.Name == object.ID.Name && other.Slot.IsComponent() == object.Slot.IsComponent() {
+	for _, other := range s.byName[object.ID.Name] {
+		if other.Slot.IsComponent() == object.Slot.IsComponent() {
 			namesakes = append(namesakes, other.ID)
 		}
 	}
@@ -116,7 +123,7 @@ func (s Subject) layers() []layer {
 	}
 	sections, _ := s.Overlay.Active(s.Profile) // the view was made with this profile
 	for _, section := range sections {
-		for _, rule := range slices.DeleteFunc(slices.Clone(section.Workloads), func(r *rules.Rule) bool { return !isForAll(r) }) {
+		for _, rule := range slices.DeleteFunc(slices.Clone(section.Workloads), func(r *rules.Rule) bool { return !isForMost(r) }) {
 			if s.Container == "" {
 				all = append(all, layer{rule.Edits, rule})
 			}
@@ -134,6 +141,7 @@ func (s Subject) layers() []layer {
 const (
 	fromAll  = "all"
 	fromBase = "base"
+	fromMost = "most: the rule for all, with "
 )
 
 // origin says whether a layer's value of a setting is the subject's own, or else where it comes from.
@@ -149,8 +157,10 @@ func (s Subject) origin(l layer, row *setting.Setting) (Source, string) {
 		return Inherited, "profile " + rules.ProfileOf(l.Origin)
 	case !s.isInProfile(l.rule):
 		return Inherited, fromBase
-	case isForAll(l.rule) && !s.IsAll():
+	case isForMost(l.rule) && !s.IsAll():
 		return Inherited, fromAll
+	case isForMost(l.rule) && !isForAll(l.rule):
+		return Inherited, fromMost + textfmt.Count(len(l.rule.Except), "exception")
 	case !own.Owns(l.rule):
 		return Inherited, "rule for " + string(l.rule.Name)
 	case !slices.ContainsFunc(s.Overlay.EditsAt(rules.Address{Profile: s.Profile, Workloads: own.Workloads, Container: s.Container}), l.isAt):

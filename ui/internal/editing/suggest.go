@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"refit/internal/config/setting"
+	"refit/internal/kube/images"
 	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
 )
@@ -21,6 +22,8 @@ func (s Subject) suggest(row *setting.Setting, field string, a Answers) []Option
 		return s.nodeLabels().keys()
 	case "nodeSelector value":
 		return options(s.nodeLabels()[a["key"]]...)
+	case "imageMirrors key":
+		return s.registries()
 	case "tolerations key":
 		return s.taints()
 	case "topologySpreadConstraints topologyKey":
@@ -41,6 +44,29 @@ func (s Subject) suggest(row *setting.Setting, field string, a Answers) []Option
 		}
 	}
 	return vendors
+}
+
+// registries offers those of the subject's images, with the commonest first, and then the prefix for any.
+func (s Subject) registries() (offered []Option) {
+	if known, isKnown := s.registriesOf[s.Name()]; isKnown {
+		return known
+	}
+	references := map[string][]string{}
+	for _, w := range s.Workloads() {
+		for _, found := range images.All(s.vendor(w).Value) {
+			if host := images.Registry(found.Reference); !slices.Contains(references[host], found.Reference) {
+				references[host] = append(references[host], found.Reference)
+			}
+		}
+	}
+	hosts := slices.Sorted(maps.Keys(references))
+	slices.SortStableFunc(hosts, func(a, b string) int { return len(references[b]) - len(references[a]) })
+	for _, host := range hosts {
+		offered = append(offered, Option{Text: host, Note: textfmt.Count(len(references[host]), "image")})
+	}
+	offered = append(offered, Option{Text: images.AnyPrefix, Note: "every other registry"})
+	s.registriesOf = map[string][]Option{s.Name(): offered}
+	return offered
 }
 
 func (v *View) namesOf(kind string) (names []Option) {
@@ -69,7 +95,7 @@ func (l labels) keys() []Option {
 }
 
 func (v *View) nodeLabels() labels {
-	if v.Cluster != nil {
+	if v.Nodes() != nil {
 		return v.Cluster.Nodes.Labels()
 	}
 	return labels{
@@ -97,7 +123,7 @@ func (v *View) topologyKeys() []Option {
 
 func (v *View) taints() (all []Option) {
 	taints := []corev1.Taint{{Key: "node-role.kubernetes.io/control-plane", Effect: corev1.TaintEffectNoSchedule}}
-	if v.Cluster != nil {
+	if v.Nodes() != nil {
 		taints = v.Cluster.Nodes.Taints()
 	}
 	for _, taint := range taints {

@@ -3,6 +3,7 @@ package editing
 import (
 	"slices"
 
+	"refit/internal/app/workspace"
 	"refit/internal/config/rules"
 	"refit/internal/engine"
 	"refit/internal/engine/assess"
@@ -10,6 +11,7 @@ import (
 	"refit/internal/kube"
 	"refit/internal/kube/release"
 	"refit/internal/text/textdiff"
+	"refit/internal/yaml/tree"
 )
 
 // diffContext is how many equal lines stand around a change.
@@ -22,10 +24,16 @@ type View struct {
 	// Cluster is nil without a node list.
 	Cluster *assess.Cluster
 
-	readAdded  func(rules.Addition) ([]release.File, error)
-	memos      memos
-	byWorkload map[kube.ID][]finding.Finding
-	pending    *[]finding.Finding
+	session   *Session
+	byTarget  map[kube.ID][]finding.Finding
+	byName    map[string][]*release.Workload
+	pending   *[]finding.Finding
+	sums      *Sums
+	stat      *DiffStat
+	obstacles map[*release.Workload]string
+	unpatched map[*release.Object]*tree.Value
+	// registriesOf holds those of the last subject that was asked, by its name.
+	registriesOf map[string][]Option
 }
 
 // memo is what has been worked out about one document. All but vendor holds while its text is body.
@@ -39,10 +47,10 @@ type memo struct {
 type memos map[*release.Document]*memo
 
 func (v *View) memo(document *release.Document) *memo {
-	m := v.memos[document]
+	m := v.session.memos[document]
 	if m == nil {
 		m = &memo{vendor: map[*release.Workload]kube.Workload{}}
-		v.memos[document] = m
+		v.session.memos[document] = m
 	}
 	if body := v.Body(document); body != m.body || m.result == nil {
 		*m = memo{vendor: m.vendor, result: map[*release.Workload]kube.Workload{}, demand: map[*release.Workload]Demand{}, body: body}
@@ -59,7 +67,7 @@ func (v *View) vendor(w *release.Workload) kube.Workload {
 }
 
 func (v *View) result(w *release.Workload) kube.Workload {
-	if !v.Outcome(w.Object).Changed {
+	if outcome := v.Outcome(w.Object); !outcome.Changed || outcome.Dropped {
 		return v.vendor(w)
 	}
 	known := v.memo(w.Object.Document).result
@@ -73,11 +81,11 @@ func (v *View) result(w *release.Workload) kube.Workload {
 func (v *View) DiffOf(object *release.Object) []textdiff.Line {
 	m := v.memo(object.Document)
 	if m.diff == nil {
-		old := object.Document.Body
+		vendor := object.Document.Body
 		if object.IsOwn() {
-			old = ""
+			vendor = ""
 		}
-		m.diff = textdiff.Lines(old, m.body, diffContext)
+		m.diff = textdiff.Lines(vendor, m.body, diffContext)
 	}
 	return m.diff
 }
@@ -87,14 +95,22 @@ func (v *View) FindingsAbout(object *release.Workload) []finding.Finding {
 	if object == nil {
 		return nil
 	}
-	if v.byWorkload == nil {
-		v.byWorkload = map[kube.ID][]finding.Finding{}
+	return v.FindingsOn(object.ID)
+}
+
+// FindingsOn is [View.FindingsAbout] for any object or component, by its identity.
+func (v *View) FindingsOn(id kube.ID) []finding.Finding {
+	if v.byTarget == nil {
+		v.byTarget = map[kube.ID][]finding.Finding{}
 		for _, f := range v.Findings {
-			v.byWorkload[f.Target.In("")] = append(v.byWorkload[f.Target.In("")], f)
+			v.byTarget[f.Target.In("")] = append(v.byTarget[f.Target.In("")], f)
 		}
 	}
-	return v.byWorkload[object.ID]
+	return v.byTarget[id]
 }
+
+// Files returns those that the view is of.
+func (v *View) Files() *workspace.Workspace { return v.files }
 
 // FindingsSince returns the errors and warnings that an earlier view did not have.
 func (v *View) FindingsSince(earlier *View) []finding.Finding {

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"time"
@@ -100,5 +101,10 @@ func (k *Keeper) write(draft *Draft) error {
 	if err := os.MkdirAll(filepath.Dir(k.path), 0o700); err != nil {
 		return err
 	}
-	return safefile.Write(k.path, data)
+	// A signal stops any write that is under way, but it is just what a draft is for.
+	for {
+		if err := safefile.Write(k.path, data); !errors.As(err, new(safefile.Interrupted)) {
+			return err
+		}
+	}
 }

@@ -1,0 +1,98 @@
+package ui
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/filepicker"
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
+
+	"refit/ui/internal/look"
+)
+
+// browser picks a release from the file system.
+type browser struct{ files filepicker.Model }
+
+// Bubbles prints a name as it is, so its styles only mark what each line is, and the text goes through [look.Tone.Of].
+const otherMark, cursorMark = "\x00o", "\x00c"
+
+func (m *model) browse() {
+	files := filepicker.New()
+	files.CurrentDirectory, _ = filepath.Abs(".") // without one, it lists nothing
+	files.AllowedTypes = []string{".yaml", ".yml", ".json"}
+	files.ShowPermissions, files.ShowSize, files.AutoHeight, files.Cursor = false, false, false, cursorMark
+	marked := func(mark string) lipgloss.Style {
+		return look.Plain.Style().Transform(func(text string) string { return mark + look.Plain.Of(text).String() })
+	}
+	files.Styles = filepicker.Styles{
+		Directory: marked(""), DisabledFile: marked(otherMark), File: marked(""), Symlink: marked(""), Selected: marked(""), DisabledSelected: marked(""),
+		EmptyDirectory: look.Plain.Style().SetString("  " + otherMark + "nothing here"),
+	}
+	b := &browser{files}
+	b.files.SetHeight(browserHeight(m.height))
+	b.pass(files.Init()())
+	m.open(b)
+}
+
+func browserHeight(window int) int { return min(max(window, minHeight)-2*bodyTop-look.BoxMargin, 20) }
+
+func (*browser) scope() scope { return inBrowser }
+
+// pass also reads any folder that the picker asks for, at once.
+func (b *browser) pass(msg tea.Msg) {
+	var read tea.Cmd
+	if b.files, read = b.files.Update(msg); read != nil {
+		b.pass(read())
+	}
+}
+
+func browseWith(kind tea.KeyType) func(*model) {
+	return on(func(b *browser, _ *model) { b.pass(tea.KeyMsg{Type: kind}) })
+}
+
+func (b *browser) enter(m *model) {
+	b.files.Path = ""
+	folder := b.files.CurrentDirectory
+	b.pass(tea.KeyMsg{Type: tea.KeyEnter})
+	if _, err := os.ReadDir(b.files.CurrentDirectory); err != nil && folder != b.files.CurrentDirectory {
+		m.fail(err)
+		b.pass(tea.KeyMsg{Type: tea.KeyLeft})
+	} else if b.files.Path != "" {
+		b.take(m, b.files.Path)
+	}
+}
+
+func (b *browser) takeFolder(m *model) { b.take(m, b.files.CurrentDirectory) }
+
+func (*browser) take(m *model, path string) {
+	here, _ := filepath.Abs(".")
+	if relative, err := filepath.Rel(here, path); err == nil {
+		path = relative
+	}
+	m.close()
+	m.openLocation(path)
+}
+
+func (b *browser) draw(m *model, width, _ int) look.Pane {
+	if height := browserHeight(m.height); height != b.files.Height {
+		b.files.SetHeight(height)
+		b.pass(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("g")})
+	}
+	var lines []look.Line
+	for text := range strings.SplitSeq(strings.TrimRight(b.files.View(), "\n "), "\n") {
+		cursor, tone := look.Off, look.Plain
+		if rest, is := strings.CutPrefix(text, cursorMark); is {
+			text, cursor = rest, look.On
+		}
+		text, isOther := strings.CutPrefix(strings.TrimSpace(text), otherMark)
+		if info, err := os.Stat(filepath.Join(b.files.CurrentDirectory, text)); err == nil && info.IsDir() {
+			text, tone = text+"/", look.Key
+		} else if isOther {
+			tone = look.Faint
+		}
+		lines = append(lines, cursor.Point(look.Spaces(1), tone.Of(text).Shortened(width-4), nil))
+	}
+	return look.Pane{Title: look.Heading("Open a release", true), Corner: look.Faint.Of(b.files.CurrentDirectory).Shortened(width / 2), Body: look.Footed(lines, nil, min(b.files.Height, 8))}
+}

@@ -1,0 +1,97 @@
+package editing
+
+import (
+	"fmt"
+	"slices"
+
+	"refit/internal/config/rules"
+	"refit/internal/engine"
+	"refit/internal/engine/upgrade"
+	"refit/internal/finding"
+	"refit/internal/kube"
+	"refit/internal/text/textfmt"
+	"refit/internal/yaml/yamledit"
+)
+
+// Alike is findings that one decision settles: the same change under one of the user's values, or news of one kind.
+type Alike []finding.Finding
+
+// Likeness is equal for findings that are alike. It is "" for one that needs a decision of its own.
+func Likeness(f finding.Finding) string {
+	key := fmt.Sprint(f.Code, f.Severity, f.Profile, f.Actions)
+	switch {
+	case f.Acceptance() == "" || f.Offers(finding.Retarget):
+		return ""
+	case len(f.Actions) == 1 && f.Origin.IsZero():
+		return key
+	}
+	return key + f.Setting + f.Problem
+}
+
+// Grouped returns the findings that await review, with alike ones together unless their likeness is among apart.
+func (v *View) Grouped(apart []string) (groups []Alike) {
+	index := map[string]int{}
+	for _, f := range v.Pending() {
+		key := Likeness(f)
+		if at, isKnown := index[key]; isKnown && key != "" && !slices.Contains(apart, key) {
+			groups[at] = append(groups[at], f)
+		} else {
+			index[key], groups = len(groups), append(groups, Alike{f})
+		}
+	}
+	return groups
+}
+
+// IsSame reports whether two findings are about one thing, however they are worded.
+func IsSame(a, b finding.Finding) bool {
+	return a.Code == b.Code && a.Target == b.Target && a.Setting == b.Setting && a.Profile == b.Profile
+}
+
+// SettleAll returns the one edit that carries out an action for each finding, or for "" accepts each.
+func (v *View) SettleAll(findings []finding.Finding, action finding.Action) (Edit, error) {
+	actionFor := func(f finding.Finding) finding.Action {
+		if action == "" {
+			return f.Acceptance()
+		}
+		return action
+	}
+	if len(findings) == 1 {
+		return v.Settle(findings[0], actionFor(findings[0]), kube.ID{})
+	}
+	in, pending := v.input(), v.Pending()
+	label := string(actionFor(findings[0]))
+	for _, f := range findings {
+		if actionFor(f) != actionFor(findings[0]) {
+			label = "accept"
+		}
+		var err error
+		if at := slices.IndexFunc(pending, func(other finding.Finding) bool { return IsSame(f, other) }); at >= 0 {
+			in, pending, err = settleOne(in, pending, at, actionFor(f))
+		}
+		if err != nil {
+			return Edit{}, err
+		}
+	}
+	edit := v.withOverlay(in.Overlay, label+": "+textfmt.Count(len(findings), "finding"))
+	edit.Lock = in.Lock
+	return edit, nil
+}
+
+// settleOne also returns what is then pending, since settling can move or reword the rest.
+func settleOne(in engine.Input, pending []finding.Finding, at int, action finding.Action) (engine.Input, []finding.Finding, error) {
+	next, err := upgrade.Settle(in, pending[at], action, kube.ID{})
+	if err != nil || next.Overlay == in.Overlay && (pending[at].IsFromReview || pending[at].Code == finding.VendorChanged) {
+		return next, slices.Delete(slices.Clone(pending), at, at+1), err
+	}
+	pending, err = upgrade.Review(next)
+	return next, pending, err
+}
+
+// RuleText returns the innermost rule that a finding is about as YAML, and where it is. It is "" if there is none.
+func (v *View) RuleText(f finding.Finding) (string, finding.Location) {
+	origin := f.Origin
+	if origin.Path = rules.RuleOf(origin.Path); len(origin.Path) == 0 || !origin.Path[len(origin.Path)-1].IsIndex {
+		return "", finding.Location{}
+	}
+	return yamledit.Format(v.Overlay.FileOf(origin).Value().At(origin.Path)), v.Overlay.Locate(origin)
+}

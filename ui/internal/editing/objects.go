@@ -1,0 +1,225 @@
+package editing
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"refit/internal/config/rules"
+	"refit/internal/kube"
+	"refit/internal/kube/patch"
+	"refit/internal/kube/release"
+	"refit/internal/yaml/tree"
+	"refit/internal/yaml/yamledit"
+)
+
+// Object is one object of any kind, as an edit goes to it.
+type Object struct {
+	*View
+	*release.Object
+}
+
+// Name calls the object for a message.
+func (o Object) Name() string { return o.ID.Kind + " " + o.ID.Name }
+
+// IsDropped reports whether the overlay leaves the object out.
+func (o Object) IsDropped() bool { return o.Outcome(o.Object).Dropped }
+
+// Source says whose rule is the closest to reach the object.
+func (o Object) Source() Source {
+	switch {
+	case len(o.ownRules()) > 0 || o.inlineAt() != nil || slices.ContainsFunc(o.Workloads, func(w *release.Workload) bool { return o.SourceOf(w) == Own }):
+		return Own
+	case o.IsChanged(o.Object):
+		return Inherited
+	}
+	return Vendor
+}
+
+// ownRules returns the objects rules, in the section being edited, that reach this object and no other.
+func (o Object) ownRules() []*rules.ObjectRule {
+	return slices.DeleteFunc(slices.Clone(o.Matches.PatchesOf(o.Object)), func(r *rules.ObjectRule) bool {
+		return r.Origin.Shared || rules.ProfileOf(r.Origin) != o.EditedProfile() || r.Name.IsGlob() || len(o.Matches.Named(r.Selector, false)) > 1
+	})
+}
+
+// inlineAt returns where the section being edited holds the object itself, or nil.
+func (o Object) inlineAt() tree.Path {
+	for _, entry := range o.Overlay.Section(o.Profile).Add {
+		if o.IsOwn() && entry.Path == "" && kube.IDOf(o.Overlay.Value().At(entry.Origin.Path)) == o.ID {
+			return entry.Origin.Path
+		}
+	}
+	return nil
+}
+
+// selector picks the object and none of its namesakes.
+func (o Object) selector() *tree.Value {
+	var namesakes []kube.ID
+	for _, other := range o.Release.Objects() {
+		if other.ID.Name == o.ID.Name && other.ID.Kind == o.ID.Kind {
+			namesakes = append(namesakes, other.ID)
+		}
+	}
+	selector := rules.SelectorFor(o.ID, namesakes)
+	if len(selector.Kinds) == 0 {
+		selector.Kinds = []string{o.ID.Kind}
+	}
+	return withFields(tree.NewStringMap("kind", selector.Kinds[0]), selector.Value())
+}
+
+// without returns the overlay's value less the object's own rules that a test picks.
+func (o Object) without(isPicked func(*rules.ObjectRule) bool) *tree.Value {
+	root := o.Overlay.Value()
+	for _, r := range slices.Backward(o.ownRules()) {
+		if isPicked(r) {
+			root = rules.Without(root, r.Origin.Path)
+		}
+	}
+	return root
+}
+
+func isAny(*rules.ObjectRule) bool    { return true }
+func isDrop(r *rules.ObjectRule) bool { return r.Drop }
+
+func (o Object) changed(root *tree.Value, label string) (Edit, error) {
+	overlay, err := o.Overlay.Change(root)
+	if err != nil {
+		return Edit{}, err
+	}
+	return o.withOverlay(overlay, label), nil
+}
+
+// Drop returns the edit that leaves the object out of the result.
+func (o Object) Drop() (Edit, error) {
+	switch at := o.inlineAt(); {
+	case o.IsDropped():
+		return Edit{}, errors.New("it is dropped already; r brings it back")
+	case at != nil:
+		return o.changed(o.without(isAny).Prune(at, len(o.Overlay.Section(o.Profile).Origin.Path)), "delete your "+o.Name())
+	}
+	return o.changed(o.Overlay.WithLast(o.without(isAny), o.Profile, "objects", o.selector().With("drop", tree.NewBool(true))), "drop "+o.Name())
+}
+
+// Reset returns the edit that brings a dropped object back, or else deletes its patches.
+func (o Object) Reset() (Edit, error) {
+	switch own := o.ownRules(); {
+	case slices.ContainsFunc(own, isDrop):
+		return o.changed(o.without(isDrop), "bring back "+o.Name())
+	case len(own) > 0 && !o.IsDropped():
+		return o.changed(o.without(isAny), "delete the patch of "+o.Name())
+	case o.IsOwn() && !o.IsDropped():
+		return Edit{}, errors.New("this object is yours, so the vendor has no value; d drops it")
+	case len(o.Matches.PatchesOf(o.Object)) > 0:
+		at := o.Overlay.Locate(o.Matches.PatchesOf(o.Object)[0].Origin)
+		return Edit{}, fmt.Errorf("this comes from the rule at %s:%d, which reaches more than this; change it there", at.File, at.Line)
+	case o.IsChanged(o.Object):
+		return Edit{}, errors.New("it has no patch; its changes come from workload settings or a namespace")
+	}
+	return Edit{}, errors.New("this is the vendor's object already")
+}
+
+// Text returns the object as it comes out, for an editor.
+func (o Object) Text() string {
+	if len(o.Path) == 0 {
+		return o.Body(o.Document)
+	}
+	return yamledit.Format(o.View.Parse(o.Object))
+}
+
+// Rewrite returns the edit after which the object reads as text does.
+func (o Object) Rewrite(text string) (Edit, error) {
+	objects, err := parseObjects(text)
+	if err != nil {
+		return Edit{}, err
+	}
+	if len(objects) != 1 {
+		return Edit{}, errors.New("the text must hold this one object; a adds another")
+	}
+	return o.become(objects[0], "edit "+o.Name())
+}
+
+// become returns the edit that makes the object come out as wanted, by the smallest patch.
+func (o Object) become(wanted *tree.Value, label string) (Edit, error) {
+	now := o.View.Parse(o.Object)
+	if kube.IDOf(wanted) != kube.IDOf(now) {
+		return Edit{}, errors.New("an edit cannot change the kind, name or namespace; drop this object and add another, or move the namespace")
+	}
+	delta := patch.Between(now, wanted)
+	if delta == nil {
+		return Edit{State: o.State}, nil
+	}
+	if at := o.inlineAt(); at != nil && len(o.ownRules()) == 0 {
+		inline, err := patch.Apply(o.Overlay.Value().At(at), delta)
+		if err != nil {
+			return Edit{}, err
+		}
+		return o.changed(o.Overlay.Value().Set(at, inline), label)
+	}
+	base, err := o.unpatched()
+	if err != nil {
+		return Edit{}, err
+	}
+	edit, err := o.changed(o.withPatch(patch.Between(base, wanted)), label)
+	if o.ID.Kind == "Secret" {
+		edit.Caveat = "the overlay holds this Secret's values in plain text"
+	}
+	return edit, err
+}
+
+// withPatch returns the overlay's value with one patch in place of the object's own. It keeps the last rule's place, if nothing follows that.
+func (o Object) withPatch(changes *tree.Value) *tree.Value {
+	all, own := o.Matches.PatchesOf(o.Object), o.ownRules()
+	switch {
+	case changes == nil:
+		return o.without(isAny)
+	case len(own) == 1 && own[0] == all[len(all)-1]:
+		return o.Overlay.Value().Set(own[0].Origin.Path.Key("patch"), changes)
+	}
+	return o.Overlay.WithLast(o.without(isAny), o.Profile, "objects", o.selector().With("patch", changes))
+}
+
+// unpatched returns the object as it would come out without its own patches.
+func (o Object) unpatched() (*tree.Value, error) {
+	if len(o.ownRules()) == 0 {
+		return o.View.Parse(o.Object), nil
+	}
+	if o.View.unpatched[o.Object] == nil {
+		edit, err := o.changed(o.without(isAny), "")
+		if err != nil {
+			return nil, err
+		}
+		tried, err := o.session.Try(edit.State)
+		if err != nil {
+			return nil, err
+		}
+		o.View.unpatched[o.Object] = tried.Parse(tried.Current(o.Object))
+	}
+	return o.View.unpatched[o.Object], nil
+}
+
+// Current returns this view's version of an object of another, or nil. They differ once objects have been added.
+func (v *View) Current(object *release.Object) *release.Object {
+	if slices.Contains(v.Release.Objects(), object) {
+		return object
+	}
+	return v.Release.Find(object.ID)
+}
+
+func parseObjects(text string) (objects []*tree.Value, err error) {
+	if strings.TrimSpace(text) == "" {
+		return nil, Blank("object")
+	}
+	parsed, err := release.Parse(release.File{Text: text})
+	if err != nil {
+		return nil, err
+	}
+	for _, object := range parsed.Objects() {
+		objects = append(objects, object.Parse())
+	}
+	if objects == nil {
+		return nil, errors.New("this is no Kubernetes object; it needs apiVersion, kind and metadata.name")
+	}
+	return objects, nil
+}

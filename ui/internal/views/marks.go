@@ -1,0 +1,154 @@
+// Package views turns what package editing knows into lines for the screen. It keeps no state, and takes no keys.
+package views
+
+import (
+	"fmt"
+	"strings"
+
+	"refit/internal/finding"
+	"refit/internal/kube/release"
+	"refit/ui/internal/editing"
+	"refit/ui/internal/look"
+)
+
+// ToneOf is that of a value from a source other than the vendor.
+func ToneOf(source editing.Source) look.Tone {
+	if source == editing.Own {
+		return look.Yours
+	}
+	return look.Inherited
+}
+
+// SourceMark takes one cell.
+func SourceMark(source editing.Source) look.Line {
+	return ToneOf(source).Of([...]string{editing.Vendor: " ", editing.Own: "●", editing.Inherited: "○", editing.Derived: "~"}[source])
+}
+
+func severityLook(severity finding.Severity) (look.Tone, string) {
+	switch severity {
+	case finding.Error:
+		return look.Bad, "✗"
+	case finding.Warning:
+		return look.Warning, "!"
+	}
+	return look.Faint, "i"
+}
+
+// SeverityMark takes one cell.
+func SeverityMark(severity finding.Severity) look.Line {
+	tone, mark := severityLook(severity)
+	return tone.Of(mark)
+}
+
+// Counts shows how many errors and warnings there are.
+func Counts(findings []finding.Finding) (counts look.Line) {
+	for _, severity := range []finding.Severity{finding.Error, finding.Warning} {
+		if tone, mark := severityLook(severity); finding.Count(findings, severity) > 0 {
+			counts = look.Separated(look.Spaces(1), counts, tone.F("%s%d", mark, finding.Count(findings, severity)))
+		}
+	}
+	return counts
+}
+
+// Stat shows how many lines come and go.
+func Stat(stat editing.DiffStat) look.Line {
+	return look.Separated(look.Spaces(1), look.Good.If(stat.Added > 0, fmt.Sprint("+", stat.Added)), look.Bad.If(stat.Removed > 0, fmt.Sprint("−", stat.Removed)))
+}
+
+// Badge shows how many of a workload's pods fit. It is empty without a node list.
+func Badge(v *editing.View, w *release.Workload) look.Line {
+	placed := v.PlacementOf(w)
+	switch {
+	case placed == nil:
+		return nil
+	case v.Missing(w) > 0 && (placed.CouldStart != "" || placed.Fits == placed.Wanted):
+		return look.Warning.F("%d/%d !", placed.Wanted-v.Missing(w), placed.Wanted)
+	}
+	return badge(placed.Wanted-v.Missing(w), placed.Wanted)
+}
+
+func badge(fit, wanted int) look.Line {
+	switch {
+	case wanted == 0:
+		return look.Faint.Of("0/0 –")
+	case fit < wanted:
+		return look.Bad.F("%d/%d ✗", fit, wanted)
+	}
+	return look.Good.F("%d/%d ✓", fit, wanted)
+}
+
+// Legend explains the marks.
+func Legend() []look.Line {
+	return []look.Line{
+		look.Join(SourceMark(editing.Own), look.Faint.Of(" set by this rule")),
+		look.Join(SourceMark(editing.Inherited), look.Faint.Of(" from all, the base or a shared file")),
+		look.Join(SourceMark(editing.Derived), look.Faint.Of(" changed by an intent, a default or a patch")),
+		look.Join(look.Bad.Of("✗"), look.Faint.Of(" error  "), look.Warning.Of("!"), look.Faint.Of(" warning  "), look.Good.Of("2/2"), look.Faint.Of(" pods that fit/pods wanted")),
+		look.Join(look.Bar(look.Key, 0.5, 1, 6), look.Faint.Of(" one pod's request, and on to its limit")),
+	}
+}
+
+// FindingLine words a finding as one line.
+func FindingLine(f finding.Finding) look.Line {
+	return look.Join(SeverityMark(f.Severity), look.Plain.Of(" "+strings.Join(f.Clauses(), "; ")))
+}
+
+// FindingText is [FindingLine], wrapped.
+func FindingText(f finding.Finding, width int) []look.Line {
+	return look.Plain.Marked(look.Join(SeverityMark(f.Severity), look.Spaces(1)), strings.Join(f.Clauses(), "; "), width)
+}
+
+// FindingHead draws the line that a finding, or several alike, has in a list.
+func FindingHead(alike editing.Alike, cursor look.Cursor, width int) look.Line {
+	f := alike[0]
+	code, name, about := look.Strong.Of(string(f.Code)), look.Plain.Of(editing.ShortName(f.Target)), f.Setting
+	if len(alike) > 1 {
+		name = look.Plain.F("×%d", len(alike))
+	}
+	for _, other := range alike {
+		if other.Setting != f.Setting {
+			about = ""
+		}
+	}
+	if f.Profile != "" {
+		about = strings.TrimSpace(about + " profile " + f.Profile)
+	}
+	room := width - code.Width() - look.PointWidth - 2
+	setting := look.Faint.If(about != "", "  "+about).Shortened(max(room*2/5, room-name.Width()))
+	return cursor.Point(look.Join(look.Spaces(1), SeverityMark(f.Severity)), code, look.Join(name.Shortened(room-setting.Width()), setting))
+}
+
+// Advice starts each clause of a finding on a line of its own.
+func Advice(f finding.Finding, width int) (lines []look.Line) {
+	clauses := f.Clauses()
+	if f.Origin.Shared {
+		clauses = append(clauses, fmt.Sprintf("the rule is at %s:%d", f.Location.File, f.Location.Line))
+	}
+	for _, clause := range clauses {
+		lines = append(lines, look.Plain.Marked(look.Faint.Of("· "), clause, width)...)
+	}
+	return lines
+}
+
+// KeyLine explains a key.
+func KeyLine(key, meaning string, width int) []look.Line {
+	return look.Plain.Marked(look.Accent.Of(key).Fit(6).Pressing(key), meaning, width)
+}
+
+// blocks makes a text of parts, and asks for each only when it is read.
+func blocks(count int, part func(i int) look.Text) look.Text {
+	return func(yield func(look.Line) bool) {
+		for i := range count {
+			for l := range part(i) {
+				if !yield(l) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Joined puts texts one after the other.
+func Joined(texts ...look.Text) look.Text {
+	return blocks(len(texts), func(i int) look.Text { return texts[i] })
+}

@@ -1,0 +1,229 @@
+package views
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/lipgloss/table"
+
+	"refit/internal/engine/assess"
+	"refit/internal/kube/placement"
+	"refit/internal/kube/release"
+	"refit/internal/text/textfmt"
+	"refit/ui/internal/editing"
+	"refit/ui/internal/look"
+)
+
+const withoutNodes = `With a node list, this shows where the pods can run, and why not elsewhere.
+C reads one from a kubeconfig context. Or save one with "kubectl get nodes -o yaml", and press N to name it.`
+
+// Nodes says where a subject's pods can run. One workload gets a grid; of several, those that do not fit come first and get one.
+func Nodes(s editing.Subject, fixWords string, width int) look.Text {
+	if s.Nodes() == nil {
+		return Notice(withoutNodes, width)
+	}
+	placed := slices.DeleteFunc(slices.Clone(s.Workloads()), func(w *release.Workload) bool { return s.PlacementOf(w) == nil })
+	slices.SortStableFunc(placed, func(a, b *release.Workload) int { return min(s.Missing(b), 1) - min(s.Missing(a), 1) })
+	var fix []look.Line
+	if fixWords != "" {
+		fix = look.Plain.Marked(look.Accent.Of(" f ").Pressing("f"), fixWords, width)
+	}
+	caveat := Joined(Lines(nil), Notice("Note that "+s.Caveat()+".", width))
+	if len(s.Chosen) == 1 && len(placed) == 1 {
+		w := placed[0]
+		return Joined(Lines(verdictHead(s.View, w, "", width)), Lines(nodeGrid(s.PlacementOf(w), width)...), Lines(fix...), Lines(reasons(s.PlacementOf(w), width)...), caveat)
+	}
+	return Joined(Lines(fix...), blocks(len(placed), func(i int) look.Text {
+		lines := []look.Line{verdictHead(s.View, placed[i], placed[i].ID.Title(), width)}
+		if s.Missing(placed[i]) > 0 {
+			lines = append(append(lines, nodeGrid(s.PlacementOf(placed[i]), width)...), nil)
+		}
+		return Lines(lines...)
+	}), caveat)
+}
+
+func verdictHead(v *editing.View, w *release.Workload, name string, width int) look.Line {
+	placed, words := v.PlacementOf(w), "selects no node"
+	switch {
+	case len(placed.Eligible) > 0:
+		words = "can run on " + textfmt.Join(placed.Eligible, "and", 6)
+	case placed.CouldStart != "":
+		words = "waits for a new node"
+	case placed.Wanted > 0:
+		words = "stays Pending: no node is eligible"
+	}
+	return look.Join(look.Spaces(1), look.Separated(look.Spaces(1), Badge(v, w), look.Strong.Of(name), look.Plain.Of(words))).Fit(width)
+}
+
+// reasons says in sentences what the grid cannot. Why each node is left out matters only while pods do not fit.
+func reasons(v *assess.Placement, width int) (lines []look.Line) {
+	add := func(mark look.Line, t look.Tone, text string) { lines = append(lines, t.Marked(mark, text, width)...) }
+	add(look.Bad.Of(" ✗ "), look.Plain, v.Limit)
+	for _, warning := range append([]string{cmp.Or(v.Deadlock, v.Now.Deadlock), v.CouldStart}, v.Now.Limits...) {
+		add(look.Warning.Of(" ! "), look.Plain, warning)
+	}
+	if len(v.Windows) > 0 {
+		add(look.Warning.Of(" ! "), look.Plain, "it has no OS constraint, so it can land on Windows: "+textfmt.Join(v.Windows, "and", 3))
+	}
+	for _, unjudged := range v.Unjudged {
+		add(look.Faint.Of(" i "), look.Faint, unjudged)
+	}
+	for i, excluded := range v.Excluded {
+		if v.Fits >= v.Wanted {
+			break
+		}
+		lines = append(lines, make([]look.Line, 1-min(i, 1))...)
+		add(look.Spaces(1), look.Plain, "not "+textfmt.Join(excluded.Nodes, "or", 6))
+		for _, reason := range excluded.Reasons {
+			add(look.Faint.Of(" · "), look.Faint, reason)
+		}
+	}
+	return lines
+}
+
+// nodeGroup is the nodes that fare alike.
+type nodeGroup struct {
+	names []string
+	cells []look.Line
+	fails []bool
+}
+
+const (
+	maxGroups  = 12
+	cellMargin = 2
+)
+
+func groupNodes(grid placement.Grid) (groups []*nodeGroup) {
+	index := map[string]*nodeGroup{}
+	for _, row := range grid.Rows {
+		var key strings.Builder
+		for _, cell := range row.Cells {
+			if key.WriteByte(0); !cell.Passes {
+				key.WriteString("x" + cell.Found)
+			}
+		}
+		g := index[key.String()]
+		if g == nil {
+			g = &nodeGroup{}
+			for i, cell := range row.Cells {
+				g.cells, g.fails = append(g.cells, gridCell(grid.Constraints[i], cell)), append(g.fails, !cell.Passes)
+			}
+			index[key.String()], groups = g, append(groups, g)
+		}
+		g.names = append(g.names, row.Node)
+	}
+	return groups
+}
+
+func gridCell(c placement.Constraint, cell placement.Cell) look.Line {
+	isLabel := c.Setting == "nodeSelector" || c.Setting == "topologySpreadConstraints" || c.Setting == "affinity" && !strings.Contains(cell.Found, " ")
+	switch {
+	case cell.Passes:
+		return look.Good.Of("✓")
+	case isLabel && cell.Found == "":
+		return look.Bad.Of("✗ no label")
+	case isLabel:
+		return look.Bad.Of("✗ is " + strconv.Quote(cell.Found))
+	case c.Setting == "affinity":
+		return look.Bad.Of("✗ no term fits")
+	case c.Setting == "resources":
+		return look.Bad.Of("✗ has " + cell.Found)
+	case c.Setting == "tolerations":
+		var keys []string
+		for key := range strings.SplitSeq(cell.Found, ", ") {
+			keys = append(keys, editing.ShortLabel(key))
+		}
+		return look.Bad.Of("✗ " + strings.Join(keys, ", "))
+	}
+	return look.Bad.Of(strings.TrimSpace("✗ " + cell.Found))
+}
+
+// name spells server-1, server-2 as server-1, -2. Where that is too long, it counts the rest.
+func (g *nodeGroup) name(width int) look.Line {
+	tone, first := look.Good, g.names[0]
+	if slices.Contains(g.fails, true) {
+		tone = look.Plain
+	}
+	text, stem := first, first[:max(strings.LastIndex(first, "-"), 0)]
+	for _, name := range g.names[1:min(len(g.names), width)] {
+		if strings.HasPrefix(name, stem+"-") {
+			name = name[len(stem):]
+		} else {
+			stem = name[:max(strings.LastIndex(name, "-"), 0)]
+		}
+		text += ", " + name
+	}
+	if whole := tone.Of(text); whole.Width() <= width || len(g.names) == 1 {
+		return whole.Shortened(width)
+	}
+	more := look.Faint.F(" +%d", len(g.names)-1)
+	return look.Join(tone.Of(first).Shortened(width-more.Width()), more)
+}
+
+// nodeGrid sets the nodes, grouped where they are alike, against a workload's constraints.
+func nodeGrid(v *assess.Placement, width int) []look.Line {
+	grid := v.Grid(v.Now)
+	groups := groupNodes(grid)
+	if len(groups) == 0 {
+		return nil
+	}
+	hidden := groups[min(len(groups), maxGroups):]
+	groups = groups[:len(groups)-len(hidden)]
+	columns := [][]look.Line{{look.Faint.Of("nodes")}}
+	for _, g := range groups {
+		columns[0] = append(columns[0], g.name(min(width*3/10, 32)))
+	}
+	var met []int
+	for i, c := range grid.Constraints {
+		column := []look.Line{look.Faint.Of(editing.ShortLabel(c.Title))}
+		for _, g := range groups {
+			column = append(column, g.cells[i])
+		}
+		if columns = append(columns, column); !slices.ContainsFunc(groups, func(g *nodeGroup) bool { return g.fails[i] }) {
+			met = append(met, i+1)
+		}
+	}
+	// What every node meets is the first to give way.
+	if totalWidth(columns, width) > width-1 && len(met) > 1 {
+		rest := slices.Concat([]look.Line{look.Faint.Of("rest")}, columns[met[0]][1:])
+		for _, i := range slices.Backward(met) {
+			columns = slices.Delete(columns, i, i+1)
+		}
+		columns = append(columns, rest)
+	}
+	lines := look.Indented(1, drawColumns(columns, width-1))
+	if len(hidden) > 0 {
+		lines = append(lines, look.Faint.Of(fmt.Sprintf(" and %s of nodes", textfmt.Count(len(hidden), "more group"))))
+	}
+	return lines
+}
+
+// totalWidth is that of columns in which no cell is wider than most.
+func totalWidth(columns [][]look.Line, most int) (total int) {
+	for _, column := range columns {
+		total += min(slices.MaxFunc(column, func(a, b look.Line) int { return a.Width() - b.Width() }).Width(), most) + cellMargin
+	}
+	return total
+}
+
+// drawColumns takes columns that each start with a heading, and cuts the widest cells until all fit.
+func drawColumns(columns [][]look.Line, width int) []look.Line {
+	most := width
+	for most > 4 && totalWidth(columns, most) > width {
+		most--
+	}
+	rows := make([][]string, len(columns[0]))
+	for _, column := range columns {
+		for i, cell := range column {
+			rows[i] = append(rows[i], cell.Fit(min(cell.Width(), most)).Render())
+		}
+	}
+	padded := look.Plain.Style().PaddingRight(cellMargin)
+	drawn := table.New().Headers(rows[0]...).Rows(rows[1:]...).Wrap(false).StyleFunc(func(_, _ int) lipgloss.Style { return padded }).
+		BorderTop(false).BorderBottom(false).BorderLeft(false).BorderRight(false).BorderColumn(false).BorderHeader(false)
+	return look.Rendered(strings.TrimRight(drawn.Render(), "\n"))
+}

@@ -1,0 +1,311 @@
+package views
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"refit/internal/finding"
+	"refit/internal/kube/placement"
+	"refit/internal/kube/release"
+	"refit/ui/internal/editing"
+	"refit/ui/internal/look"
+)
+
+// Order is how the workloads are sorted.
+type Order int
+
+// The orders, as one key goes through them.
+const (
+	AsReleased Order = iota
+	ByMemory
+	ByCPU
+	ByPods
+	ByName
+	Orders
+)
+
+func (o Order) String() string {
+	return [...]string{"as the release has them", "by memory, most first", "by cpu, most first", "by pods, with those that do not fit first", "by name"}[o]
+}
+
+// Link is what a click on the order's heading gives.
+func (o Order) Link() string { return "sort " + o.String() }
+
+// Sorted returns workloads in the order.
+func (o Order) Sorted(v *editing.View, workloads []*release.Workload) []*release.Workload {
+	if o == AsReleased {
+		return workloads
+	}
+	weights := make(map[*release.Workload][2]int64, len(workloads))
+	for _, w := range workloads {
+		switch demand := v.PodDemand(w); o {
+		case ByMemory:
+			weights[w] = [2]int64(demand[editing.Memory:])
+		case ByCPU:
+			weights[w] = [2]int64(demand[editing.CPU:])
+		case ByPods:
+			weights[w] = [2]int64{int64(v.Missing(w)), int64(v.Pods(w))}
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(workloads), func(a, b *release.Workload) int {
+		if o == ByName {
+			return cmp.Compare(a.ID.Title(), b.ID.Title())
+		}
+		return cmp.Or(cmp.Compare(weights[b][0], weights[a][0]), cmp.Compare(weights[b][1], weights[a][1]))
+	})
+}
+
+// Overview is the table of workloads. A column with no width is left out.
+type Overview struct {
+	v *editing.View
+	// prefix is what most names start with. Where there is no room for it, it stands only in the heading.
+	prefix      string
+	isPrefixCut bool
+
+	name, kind, pods, bar, limit, runsOn, changed int
+	// hasAny says whether any workload has an amount in a column. Where none has, there is no bar or limit to show.
+	hasAny [len(editing.Columns)]bool
+}
+
+const (
+	amountWidth = 8
+	limitWidth  = 7
+	// rowMargin is for the cursor, the source's mark and the finding's.
+	rowMargin = look.PointWidth + 4
+	allName   = "All workloads"
+)
+
+// shortKinds are kubectl's.
+var shortKinds = map[string]string{"Deployment": "deploy", "DaemonSet": "ds", "StatefulSet": "sts", "ReplicaSet": "rs", "ReplicationController": "rc", "CronJob": "cj", "Job": "job", "Pod": "pod"}
+
+func shortKind(w *release.Workload) string { return cmp.Or(shortKinds[w.ID.Kind], w.ID.Kind) }
+
+// SharedPrefix returns the longest start, up to a dash, that more than half of the names have.
+func SharedPrefix(names []string) (prefix string) {
+	counts := map[string]int{}
+	for _, name := range names {
+		for i := range len(name) - 1 {
+			if name[i] == '-' {
+				if counts[name[:i+1]]++; counts[name[:i+1]] > max(len(names)/2, 1) && i >= len(prefix) {
+					prefix = name[:i+1]
+				}
+			}
+		}
+	}
+	return prefix
+}
+
+// WithoutPrefix puts an ellipsis in the place of a [SharedPrefix].
+func WithoutPrefix(name, prefix string) look.Line {
+	rest := strings.TrimPrefix(name, prefix)
+	return look.Join(look.Faint.If(rest != name, "…"), look.Plain.Of(rest))
+}
+
+// NewOverview shares out a width. Whole names come before any column but the requests, and where the pods run.
+func NewOverview(v *editing.View, width int) Overview {
+	var names []string
+	kinds := 0
+	for _, w := range v.Release.Slots() {
+		names, kinds = append(names, w.ID.Title()), max(kinds, len(shortKind(w)))
+	}
+	t := Overview{v: v, prefix: SharedPrefix(names), name: len(allName), bar: 4, pods: len(fmt.Sprint(v.Sums().Pods)) + 3}
+	whole, short := t.name, t.name
+	for _, name := range names {
+		whole, short = max(whole, look.Plain.Of(name).Width()), max(short, look.Plain.Of(strings.TrimPrefix(name, t.prefix)).Width()+1)
+	}
+	if t.pods = max(t.pods, 6); v.Nodes() != nil {
+		t.pods = 2*len(fmt.Sprint(v.Sums().Pods)) + 5
+	}
+	bars, limits := 0, 0
+	for i, largest := range v.Sums().Largest {
+		if t.hasAny[i] = largest > 0; largest > 0 {
+			bars, limits = bars+1-i%2, limits+i%2
+		}
+	}
+	room := width - rowMargin - t.name - t.pods - 2*amountWidth - bars*(1+t.bar)
+	// grow gives a column as much as there is room for, up to most, or nothing if that is less than least. Some columns come twice.
+	grow := func(column *int, times, least, most int) {
+		if more := min(most-*column, room/max(times, 1)); more > 0 && *column+more >= least {
+			*column, room = *column+more, room-more*times
+		}
+	}
+	if whole <= 24 {
+		short = whole
+	}
+	grow(&t.name, 1, 0, min(short, whole, 26))
+	if v.Nodes() != nil {
+		grow(&t.runsOn, 1, 10, 16)
+	}
+	grow(&t.name, 1, 0, min(short, whole, 48))
+	grow(&t.limit, limits, limitWidth, limitWidth)
+	grow(&t.kind, 1, min(kinds, 6)+1, min(max(kinds, 4), 14)+1)
+	grow(&t.name, 1, whole, whole)
+	grow(&t.changed, 1, 16, 20)
+	grow(&t.runsOn, 1, 10, 23)
+	grow(&t.bar, bars, 0, 12)
+	grow(&t.name, 1, 0, t.name+2)
+	grow(&t.changed, 1, 12, width)
+	t.isPrefixCut = t.name < whole && t.prefix != ""
+	return t
+}
+
+// Head names the columns.
+func (t Overview) Head(order Order) look.Line {
+	heading := func(text string, sorts Order) look.Line {
+		if sorts == order {
+			return look.Accent.Of("▾" + text).Pressing(sorts.Link())
+		}
+		return look.Faint.Of(text).Pressing(sorts.Link())
+	}
+	name := "name"
+	if t.isPrefixCut {
+		name = t.prefix + "…"
+	}
+	amounts := func(text string, sorts Order, column int) look.Line {
+		return t.resource(column, heading(text, sorts), nil, look.Faint.Of("limit"))
+	}
+	return look.Join(look.Spaces(3), heading(name, ByName).Column(t.name), look.Spaces(4), look.Faint.Of("kind").Fit(t.kind),
+		look.Join(heading("pods", ByPods), look.Spaces(1)).Right(t.pods), amounts("cpu", ByCPU, editing.CPU), amounts("memory", ByMemory, editing.Memory),
+		look.Faint.Of("  runs on").Fit(t.runsOn), look.Faint.Of("  changed").Fit(t.changed))
+}
+
+// All draws the row that stands for every workload, with what they ask for together.
+func (t Overview) All(cursor look.Cursor) look.Line {
+	sums := t.v.Sums()
+	pods := look.Plain.F("%d", sums.Pods)
+	if t.v.Nodes() != nil {
+		pods = badge(sums.Fit, sums.Pods)
+	}
+	total := func(column int) look.Line {
+		return t.resource(column, amount(look.Strong, sums.Total.Text(column)), look.Faint.Of("sum"), amount(look.Faint, sums.Total.Text(column+1)))
+	}
+	hasDaemonSets := slices.ContainsFunc(t.v.Release.Slots(), (*release.Workload).IsDaemonSet)
+	return cursor.Point(SourceMark(editing.Subject{View: t.v}.Source()), look.Strong.Of(allName).Column(t.name), look.Join(
+		look.Spaces(3+t.kind), look.Join(pods, look.Spaces(1)).Right(t.pods), total(editing.CPU), total(editing.Memory),
+		look.Faint.If(hasDaemonSets && !t.v.SparesDaemonSets(), "  DaemonSets too").Fit(t.runsOn), t.changes(t.v.ChangesToAll())))
+}
+
+// Row draws one workload, with what one of its pods asks for.
+func (t Overview) Row(w *release.Workload, cursor look.Cursor, isMarked bool) look.Line {
+	v, name := t.v, look.Plain.Of(w.ID.Title())
+	if rest, isShared := strings.CutPrefix(w.ID.Title(), t.prefix); t.isPrefixCut {
+		name = WithoutPrefix(w.ID.Title(), t.prefix)
+	} else if isShared {
+		name = look.Join(look.Faint.Of(t.prefix), look.Plain.Of(rest))
+	}
+	mark, news := SourceMark(v.SourceOf(w)), look.Line(nil)
+	if isMarked {
+		mark, name = look.Accent.Of("✓"), name.As(look.Accent)
+	}
+	isNews := func(f finding.Finding) bool { return f.Severity != finding.Note && f.Code != finding.Unschedulable }
+	if at := slices.IndexFunc(v.FindingsAbout(w), isNews); at >= 0 {
+		news = SeverityMark(v.FindingsAbout(w)[at].Severity)
+	}
+	start := look.Join(look.Spaces(1), news.Fit(2), look.Faint.Of(shortKind(w)).Shortened(t.kind-1).Fit(t.kind))
+	if v.Outcome(w.Object).Dropped {
+		return cursor.Point(mark, name.As(look.Faint).Column(t.name), look.Join(start, look.Bad.Of(" dropped")))
+	}
+	pods, runsOn := Badge(v, w), look.Plain.Of("  "+v.RunsOn(w))
+	switch {
+	case pods == nil && w.IsDaemonSet():
+		pods, runsOn = look.Faint.Of("each"), runsOn.As(look.Faint)
+	case pods == nil:
+		pods, runsOn = look.Plain.F("%d", v.Pods(w)), runsOn.As(look.Faint)
+	case len(v.PlacementOf(w).Eligible) == 0 && v.Missing(w) > 0:
+		runsOn = runsOn.As(look.Bad)
+	}
+	return cursor.Point(mark, name.Column(t.name), look.Join(start, look.Join(pods, look.Spaces(1)).Right(t.pods),
+		t.amounts(w, editing.CPU), t.amounts(w, editing.Memory), runsOn.Fit(t.runsOn), t.changes(v.ChangesTo(w))))
+}
+
+func amount(tone look.Tone, text string) look.Line {
+	if text == "" {
+		return look.Faint.Of("–")
+	}
+	return tone.Of(text)
+}
+
+// amounts draws a request, its bar, and its limit. The largest request fills most of the width, and leaves the rest to show a limit above it.
+func (t Overview) amounts(w *release.Workload, column int) look.Line {
+	demand, largest := t.v.PodDemand(w), t.v.Sums().Largest
+	scale := float64(max(min(largest[column+1], largest[column]*3/2), largest[column], 1))
+	bar := look.Bar(look.Key, float64(demand[column])/scale, float64(demand[column+1])/scale, t.bar)
+	return t.resource(column, amount(look.Plain, demand.Text(column)), bar, amount(look.Faint, demand.Text(column+1)))
+}
+
+func (t Overview) resource(column int, request, bar, limit look.Line) look.Line {
+	l := request.Right(amountWidth)
+	if t.hasAny[column] {
+		l = look.Join(l, look.Spaces(1), bar.Fit(t.bar))
+	}
+	if t.hasAny[column+1] {
+		l = look.Join(l, look.Join(look.Spaces(1), limit).Fit(t.limit))
+	}
+	return l
+}
+
+func (t Overview) changes(changes []editing.Change) look.Line {
+	var words []look.Line
+	for _, c := range changes {
+		words = append(words, ToneOf(c.Source).Of(c.Key))
+	}
+	return look.Join(look.Spaces(2), look.Separated(look.Faint.Of(", "), words...)).Fit(t.changed)
+}
+
+// Pools sets what the release asks of each pool against what is free there, with the fullest first.
+func Pools(v *editing.View, width int) (lines []look.Line) {
+	type pool struct {
+		name        look.Line
+		cpu, memory placement.ResourceTotal
+	}
+	var pools []pool
+	nameWidth := 0
+	for _, total := range v.Totals {
+		p := pool{name: look.Plain.Of(v.NameOfNodes(total.Nodes))}
+		for _, r := range total.Resources {
+			switch r.Name {
+			case corev1.ResourceCPU:
+				p.cpu = r
+			case corev1.ResourceMemory:
+				p.memory = r
+			}
+		}
+		if p.cpu.Allocatable.Value > 0 {
+			pools, nameWidth = append(pools, p), min(max(nameWidth, p.name.Width()), width*3/10)
+		}
+	}
+	slices.SortStableFunc(pools, func(a, b pool) int {
+		return cmp.Compare(max(share(b.cpu), share(b.memory)), max(share(a.cpu), share(a.memory)))
+	})
+	cpuWidth, memoryWidth := 0, 0
+	for _, p := range pools {
+		cpuWidth, memoryWidth = max(cpuWidth, gauge(p.cpu, 0).Width()), max(memoryWidth, gauge(p.memory, 0).Width())
+	}
+	meter := max(min((width-3-nameWidth-cpuWidth-memoryWidth)/2-1, 24), 0)
+	for _, p := range pools {
+		lines = append(lines, look.Join(look.Spaces(3), p.name.Column(nameWidth), gauge(p.cpu, meter).Fit(cpuWidth+meter+1), gauge(p.memory, meter)))
+	}
+	return lines
+}
+
+func share(r placement.ResourceTotal) float64 {
+	return float64(r.Asked.Value) / float64(max(r.Free.Value, 1))
+}
+
+func gauge(r placement.ResourceTotal, width int) look.Line {
+	tone := look.Good
+	if share(r) > 1 {
+		tone = look.Bad
+	} else if share(r) > 0.85 {
+		tone = look.Warning
+	}
+	var meter look.Line
+	if width > 2 {
+		meter = look.Join(look.Meter(tone, share(r), width), look.Spaces(1))
+	}
+	return look.Join(look.Faint.F("   %s ", r.Name), meter, tone.Of(r.Asked.String()), look.Faint.Of(" of "+r.Free.String()))
+}

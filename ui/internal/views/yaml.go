@@ -1,0 +1,81 @@
+package views
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"refit/ui/internal/look"
+)
+
+// coloured sets off the parts of one line of YAML. It goes by that line alone, so the text in a block may look like YAML too.
+func coloured(text string, key, value look.Tone) look.Line {
+	rest := strings.TrimLeft(text, " ")
+	for strings.HasPrefix(rest, "- ") {
+		rest = rest[2:]
+	}
+	lead := key.Of(text[:len(text)-len(rest)])
+	if strings.HasPrefix(rest, "#") {
+		return look.Join(lead, commentTone(value).Of(rest))
+	}
+	var name, comment string
+	if at := strings.Index(rest+" ", ": "); at > 0 && !strings.ContainsAny(rest[:at], " {[") {
+		name, rest = rest[:at+1], rest[at+1:]
+	}
+	if at := strings.Index(rest, " #"); at >= 0 && !strings.ContainsAny(rest[:at], `"'`) {
+		rest, comment = rest[:at], rest[at:]
+	}
+	scalar := value.Of(rest)
+	if value != look.Plain {
+		scalar = scalar.Bold()
+	} else if isLiteral(strings.TrimSpace(rest)) {
+		scalar = look.Inherited.Of(rest)
+	}
+	return look.Join(lead, key.Of(name), scalar, commentTone(value).Of(comment))
+}
+
+func commentTone(value look.Tone) look.Tone {
+	if value == look.Plain {
+		return look.Faint
+	}
+	return value
+}
+
+// isLiteral reports whether a scalar is a switch, or starts as a number or a quantity does.
+func isLiteral(text string) bool {
+	return text == "true" || text == "false" || text == "null" || text != "" && text[0] >= '0' && text[0] <= '9'
+}
+
+// YAML shows a text in colour, with line numbers.
+func YAML(text string, width int) look.Text {
+	text = strings.TrimRight(text, "\r\n")
+	digits := len(strconv.Itoa(strings.Count(text, "\n") + 1))
+	return func(yield func(look.Line) bool) {
+		number := 0
+		for l := range strings.SplitSeq(text, "\n") {
+			number++
+			body := coloured(strings.TrimSuffix(l, "\r"), look.Key, look.Plain).Folded(width - digits - 3)
+			for _, drawn := range look.Hanging(look.Faint.F(" %*d  ", digits, number), body) {
+				if !yield(drawn) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Snippet shows a few lines of YAML in colour.
+func Snippet(text string, width int) (lines []look.Line) {
+	for l := range strings.Lines(text) {
+		lines = append(lines, coloured(strings.TrimRight(l, "\r\n"), look.Key, look.Plain).Folded(width)...)
+	}
+	return lines
+}
+
+// Lines makes a text of lines that are at hand.
+func Lines(lines ...look.Line) look.Text { return slices.Values(lines) }
+
+// Notice is a text that says why there is nothing else.
+func Notice(text string, width int) look.Text {
+	return Lines(look.Indented(1, look.Faint.Wrapped(text, width-1))...)
+}
