@@ -58,23 +58,31 @@ func (o *ownObjects) read(in Input, sections []*rules.Section) (parts []*release
 	for _, section := range sections {
 		for _, entry := range section.Add {
 			part, err := o.readEntry(in, entry)
-			if fault, isPlaced := errors.AsType[*finding.InputError](err); isPlaced && entry.Path == "" {
-				fault.Location = in.Overlay.Locate(entry.Origin)
-				return nil, fault
-			} else if isPlaced {
-				return nil, fault
-			} else if err != nil {
-				return nil, fmt.Errorf("%s: add: %w", in.Overlay.Locate(entry.Origin), err)
+			if err != nil {
+				return nil, locatedError(err, entry, in.Overlay.Locate(entry.Origin))
 			}
 			if slices.Contains(parts, part) {
 				continue
 			}
-			if parts, count = append(parts, part), count+len(part.Objects()); count > rules.MaxAddedObjects {
+			parts = append(parts, part)
+			if count += len(part.Objects()); count > rules.MaxAddedObjects {
 				return nil, rules.TooManyAdded(in.Overlay.Locate(entry.Origin))
 			}
 		}
 	}
 	return parts, nil
+}
+
+// locatedError points an error at its entry of add, unless it has a place in a file of its own.
+func locatedError(err error, entry rules.Addition, at finding.Location) error {
+	fault, hasLocation := errors.AsType[*finding.InputError](err)
+	if !hasLocation {
+		return fmt.Errorf("%s: add: %w", at, err)
+	}
+	if entry.Path == "" {
+		fault.Location = at
+	}
+	return fault
 }
 
 func (o *ownObjects) readEntry(in Input, entry rules.Addition) (*release.Release, error) {

@@ -40,3 +40,15 @@ func TestEveryFindingOfAReviewCanBeSettled(t *testing.T) {
 		t.Errorf("the finished review stays in the lock:\n%s", saved.Text())
 	}
 }
+
+func TestAPatchThatBlanksAKindDoesNotStopTheReview(t *testing.T) {
+	const (
+		definition = "---\n{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: widgets.example.com}}\n"
+		gadget     = "---\n{apiVersion: example.com/v1, kind: Gadget, metadata: {name: g}}\n"
+	)
+	overlay := parseOverlay(t, `objects: [{kind: Gadget, name: g, patch: {kind: ""}}]`)
+	result := apply(t, lockedOn(t, parseRelease(t, definition+gadget), parseRelease(t, gadget), overlay))
+	if got := describe(result.Findings); !strings.Contains(got, "removed CustomResourceDefinition//widgets.example.com") {
+		t.Errorf("got findings:\n%s", got)
+	}
+}

@@ -76,3 +76,9 @@ func currentGroup(group, kind string) string {
 	}
 	return group
 }
+
+// PluralStem returns what the plural of a kind starts with. That may change the last letter, as in policies.
+func PluralStem(kind string) string { return strings.ToLower(kind[:max(len(kind)-1, 0)]) }
+
+// IsRoleBinding reports whether id is of a RoleBinding or a ClusterRoleBinding.
+func (id ID) IsRoleBinding() bool { return id.IsBuiltin() && strings.HasSuffix(id.Kind, "RoleBinding") }

@@ -20,7 +20,7 @@ import (
 // factsByID is what the section "facts" holds: an entry for every object of the release.
 type factsByID = map[kube.ID]*review.Facts
 
-// Facts returns those of every object of the locked release, which the caller must not change. It returns
+// Facts returns the facts of every object of the locked release, which the caller must not change. It returns
 // nil for a lock that has none. They are parsed on the first call, since only another release needs them.
 func (l *Lock) Facts() (map[kube.ID]*review.Facts, error) {
 	if l.facts == nil {

@@ -18,6 +18,8 @@ import (
 
 const mendHint = "restore the lock from git, or delete it and run refit upgrade on the release that you last reviewed"
 
+var topKeys = []string{"apiVersion", "kind", "version", "source", "workloads", "objects", "facts", "reviewed", "sourceLeftBehind", "digest"}
+
 // Parse reads a lock. The error is a [*finding.InputError].
 func Parse(name, text string) (*Lock, error) {
 	outline, entries := cutWorkloads(text)
@@ -105,7 +107,8 @@ func read(name string, p piece) *reader {
 }
 
 func (r *reader) failAt(at yamledit.Position, problem, hint string) {
-	r.err = cmp.Or(r.err, &finding.InputError{Location: finding.Location{File: r.name, Line: r.piece.linesAbove + at.Line}, Problem: problem, Hint: hint})
+	location := finding.Location{File: r.name, Line: r.piece.linesAbove + at.Line}
+	r.err = cmp.Or(r.err, &finding.InputError{Location: location, Problem: problem, Hint: hint})
 }
 
 func (r *reader) fail(path tree.Path, problem, hint string) {
@@ -125,7 +128,7 @@ func (r *reader) lock() *Lock {
 		r.fail(tree.Keys("apiVersion"), fmt.Sprintf("the lock is %s, from a newer refit; this one reads %s", version, apiVersion), "install a newer refit")
 	}
 	r.require(version == apiVersion && root.Get("kind").Text() == kind, nil, "it does not start with refit's header")
-	for _, key := range without(root, "apiVersion", "kind", "version", "source", "workloads", "objects", "facts", "reviewed", "sourceLeftBehind", "digest").Keys() {
+	for _, key := range without(root, topKeys...).Keys() {
 		r.require(false, tree.Keys(key), fmt.Sprintf("unknown key %q", key))
 	}
 	l := &Lock{Digest: root.Get("digest").Text(), Objects: map[kube.ID]Values{}}

@@ -14,7 +14,7 @@ import (
 )
 
 // Redact returns a value as a lock or a message may hold it. Numbers, switches, quantities and images stay. Any other
-// text could be a password, whatever it is called, so a value with such text becomes a check.
+// text could be a password, whatever it is called, so a value with such text becomes a check: a short hash of it.
 func Redact(name string, value *tree.Value) *tree.Value {
 	if isPlain(name, value) {
 		return value

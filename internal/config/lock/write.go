@@ -84,9 +84,11 @@ func fingerprintValue(f rename.Fingerprint) *tree.Value {
 		if c.Init {
 			container = container.With("init", tree.NewBool(true))
 		}
-		containers[i] = container.With("command", text(c.Command)).With("flags", list(c.Flags)).With("env", list(c.Env)).With("ports", list(c.Ports)).With("mounts", list(c.Mounts))
+		containers[i] = container.With("command", text(c.Command)).With("flags", list(c.Flags)).
+			With("env", list(c.Env)).With("ports", list(c.Ports)).With("mounts", list(c.Mounts))
 	}
-	return tree.NewMap().With("serviceAccount", text(f.ServiceAccount)).With("selector", list(f.Selector)).With("containers", tree.NewList(containers...).OrNil())
+	return tree.NewMap().With("serviceAccount", text(f.ServiceAccount)).With("selector", list(f.Selector)).
+		With("containers", tree.NewList(containers...).OrNil())
 }
 
 func (v Values) addTo(entry *tree.Value) *tree.Value {

@@ -26,7 +26,9 @@ type Addition struct {
 
 // TooManyAdded is the error for more objects than [MaxAddedObjects].
 func TooManyAdded(at finding.Location) *finding.InputError {
-	return &finding.InputError{Location: at, Problem: fmt.Sprintf("add has more than the limit of %d objects", MaxAddedObjects), Hint: "list so many under source"}
+	return &finding.InputError{
+		Location: at, Problem: fmt.Sprintf("add has more than the limit of %d objects", MaxAddedObjects), Hint: "list so many under source",
+	}
 }
 
 // additions reads one entry, or a list of them.

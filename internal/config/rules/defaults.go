@@ -29,7 +29,9 @@ func (e Edits) DefaultsIn(container setting.ContainerName) (defaults []setting.D
 	for _, field := range e.Defaults.Fields() {
 		for _, path := range setting.Named(field.Key).DefaultPaths(field.Value) {
 			defaults = append(defaults, setting.Default{
-				Field: setting.Field{Path: path, Container: container}, Value: path.In(field.Value), Origin: e.Origin.Key("defaults").Join(path.Steps(field.Value)),
+				Field:  setting.Field{Path: path, Container: container},
+				Value:  path.In(field.Value),
+				Origin: e.Origin.Key("defaults").Join(path.Steps(field.Value)),
 			})
 		}
 	}

@@ -23,7 +23,8 @@ func (p *parser) kubernetes(path tree.Path) kube.Version {
 }
 
 func kubernetesSchema() *Schema {
-	s := described(ofType("string", "number"), "The version of Kubernetes to judge by. Else the cluster's or the node list's, else "+kube.DefaultVersion.String()+".")
+	s := described(ofType("string", "number"),
+		"The version of Kubernetes to judge by. Else the cluster's or the node list's, else "+kube.DefaultVersion.String()+".")
 	for version := kube.OldestVersion; version <= kube.NewestVersion; version++ {
 		s.Examples = append(s.Examples, version.String())
 	}

@@ -203,7 +203,9 @@ func (o *Overlay) Sections() []*Section { return o.joined(append([]string{""}, o
 func (o *Overlay) Active(profile string) ([]*Section, error) {
 	if len(o.Extends) > 0 && o.files == nil {
 		return nil, &finding.InputError{
-			Location: o.Locate(o.origin(tree.Keys("extends"))), Problem: "the overlays that this one extends have not been read", Hint: "read it with overlay.Load, which reads those too",
+			Location: o.Locate(o.origin(tree.Keys("extends"))),
+			Problem:  "the overlays that this one extends have not been read",
+			Hint:     "read it with overlay.Load, which reads those too",
 		}
 	}
 	return o.chosen(profile)

@@ -48,7 +48,8 @@ func (p *parser) pools(path tree.Path) (pools []Pool) {
 			if taint.Key == "" {
 				p.fail(at.Key("taints").Index(j), "a taint has no key", "add it")
 			} else if !slices.Contains(taintEffects, string(taint.Effect)) {
-				p.fail(at.Key("taints").Index(j).Key("effect"), fmt.Sprintf("a taint's effect cannot be %q", taint.Effect), suggest.Hint(string(taint.Effect), taintEffects))
+				p.fail(at.Key("taints").Index(j).Key("effect"), fmt.Sprintf("a taint's effect cannot be %q", taint.Effect),
+					suggest.Hint(string(taint.Effect), taintEffects))
 			}
 		}
 		pools = append(pools, pool)

@@ -63,7 +63,8 @@ func JSONSchema() *Schema {
 	top.Properties["metadata"] = described(ofType("object"), "For tools that need one. refit ignores it.")
 	top.Properties["source"] = described(oneOrList(anyScalar()), "The release: a URL or a path from this file's folder, or a list of them.")
 	top.Properties["extends"] = described(oneOrList(anyScalar()), "Overlays whose rules come first, in order, as paths from this file's folder.")
-	top.Properties["tags"] = described(ofType("string"), "The URL of the git repository whose tags are the release's versions, where source does not show it.")
+	top.Properties["tags"] = described(ofType("string"),
+		"The URL of the git repository whose tags are the release's versions, where source does not show it.")
 	top.Properties["profiles"] = described(mapOf(ref("profile")), "Rules that apply after the others, with --profile NAME.")
 	top.Properties["kinds"] = kindsSchema()
 	top.Definitions = map[string]*Schema{
@@ -111,7 +112,8 @@ func ruleSchema(ofContainer bool) *Schema {
 }
 
 func withKindAndNamespace(rule *Schema) *Schema {
-	rule.Properties["kind"] = described(oneOrList(ofType("string")), `Only these kinds, each with or without its group. "*" is any kind, operators' custom resources included.`)
+	rule.Properties["kind"] = described(oneOrList(ofType("string")),
+		`Only these kinds, each with or without its group. "*" is any kind, operators' custom resources included.`)
 	rule.Properties["namespace"] = described(anyScalar(), "Only this namespace of the vendor's.")
 	return rule
 }

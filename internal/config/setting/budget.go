@@ -52,7 +52,8 @@ func checkBudget(value *tree.Value) *Fault {
 	}
 	for _, field := range value.Fields() {
 		if count, isCount := field.Value.Int(); count < 0 || !isCount && !percentage.MatchString(field.Value.Text()) {
-			return &Fault{tree.Keys(field.Key), fmt.Sprintf("%s cannot be %s", field.Key, field.Value), "write a number of pods without quotes, or a percentage up to 100%"}
+			return &Fault{tree.Keys(field.Key), fmt.Sprintf("%s cannot be %s", field.Key, field.Value),
+				"write a number of pods without quotes, or a percentage up to 100%"}
 		}
 	}
 	return nil

@@ -2,7 +2,6 @@ package setting
 
 import (
 	"slices"
-	"strings"
 
 	"refit/internal/finding"
 	"refit/internal/kube"
@@ -115,17 +114,9 @@ func (e *Editor) hasValue(f Field, context Context) bool {
 // inheritsVariable reports whether a container takes a variable from a ConfigMap or Secret of the release, by envFrom.
 func (e *Editor) inheritsVariable(at ContainerName, name string, context Context) bool {
 	c, _ := e.Workload.Container(string(at))
-	for _, source := range c.Value.Get("envFrom").Items() {
-		id := kube.ID{Kind: "ConfigMap", Namespace: e.Workload.ID.Namespace, Name: source.Get("configMapRef", "name").Text()}
-		if secret := source.Get("secretRef", "name"); secret != nil {
-			id.Kind, id.Name = "Secret", secret.Text()
-		}
-		key, hasPrefix := strings.CutPrefix(name, source.Get("prefix").Text())
-		if config := context.Config(id); hasPrefix && (config.Get("data", key) != nil || config.Get("stringData", key) != nil) {
-			return true
-		}
-	}
-	return false
+	variables, _ := c.FromSources(e.Workload.ID.Namespace, context.Config)
+	_, isSet := variables[name]
+	return isSet
 }
 
 func (e *Editor) requestBeside(limit Field, open []Default) *tree.Value {

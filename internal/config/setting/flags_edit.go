@@ -114,7 +114,8 @@ func (e *Editor) addFlag(at ContainerName, line commandLine, mine []flag) comman
 		}
 		position = jvm
 	case jvm >= 0 && jvm < len(words) && strings.HasPrefix(name, "-D"):
-		e.noteDoubt(at, name+" comes after the JVM's own options, so it is an argument of the application", "for a system property, put it in the variable JAVA_TOOL_OPTIONS")
+		e.noteDoubt(at, name+" comes after the JVM's own options, so it is an argument of the application",
+			"for a system property, put it in the variable JAVA_TOOL_OPTIONS")
 	case end >= len(line.command()) && slices.ContainsFunc(words[len(line.command()):end], isFlag):
 		position = end
 	case !isFlag(name):

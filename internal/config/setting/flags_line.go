@@ -68,7 +68,10 @@ func (l commandLine) seemsToRunScript() bool {
 }
 
 // wrappers run the program that follows their own flags and a "--".
-var wrappers = []string{"tini", "tini-static", "dumb-init", "catatonit", "go-runner", "env", "nsenter", "chroot", "unshare", "setpriv", "flock", "timeout", "linkerd-await"}
+var wrappers = []string{
+	"tini", "tini-static", "dumb-init", "catatonit", "go-runner", "linkerd-await",
+	"env", "nsenter", "chroot", "unshare", "setpriv", "flock", "timeout",
+}
 
 // endOfFlags returns the position of a "--" that ends the program's own flags, or -1.
 func (l commandLine) endOfFlags() int {

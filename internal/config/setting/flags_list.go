@@ -90,7 +90,8 @@ func (e *Editor) noteLostEntries(at ContainerName, old flag, mine []flag) {
 	}
 	lost := slices.DeleteFunc(vendors, func(entry string) bool { return indexOfKey(wanted, entry) >= 0 })
 	if len(lost) > 0 {
-		e.report(finding.ListReplaced, at, fmt.Sprintf("your %s replaces the vendor's list, which loses %s", old.name, textfmt.Printable(textfmt.Join(mapSlice(lost, entryKey), "and", 6))),
+		keys := textfmt.Printable(textfmt.Join(mapSlice(lost, entryKey), "and", 6))
+		e.report(finding.ListReplaced, at, fmt.Sprintf("your %s replaces the vendor's list, which loses %s", old.name, keys),
 			fmt.Sprintf("write %s+=... to keep them, or add remove: [args.%[1]s] if they should go", old.name))
 	}
 }

@@ -42,18 +42,3 @@ func applyHostPaths(e *Editor, mine *tree.Value) {
 		e.report(finding.PassedOver, ContainerName(exception.Container), exception.Reason, exception.Hint)
 	}
 }
-
-// Fault is what is wrong with a value that has the right type.
-type Fault struct {
-	// Path leads from the value to the part at fault.
-	Path          tree.Path
-	Problem, Hint string
-}
-
-// Check returns what the setting has against a value of its type, or nil.
-func (s *Setting) Check(value *tree.Value) *Fault {
-	if s.check == nil {
-		return nil
-	}
-	return s.check(value)
-}

@@ -101,7 +101,8 @@ func (e *Editor) exemptionsFromSources(c kube.Container, context Context) (lists
 	}
 	for _, source := range unknown {
 		e.report(finding.PassedOver, ContainerName(c.Name),
-			"if "+source.Kind+" "+source.Name+", which is not in the input, sets NO_PROXY, then yours hides it", "pass its file too, or list its entries in noProxy")
+			"if "+source.Kind+" "+source.Name+", which is not in the input, sets NO_PROXY, then yours hides it",
+			"pass its file too, or list its entries in noProxy")
 	}
 	return lists
 }

@@ -185,3 +185,18 @@ func (s *Setting) TypeFor(value *tree.Value) reflect.Type {
 
 // DependsOnKind reports whether some kinds of workload lack the setting.
 func (s *Setting) DependsOnKind() bool { return s.fieldIn != nil }
+
+// Fault is what is wrong with a value that has the right type.
+type Fault struct {
+	// Path leads from the value to the part at fault.
+	Path          tree.Path
+	Problem, Hint string
+}
+
+// Check returns what the setting has against a value of its type, or nil.
+func (s *Setting) Check(value *tree.Value) *Fault {
+	if s.check == nil {
+		return nil
+	}
+	return s.check(value)
+}

@@ -2,7 +2,6 @@ package assess
 
 import (
 	"fmt"
-	"strings"
 
 	"refit/internal/finding"
 	"refit/internal/kube"
@@ -49,10 +48,7 @@ func withoutHarm(f finding.Finding, id kube.ID, facts *review.Facts) finding.Fin
 
 // AdviseSwitch gives f the command that takes a running workload off rolling updates. key is its spec's field for the strategy.
 func AdviseSwitch(f finding.Finding, id kube.ID, key, strategy string) finding.Finding {
-	f.Hint, f.Command = "switch the running one first", "kubectl patch "+textfmt.ShellWord(strings.ToLower(id.Kind)+"/"+id.Name)
-	if id.Namespace != "" {
-		f.Command += " -n " + textfmt.ShellWord(id.Namespace)
-	}
-	f.Command += " -p " + textfmt.ShellWord(fmt.Sprintf(`{"spec":{%q:{"type":%q,"rollingUpdate":null}}}`, key, strategy))
+	patch := fmt.Sprintf(`{"spec":{%q:{"type":%q,"rollingUpdate":null}}}`, key, strategy)
+	f.Hint, f.Command = "switch the running one first", kubectl("patch", id, "-p", textfmt.ShellWord(patch))
 	return f
 }

@@ -3,10 +3,19 @@
 // So that a large release need not be in memory at once, it works in two steps. [Summarize] checks one
 // finished object against its finished neighbours, and keeps only a little of it. [Conclude] then checks
 // what can only be seen across all the summaries.
+//
+// checks.go lists every check. A file's first word says what its checks are about:
+//
+//	valid        what the API server or kubectl refuses
+//	rule         a rule that misses, does nothing, or does more or less than it seems to
+//	setting      what one setting needs, such as a proxy or a mirror
+//	left_behind  what had to change along with an edit
+//	cluster      the nodes and objects of the user's cluster
+//	vendor       what the vendor has done to the workloads since the lock
+//	review       what applying the result does to a cluster that runs the locked release
 package assess
 
 import (
-	"maps"
 	"slices"
 
 	"refit/internal/engine/match"
@@ -27,7 +36,7 @@ type Assessment struct {
 	Namesakes kube.Namesakes
 	// Kubernetes is the version that the release is judged by.
 	Kubernetes kube.Version
-	// Followers holds each name in the overlay that follows a rename.
+	// Followers holds each name in the overlay that follows a rename, in no order.
 	Followers []finding.Origin
 	// Spare holds what would be findings, were they not about shared rules that this release has no use for.
 	Spare []finding.Finding
@@ -35,30 +44,13 @@ type Assessment struct {
 	Review *Review
 }
 
-// Release is the finished release, as release checks see it.
-type Release struct {
-	// Summaries covers the objects for which [Context.Needs] holds, in order. The others are as the vendor has them.
-	Summaries []*Summary
-	// misses holds the names in the overlay, containers' included, that match nothing or too much.
-	misses []finding.Finding
-	// spare holds the misses that are no fault.
-	spare []finding.Finding
-	// room holds what is found when the placements are judged together.
-	room []finding.Finding
-	// followers maps a renamed workload or container to the names in the overlay that follow it.
-	followers map[kube.ID][]finding.Origin
-	// byName is filled in by [Release.identities].
-	byName map[string][]kube.ID
-	// review is filled in by [checkReview].
-	review *Review
-}
-
 // Conclude runs the release checks, and gathers all findings.
 func Conclude(c *Context, summaries []*Summary) Assessment {
-	r := &Release{Summaries: summaries, followers: followersOf(c, summaries)}
-	r.spare, r.misses = partition(missesOf(c, summaries), match.IsSpare)
+	r := newRelease(c, summaries)
 	a := Assessment{Renames: c.History.Renames, Namesakes: c.Release.Namesakes(), Kubernetes: c.Kubernetes}
-	a.Followers = slices.Concat(slices.Collect(maps.Values(r.followers))...)
+	for _, origins := range r.followers {
+		a.Followers = append(a.Followers, origins...)
+	}
 	for _, s := range summaries {
 		a.Placements = append(a.Placements, s.Placements...)
 	}
@@ -66,21 +58,16 @@ func Conclude(c *Context, summaries []*Summary) Assessment {
 	inline := inlineDocuments(c.Release)
 	for _, check := range releaseChecks {
 		for _, f := range check(c, r) {
-			if c.Matches.Allows(f) {
-				continue
+			if !c.Matches.Allows(f) {
+				f.Profile = c.Profile
+				a.Findings = append(a.Findings, locatedInOverlay(c, f, inline))
 			}
-			if document := inline[f.Location.File]; document != nil && f.Origin.IsZero() {
-				f.Origin = originIn(document, f.Location)
-			}
-			if f.Profile = c.Profile; !f.Origin.IsZero() {
-				f.Location = c.Overlay.Locate(f.Origin)
-			}
-			a.Findings = append(a.Findings, f)
 		}
 	}
 	a.Spare, a.Findings = partition(a.Findings, isSpare)
 	a.Spare = append(a.Spare, r.spare...)
-	if a.Review = r.review; c.History.Differs() {
+	a.Review = r.review
+	if c.History.Differs() {
 		a.Namesakes = namesakesSinceLock(c, a.Review)
 	}
 	finding.Sort(a.Findings)

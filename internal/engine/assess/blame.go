@@ -89,3 +89,23 @@ func lastPatch(c *Context, object *release.Object) finding.Origin {
 	}
 	return finding.Origin{}
 }
+
+// lastSetting returns where the last rule for the workload has a setting.
+func (w *Workload) lastSetting(key string) (origin finding.Origin) {
+	for _, step := range w.Steps {
+		if step.Rule.Values.Get(key) != nil {
+			origin = step.Rule.Origin.Key(key)
+		}
+	}
+	return origin
+}
+
+// dropOrigin returns the part of the overlay that drops an object, if any does.
+func dropOrigin(c *Context, object *release.Object) finding.Origin {
+	for _, rule := range c.Matches.PatchesOf(object) {
+		if rule.Drop {
+			return rule.Origin.Key("drop")
+		}
+	}
+	return finding.Origin{}
+}

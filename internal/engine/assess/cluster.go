@@ -129,8 +129,8 @@ func eachConfigMap(w kube.Workload, visit func(name string, path tree.Path)) {
 	})
 }
 
-// checkUnstatedNamespaces says that a namespace's rules were not applied to the workloads that name none.
-func checkUnstatedNamespaces(c *Context, r *Release) []finding.Finding {
+// checkUnstatedAdmission says that a namespace's rules were not applied to the workloads that name none.
+func checkUnstatedAdmission(c *Context, r *Release) []finding.Finding {
 	unstated := 0
 	for _, s := range r.Summaries {
 		for _, p := range s.Placements {
@@ -142,7 +142,8 @@ func checkUnstatedNamespaces(c *Context, r *Release) []finding.Finding {
 	if unstated == 0 || !c.Cluster.admission.RestrictsPods() {
 		return nil
 	}
-	f := finding.New(finding.PassedOver, kube.ID{}, "Pod Security levels, quotas and limit ranges are not checked for the %s with no namespace", textfmt.Count(unstated, "workload"))
+	f := finding.New(finding.PassedOver, kube.ID{},
+		"Pod Security levels, quotas and limit ranges are not checked for the %s with no namespace", textfmt.Count(unstated, "workload"))
 	return one(f.WithHint("set namespace in the overlay"))
 }
 

@@ -96,10 +96,12 @@ type Context struct {
 	changed    map[*tree.Value]*edit.Object
 	services   func() map[label][]service
 	peers      func() *peers
-	others     *leftbehind.Release
+	// others is the edited release, for the checks of what an edit leaves behind.
+	others *leftbehind.Release
 	// groups is what an autoscaler can start.
 	groups      []placement.NodeGroup
 	definedAPIs func() map[string]bool
+	configs     parallel.Memo[kube.ID, *tree.Value]
 }
 
 // NewContext finishes the objects that bear on workloads, so that each workload is checked against their final values.
@@ -130,7 +132,8 @@ func NewContext(vendor *Vendor, plan *edit.Plan, options Options) *Context {
 	if c.Cluster != nil && c.Cluster.admission != nil {
 		c.neighbours = c.neighbours.Over(c.Cluster.admission)
 	}
-	c.groups, c.definedAPIs = c.nodeGroups(), sync.OnceValue(func() map[string]bool { return groupsDefinedBy(c.Release) })
+	c.groups = c.nodeGroups()
+	c.definedAPIs = sync.OnceValue(func() map[string]bool { return groupsDefinedBy(c.Release) })
 	plan.Neighbours = c.neighbours
 	return c
 }
@@ -144,4 +147,19 @@ func (c *Context) Needs(object *release.Object) bool {
 		return c.ValidateAll && c.needsParseForSize(object)
 	}
 	return c.ValidateAll || c.History.Differs() || len(c.changed) > 0 || c.neighbours.HasBudgets()
+}
+
+// config is [edit.Plan.Config] with each object parsed once, however many containers read it.
+func (c *Context) config(id kube.ID) *tree.Value {
+	return c.configs.Get(id, func() *tree.Value { return c.Plan.Config(id) })
+}
+
+// statedVersion returns the overlay's kubernetes key, or 0.
+func (c *Context) statedVersion() kube.Version {
+	for _, section := range slices.Backward(c.Matches.Sections) {
+		if section.Kubernetes != 0 {
+			return section.Kubernetes
+		}
+	}
+	return 0
 }

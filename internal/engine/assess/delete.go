@@ -46,12 +46,17 @@ func withCommand(f finding.Finding, hint, caveat string, id kube.ID, flags ...st
 	if f.Hint = hint; caveat != "" {
 		f.Hint += " (" + caveat + ")"
 	}
-	words := []string{"kubectl delete", textfmt.ShellWord(strings.ToLower(id.FullKind()) + "/" + id.Name)}
+	f.Command = kubectl("delete", id, flags...)
+	return f
+}
+
+// kubectl returns a command for one object of a cluster. verb and flags go in as they are.
+func kubectl(verb string, id kube.ID, flags ...string) string {
+	words := []string{"kubectl", verb, textfmt.ShellWord(strings.ToLower(id.FullKind()) + "/" + id.Name)}
 	if id.Namespace != "" {
 		words = append(words, "-n", textfmt.ShellWord(id.Namespace))
 	}
-	f.Command = strings.Join(append(words, flags...), " ")
-	return f
+	return strings.Join(append(words, flags...), " ")
 }
 
 // withRecreate gives f the advice to delete an object so that it can be applied again, since a cluster
@@ -88,7 +93,8 @@ func (r *Release) withLeftover(c *Context, f finding.Finding, hint string, locke
 	}
 	if i := slices.IndexFunc(result[id.Name], mayBeSame); i >= 0 {
 		stated := id.Namespace + result[id.Name][i].Namespace
-		f.Hint = fmt.Sprintf("only one release states its namespace, so unless you apply the other to %s too, the old one stays and has to be deleted", stated)
+		f.Hint = fmt.Sprintf(
+			"only one release states its namespace, so unless you apply the other to %s too, the old one stays and has to be deleted", stated)
 		return f, true
 	}
 	return withDelete(f, hint, id), true
@@ -164,9 +170,8 @@ func (r *Release) stillNeeds(c *Context, id kube.ID) bool {
 		return holds(func(other kube.ID) bool { return other.Namespace == id.Name })
 	case id.HasKind("CustomResourceDefinition.apiextensions.k8s.io"):
 		plural, group, _ := strings.Cut(id.Name, ".")
-		// A plural may change the kind's last letter, as in policies.
 		return holds(func(other kube.ID) bool {
-			stem := strings.ToLower(other.Kind[:len(other.Kind)-1])
+			stem := kube.PluralStem(other.Kind)
 			return other.Group == group && strings.HasPrefix(plural, stem) && len(plural) <= len(stem)+len("ies")
 		})
 	case id.HasKind("PersistentVolumeClaim."):

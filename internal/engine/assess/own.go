@@ -71,3 +71,14 @@ func originIn(document *release.Document, at finding.Location) finding.Origin {
 	})
 	return origin
 }
+
+// locatedInOverlay gives a finding about a part of the overlay, or about an object that is written there, its line.
+func locatedInOverlay(c *Context, f finding.Finding, inline map[string]*release.Document) finding.Finding {
+	if document := inline[f.Location.File]; document != nil && f.Origin.IsZero() {
+		f.Origin = originIn(document, f.Location)
+	}
+	if !f.Origin.IsZero() {
+		f.Location = c.Overlay.Locate(f.Origin)
+	}
+	return f
+}

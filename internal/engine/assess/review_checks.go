@@ -131,7 +131,9 @@ func checkDefinitions(c *comparison) (found []finding.Finding) {
 	}
 	if found = c.about(found); len(uncompared) > 0 {
 		c.review.IsPartial = true
-		f := finding.New(finding.PassedOver, kube.ID{}, "the fields of %s have changed, and were not compared, since the locked release is not at hand", textfmt.Join(uncompared, "and", 3))
+		f := finding.New(finding.PassedOver, kube.ID{},
+			"the fields of %s have changed, and were not compared, since the locked release is not at hand",
+			textfmt.Join(uncompared, "and", 3))
 		f.Items = uncompared
 		found = append(found, f.WithHint("refit compare OLD NEW does that"))
 	}

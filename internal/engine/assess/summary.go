@@ -21,6 +21,7 @@ type Original struct {
 	problems map[judged][]validate.Problem
 }
 
+// judged is a workload on one version of Kubernetes, which profiles may differ in.
 type judged struct {
 	workload *release.Workload
 	by       kube.Version
@@ -76,6 +77,14 @@ type Summary struct {
 	// newAt says where each workload and container is that is new or renamed since the lock.
 	newAt []located
 	reviewed
+}
+
+// ResultID returns the identity that the object comes out with.
+func (s *Summary) ResultID() kube.ID {
+	if s.moved != nil {
+		return s.moved.to
+	}
+	return s.Source.ID
 }
 
 // Summarize runs the checks of one object and its workloads.

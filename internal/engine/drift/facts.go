@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"strings"
 	"sync"
 
 	"refit/internal/kube"
@@ -14,8 +15,8 @@ import (
 
 // memo keeps what a review needs of the two releases, so that every profile and every edit shares the work.
 type memo struct {
-	// facts goes by object, and schemas by a CRD's identity.
-	facts, schemas sync.Map
+	facts   parallel.Memo[*release.Object, *review.Facts]
+	schemas parallel.Memo[crdVersions, map[string][]crd.Change]
 
 	lockedOnce  sync.Once
 	lockedFacts map[kube.ID]*review.Facts
@@ -24,13 +25,15 @@ type memo struct {
 	hasLost  bool
 }
 
-// Facts returns those of an object as the vendor has it. It calls parse only if it has to.
+// crdVersions is a CRD with the versions to compare, which an overlay's patches can change.
+type crdVersions struct {
+	id       kube.ID
+	versions string
+}
+
+// Facts returns the facts of an object as the vendor has it. It calls parse only if it has to.
 func (h *History) Facts(object *release.Object, parse func() *tree.Value) *review.Facts {
-	known, isKnown := h.memo.facts.Load(object)
-	if !isKnown {
-		known, _ = h.memo.facts.LoadOrStore(object, review.Read(object, parse))
-	}
-	return known.(*review.Facts)
+	return h.memo.facts.Get(object, func() *review.Facts { return review.Read(object, parse) })
 }
 
 // LockedRelease returns the release of the lock, or nil if it is not at hand. The first call may download it.
@@ -41,7 +44,8 @@ func (h *History) LockedRelease() *release.Release {
 	return h.Lock.FindRelease()
 }
 
-// LockedFacts returns those of the locked release. Where the lock has none they come from that release, and without it they are nil.
+// LockedFacts returns the facts of the locked release. Where the lock has none they come from that release,
+// and without it they are nil.
 func (h *History) LockedFacts() map[kube.ID]*review.Facts {
 	h.memo.lockedOnce.Do(func() {
 		if h.Lock == nil {
@@ -79,19 +83,17 @@ func (h *History) LockedValue(id kube.ID) *tree.Value {
 
 // SchemaChanges compares the fields of some versions of a CRD with the locked release's. It returns nil if that is not at hand.
 func (h *History) SchemaChanges(definition *release.Object, versions []string) map[string][]crd.Change {
-	if known, isKnown := h.memo.schemas.Load(definition.ID); isKnown {
-		return known.(map[string][]crd.Change)
-	}
-	old := h.LockedValue(definition.ID)
-	if old == nil {
-		return nil
-	}
-	now, changes := definition.Parse(), map[string][]crd.Change{}
-	for _, version := range versions {
-		changes[version] = crd.Changes(crd.SchemaOf(old, version), crd.SchemaOf(now, version))
-	}
-	h.memo.schemas.Store(definition.ID, changes)
-	return changes
+	return h.memo.schemas.Get(crdVersions{definition.ID, strings.Join(versions, " ")}, func() map[string][]crd.Change {
+		old := h.LockedValue(definition.ID)
+		if old == nil {
+			return nil
+		}
+		now, changes := definition.Parse(), map[string][]crd.Change{}
+		for _, version := range versions {
+			changes[version] = crd.Changes(crd.SchemaOf(old, version), crd.SchemaOf(now, version))
+		}
+		return changes
+	})
 }
 
 // Versions returns the version of the locked release and that of this one. Either may be "".

@@ -8,7 +8,7 @@ import (
 	"refit/internal/kube/release"
 )
 
-// withGroups returns the lock with the API groups of custom kinds, which locks once left out, taken from the release.
+// withGroups returns the lock with the API groups of custom kinds, which an older lock lacks, taken from the release.
 func withGroups(locked *lock.Lock, current *release.Release) *lock.Lock {
 	// A lock that names one custom group names them all.
 	if slices.ContainsFunc(locked.Workloads, func(w *lock.Workload) bool { return !kube.IsBuiltinGroup(w.ID.Group) }) {

@@ -154,5 +154,5 @@ func (h *History) AddedIn(w *release.Workload) (ids []kube.ID) {
 	return ids
 }
 
-// KnowsComponents reports whether the lock records components. One from before refit read them has none, and no facts.
+// KnowsComponents reports whether the lock records components. An older lock has none, and no facts.
 func (h *History) KnowsComponents() bool { return h.hasComponents || h.Differs() && h.Lock.HasFacts() }

@@ -207,7 +207,8 @@ func (b *budgetPlanner) edit(set *pods, budget *tree.Value) (reason, hint string
 	name := budgetKind + " " + kube.IDOf(budget).Name
 	for _, other := range b.selects[budget] {
 		if other.count > 0 && !tree.Equal(other.wants.Value, set.wants.Value) {
-			return name + " is left as it is, since it also selects the pods of " + other.id.String(), "give both the same disruptionBudget, or patch it under objects"
+			return name + " is left as it is, since it also selects the pods of " + other.id.String(),
+				"give both the same disruptionBudget, or patch it under objects"
 		}
 	}
 	if reason, hint = b.blocksDrains(set, budget); reason != "" {
@@ -232,7 +233,8 @@ func (b *budgetPlanner) blocksDrains(set *pods, budget *tree.Value) (reason, hin
 	case limit.Key == "maxUnavailable":
 		return "maxUnavailable " + limit.Value.Text() + " would block every drain", "let at least one pod go"
 	}
-	return "minAvailable " + limit.Value.Text() + " with " + textfmt.Count(count, "replica") + " would block every drain", "run more replicas, or use maxUnavailable: 1"
+	return "minAvailable " + limit.Value.Text() + " with " + textfmt.Count(count, "replica") + " would block every drain",
+		"run more replicas, or use maxUnavailable: 1"
 }
 
 // add names a new budget after its workload and, where that name is taken, after the workload's kind too.

@@ -31,7 +31,8 @@ func (p *pass) setInComponent(row *setting.Setting, at setting.ContainerName, va
 	missing := gap{target: before.Workload.ID.In(string(at)), setting: row.Key, origin: from.Origin, part: row.Key}
 	if path := row.Locate(before.Workload, at); !row.AppliesTo(before.Workload) || path != nil && !before.Workload.Has(path) {
 		if row.Key == BudgetSetting {
-			missing.problem, missing.hint = "it gets no budget, since only its operator knows the labels of its pods", "use the operator's own setting, or write a PodDisruptionBudget under add"
+			missing.problem = "it gets no budget, since only its operator knows the labels of its pods"
+			missing.hint = "use the operator's own setting, or write a PodDisruptionBudget under add"
 		}
 		p.gaps = append(p.gaps, missing)
 		return
@@ -40,7 +41,8 @@ func (p *pass) setInComponent(row *setting.Setting, at setting.ContainerName, va
 	p.hasIntent = p.hasIntent || row.Shape == setting.Intent
 	isRefusal := func(f finding.Finding) bool { return f.Code == finding.Refused && f.Origin.Equal(from.Origin) }
 	if i := slices.IndexFunc(p.editor.Findings, isRefusal); i >= 0 {
-		missing.problem, missing.hint, *p.editor = p.editor.Findings[i].Problem, p.editor.Findings[i].Hint, before
+		missing.problem, missing.hint = p.editor.Findings[i].Problem, p.editor.Findings[i].Hint
+		*p.editor = before
 	} else if path := firstWithoutPlace(before.Workload, p.editor.Workload); path == nil {
 		p.attempts = append(p.attempts, Attempt{Kind: Set, Origin: from.Origin, Name: row.Key, Target: missing.target, Worked: true})
 		return

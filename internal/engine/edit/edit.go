@@ -105,13 +105,18 @@ func (p *Plan) Object(source *release.Object, vendor *tree.Value) *Object {
 		steps, containers := match.Steps(p.Matches.History, slot.In(vendor), p.Matches.RulesOf(slot))
 		applied := applySteps(slot.In(value), steps, p.Nodes)
 		editors[i], value = applied.editor, write(slot, value, applied.editor)
-		o.Workloads = append(o.Workloads, &Workload{Source: slot, Vendor: slot.In(vendor), Steps: steps, NarrowedBy: applied.narrowedBy, Budget: applied.editor.Budget})
+		o.Workloads = append(o.Workloads, &Workload{
+			Source: slot, Vendor: slot.In(vendor), Steps: steps, NarrowedBy: applied.narrowedBy, Budget: applied.editor.Budget,
+		})
 		o.MirrorsUsed = append(o.MirrorsUsed, applied.editor.MirrorsUsed...)
-		o.Attempts, o.Containers, gaps = append(o.Attempts, applied.attempts...), append(o.Containers, containers...), append(gaps, applied.gaps...)
+		o.Attempts = append(o.Attempts, applied.attempts...)
+		o.Containers = append(o.Containers, containers...)
+		gaps = append(gaps, applied.gaps...)
 	}
 	value = p.inRuleOrder(o, mirrored, value)
 	o.Findings = append(o.Findings, o.explainGaps(gaps)...)
-	if value = o.applyPatches(p.Matches, withLimit(value, p.Budgets.Edits[source.ID])); value == nil {
+	value = withLimit(value, p.Budgets.Edits[source.ID])
+	if value = o.applyPatches(p.Matches, value); value == nil {
 		return o
 	}
 	p.noteSwitched(o, value)
@@ -161,7 +166,7 @@ func (p *Plan) settingContext() setting.Context {
 	return context
 }
 
-// config returns a ConfigMap, Secret or class after the rules, or nil. A manifest that states no namespace fits any.
+// config returns a ConfigMap or Secret after the rules, or nil. A manifest that states no namespace fits any.
 func (p *Plan) config(id kube.ID) *tree.Value {
 	object := cmp.Or(p.Matches.Release.Find(id), p.Matches.Release.Find(kube.ID{Kind: id.Kind, Name: id.Name}))
 	if object == nil {

@@ -72,7 +72,8 @@ func (m Moves) mayTouch(object *release.Object) bool {
 		return false
 	}
 	// A CRD is large, and refers to other objects only for its conversion webhook.
-	return object.ID.Kind != "CustomResourceDefinition" || strings.Contains(object.Document.Body, "lientConfig") || strings.Contains(object.Document.Body, "inject-ca-from")
+	text := object.Document.Body
+	return object.ID.Kind != "CustomResourceDefinition" || kube.MayHaveConversionWebhook(text) || strings.Contains(text, "inject-ca-from")
 }
 
 func (o *Object) moveNamespaces(m Moves, value *tree.Value) *tree.Value {

@@ -41,6 +41,7 @@ func (o *Object) applyPatches(m *match.Matches, value *tree.Value) *tree.Value {
 }
 
 func listReplaced(target kube.ID, loss patch.Loss) finding.Finding {
-	f := finding.New(finding.ListReplaced, target, "the patch replaces the vendor's list, which loses %s", textfmt.Printable(textfmt.Join(loss.Parts, "and", 4)))
+	lost := textfmt.Printable(textfmt.Join(loss.Parts, "and", 4))
+	f := finding.New(finding.ListReplaced, target, "the patch replaces the vendor's list, which loses %s", lost)
 	return f.WithHint("add the entry %s to keep the vendor's, or {$patch: replace} if this is meant", loss.Marker)
 }

@@ -12,7 +12,7 @@ func (p *Plan) serviceHosts(namespace string) (hosts []string) {
 		if !id.HasKind("Service.") {
 			continue
 		}
-		if id.Namespace == namespace || id.Namespace == "" || namespace == "" {
+		if kube.MayShareNamespace(id.Namespace, namespace) {
 			hosts = append(hosts, id.Name)
 		}
 		if moved := p.Moves.Apply(id); moved.Namespace != "" {

@@ -21,7 +21,9 @@ func (m *Matches) pick(q query) []*release.Object {
 	found := slices.DeleteFunc(m.follow(q), func(o *release.Object) bool { return !hasLabels(o, q.Selector) })
 	rule := q.origin.At(rules.RuleOf(q.origin.Path))
 	for i, exception := range q.Except {
-		found = m.except(found, query{Selector: Exception(q.Selector, exception, q.workloadsOnly), origin: rule.Key("except").Index(i), workloadsOnly: q.workloadsOnly})
+		found = m.except(found, query{
+			Selector: Exception(q.Selector, exception, q.workloadsOnly), origin: rule.Key("except").Index(i), workloadsOnly: q.workloadsOnly,
+		})
 	}
 	if !m.checkCount(q, found) {
 		return nil

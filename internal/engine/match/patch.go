@@ -79,7 +79,8 @@ func (m *Matches) lockedName(object *release.Object, vendor *tree.Value, name st
 	if w := object.AsWorkload(); w != nil {
 		for _, container := range w.In(vendor).Containers() {
 			if former, isRenamed := m.History.FormerID(w.ID.In(container.Name)); isRenamed {
-				name = strings.Replace(name, "ontainers["+container.Name+"]", "ontainers["+former.Container+"]", 1)
+				list := container.Path[len(container.Path)-2].Key
+				name = strings.Replace(name, list+"["+container.Name+"]", list+"["+former.Container+"]", 1)
 			}
 		}
 	}

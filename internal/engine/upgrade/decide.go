@@ -118,11 +118,11 @@ func decide(in *state, d Decision, earlier []rename.Rename) (rename.Rename, erro
 }
 
 // lockedAs returns where the old side of a rename is in the lock.
-func (in state) lockedAs(r rename.Rename) kube.ID {
+func (s state) lockedAs(r rename.Rename) kube.ID {
 	if r.From.Container == "" {
 		return r.From
 	}
-	return in.history.LockedAs(r.To.In("")).In(r.From.Container)
+	return s.history.LockedAs(r.To.In("")).In(r.From.Container)
 }
 
 // resolveContainers finds the current workload that a container's old and new names are in.

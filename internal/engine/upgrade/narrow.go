@@ -43,7 +43,7 @@ func changePart(in state, origin finding.Origin, target kube.ID, change partChan
 	if others := w.otherComponents(outer, target); len(others) > 0 {
 		return nil, fmt.Errorf("the rule also reaches %s; give %s a rule of its own first", textfmt.Join(others, "and", 3), target.Component)
 	}
-	inRule := func(replacement func(*rule) []*tree.Value) func(*rule) []*tree.Value {
+	inThatRule := func(replacement func(*rule) []*tree.Value) func(*rule) []*tree.Value {
 		return func(r *rule) []*tree.Value {
 			if !r.origin.Equal(outer) || !slices.Contains(r.reached, object) {
 				return only(r.value)
@@ -52,7 +52,7 @@ func changePart(in state, origin finding.Origin, target kube.ID, change partChan
 		}
 	}
 	// The change exempts the object from the proof, so the split is first proven without it.
-	if _, err := w.proven(inRule(func(r *rule) []*tree.Value {
+	if _, err := w.proven(inThatRule(func(r *rule) []*tree.Value {
 		if len(r.reached) == 1 {
 			return only(r.value)
 		}
@@ -60,7 +60,7 @@ func changePart(in state, origin finding.Origin, target kube.ID, change partChan
 	}), goal{}); err != nil {
 		return nil, err
 	}
-	return w.proven(inRule(func(r *rule) []*tree.Value {
+	return w.proven(inThatRule(func(r *rule) []*tree.Value {
 		return w.changeFor(r, object, func(value *tree.Value) *tree.Value {
 			value, part := w.splitOffContainer(r, value, origin.Path[len(outer.Path):], target)
 			alone := tree.Keys(r.list().Key).Index(0)

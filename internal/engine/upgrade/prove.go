@@ -45,7 +45,9 @@ func (e *meaningError) finding() finding.Finding {
 		f = finding.New(finding.Refused, e.objects[0].ID, "refit cannot rewrite the overlay without changing what it does to %s", names)
 	}
 	if f.Profile = e.profile; e.hint != "" {
-		f.Problem = fmt.Sprintf("the rule at %s:%d has to change, since nothing in this overlay can make up for it, and refit leaves a shared file alone", e.shared.File, e.shared.Line)
+		f.Problem = fmt.Sprintf(
+			"the rule at %s:%d has to change, since nothing in this overlay can make up for it, and refit leaves a shared file alone",
+			e.shared.File, e.shared.Line)
 		f.Location, f.Hint = e.shared, e.hint
 		return f
 	}
@@ -109,7 +111,11 @@ func (s state) prove(rewritten *rules.Overlay, g goal) error {
 		if err = errors.Join(err, errAfter); err != nil {
 			return fmt.Errorf("the rewritten overlay cannot be checked: %w", err)
 		}
-		comparisons = append(comparisons, comparison{profile, edit.NewPlan(match.Rules(s.history, before), nil), edit.NewPlan(match.Rules(g.history, after), nil)})
+		comparisons = append(comparisons, comparison{
+			profile: profile,
+			before:  edit.NewPlan(match.Rules(s.history, before), nil),
+			after:   edit.NewPlan(match.Rules(g.history, after), nil),
+		})
 	}
 	objects := slices.DeleteFunc(slices.Clone(s.Release.Objects()), func(object *release.Object) bool { return slices.Contains(g.changes, object) })
 	firstToDiffer := parallel.Map(objects, func(object *release.Object) int {

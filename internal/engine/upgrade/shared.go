@@ -6,13 +6,9 @@ import (
 	"slices"
 
 	"refit/internal/config/rules"
-	"refit/internal/config/setting"
 	"refit/internal/engine/drift"
-	"refit/internal/engine/edit"
-	"refit/internal/engine/match"
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/kube/patch"
 	"refit/internal/kube/release"
 	"refit/internal/kube/rename"
 	"refit/internal/yaml/tree"
@@ -58,7 +54,13 @@ func (s state) blockingRule(wanted state, objects []*release.Object) (place find
 		if !r.origin.Shared || slices.ContainsFunc(rewritten, isKept) {
 			continue
 		}
-		if rank := slices.Index([]bool{!reaches(r) && !reaches(after.rules[i]), !reaches(after.rules[i]), true}, true); rank > best {
+		rank := 0
+		if reaches(after.rules[i]) {
+			rank = 2
+		} else if reaches(r) {
+			rank = 1
+		}
+		if rank > best {
 			place, best = s.Overlay.Locate(r.origin), rank
 		}
 	}
@@ -79,142 +81,6 @@ func shortName(id kube.ID) string {
 		return id.Container
 	}
 	return id.Title()
-}
-
-// withCopies stands in for renames. What the shared rules stop doing to an object goes first among the overlay's own.
-func withCopies(wanted state, here *rules.Overlay) (_ *rules.Overlay, err error) {
-	w, left := newRewriter(wanted), wanted
-	left.Overlay = here
-	remaining := newRewriter(left).rules
-	for _, r := range slices.Backward(w.rules) {
-		if !r.origin.Shared || slices.Contains(here.Shared, r.file) {
-			continue
-		}
-		var copies []*tree.Value
-		for _, object := range r.reached {
-			if lost := r.lostPart(object, remaining); lost != nil {
-				copies = append(copies, only(w.ruleOfItsOwn(r, object, lost))...)
-			}
-		}
-		if len(copies) > 0 {
-			if here, err = here.WithRulesFirst(r.profile, r.list().Key, copies...); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return here, nil
-}
-
-// lostPart returns as much of r as none of the remaining rules does to an object, or nil.
-func (r *rule) lostPart(object *release.Object, remaining []*rule) *tree.Value {
-	var alike []*rule
-	for _, other := range remaining {
-		if other.origin.File == r.origin.File && other.profile == r.profile && other.content() == r.content() && slices.Contains(other.reached, object) {
-			alike = append(alike, other)
-		}
-	}
-	if len(alike) == 0 {
-		return r.copyFor(object)
-	} else if r.ofWorkloads == nil {
-		return nil
-	}
-	copied := r.copyFor(object)
-	var lost *tree.Value
-	for i, inner := range r.ofWorkloads.Containers {
-		isSame := func(other *rules.ContainerRule) bool {
-			return other.Name == inner.Name && tree.Equal(other.Values, inner.Values) && tree.Equal(other.Defaults, inner.Defaults) && len(other.Remove) == len(inner.Remove)
-		}
-		if !slices.ContainsFunc(alike, func(other *rule) bool { return slices.ContainsFunc(other.ofWorkloads.Containers, isSame) }) {
-			lost = lost.Append(copied.Get("containers").Item(i))
-		}
-	}
-	if lost == nil {
-		return nil
-	}
-	return r.Selector.Value().With("containers", lost)
-}
-
-// withOverrides stands in for taking something out of a shared rule: the overlay states what f's target would have had.
-func withOverrides(f finding.Finding) standIn {
-	return func(wanted state, here *rules.Overlay) (*rules.Overlay, error) {
-		object, profile := wanted.Release.Find(f.Target), rules.ProfileOf(f.Origin)
-		if object == nil {
-			return here, nil
-		}
-		outcome := func(overlay *rules.Overlay) *edit.Object {
-			sections, _ := overlay.Active(profile) // the profile is that of one of its rules
-			return edit.NewPlan(match.Rules(wanted.history, sections), nil).Object(object, object.Parse())
-		}
-		has, wants := outcome(here), outcome(wanted.Overlay)
-		namesakes := match.IDs(match.Rules(wanted.history, nil).NamedNow(rules.Selector{Name: rules.Pattern(object.ID.Name), Kinds: []string{"*"}}, !isAboutPatch(f)))
-		if has.IsDropped() || wants.IsDropped() {
-			return here, nil
-		} else if isAboutPatch(f) {
-			return withPatch(here, profile, object.ID, namesakes, patch.Between(has.Unmoved, wants.Unmoved))
-		}
-		var err error
-		for i := 0; i < len(has.Workloads) && err == nil; i++ {
-			at := rules.Address{Profile: profile, Workloads: rules.SelectorFor(has.Workloads[i].Source.ID, namesakes)}
-			here, err = withSettings(here, at, has.Workloads[i].Unmoved, wants.Workloads[i].Unmoved)
-		}
-		return here, err
-	}
-}
-
-func withPatch(o *rules.Overlay, profile string, id kube.ID, namesakes []kube.ID, changes *tree.Value) (*rules.Overlay, error) {
-	if changes == nil {
-		return o, nil
-	}
-	selector := rules.SelectorFor(id, namesakes)
-	if len(selector.Kinds) == 0 {
-		selector.Kinds = []string{id.Kind}
-	}
-	return o.WithRulesFirst(profile, "objects", selector.Value().With("patch", changes))
-}
-
-// withSettings has the rule at an address turn one version of a workload into another, as far as settings can.
-func withSettings(o *rules.Overlay, at rules.Address, has, wants kube.Workload) (_ *rules.Overlay, err error) {
-	names := []string{""}
-	for _, container := range has.Containers() {
-		names = append(names, container.Name)
-	}
-	for _, at.Container = range names {
-		for _, row := range setting.All(at.Container != "") {
-			if row.Shape == setting.Intent || !row.AppliesTo(has) {
-				continue
-			}
-			if o, err = withSetting(o, at, row, row.Read(has, setting.ContainerName(at.Container)), row.Read(wants, setting.ContainerName(at.Container))); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return o, nil
-}
-
-func withSetting(o *rules.Overlay, at rules.Address, row *setting.Setting, has, wants *tree.Value) (_ *rules.Overlay, err error) {
-	parts := row.Leaves(has)
-	for _, p := range row.Leaves(wants) {
-		if p.In(has) == nil {
-			parts = append(parts, p)
-		}
-	}
-	for _, p := range parts {
-		old, wanted := p.In(has), p.In(wants)
-		if tree.Equal(old, wanted) {
-			continue
-		}
-		// A list's entries would be added to the shared ones.
-		if old != nil && !wanted.IsScalar() && p.CheckRemovable() == nil {
-			o, err = o.Remove(at, p)
-		}
-		if wanted != nil && err == nil {
-			o, err = o.Set(at, p, wanted)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return o, nil
 }
 
 // settledHere is [state.inOwnFile] for what an action has made of a finding.

@@ -83,7 +83,9 @@ func (c *checker) checkMap(s Schema, value *tree.Value, path tree.Path) {
 		}
 	}
 	for _, key := range s.value.Get("required").Texts() {
-		if property := s.Property(key).value; property.Get("default") == nil && value.Get(key).IsUnset() && (value.Get(key) == nil || !property.Get("nullable").IsTrue()) {
+		property, given := s.Property(key).value, value.Get(key)
+		isMissing := given == nil || given.IsUnset() && !property.Get("nullable").IsTrue()
+		if isMissing && property.Get("default") == nil {
 			c.refuse(path.Key(key), "add it with an objects patch", "the CRD requires %s", key)
 		}
 	}
@@ -138,10 +140,12 @@ func (c *checker) checkScalar(s Schema, value *tree.Value, path tree.Path) {
 }
 
 func (c *checker) checkBounds(s Schema, minKey, maxKey string, actual float64, what string, path tree.Path) {
-	if least, err := strconv.ParseFloat(s.value.Get(minKey).Text(), 64); err == nil && (actual < least || actual == least && s.value.Get("exclusiveMinimum").IsTrue()) {
+	least, err := strconv.ParseFloat(s.value.Get(minKey).Text(), 64)
+	if err == nil && (actual < least || actual == least && s.value.Get("exclusiveMinimum").IsTrue()) {
 		c.refuse(path, "raise it", "%s is %v, and the CRD's minimum is %v", what, actual, least)
 	}
-	if most, err := strconv.ParseFloat(s.value.Get(maxKey).Text(), 64); err == nil && (actual > most || actual == most && s.value.Get("exclusiveMaximum").IsTrue()) {
+	most, err := strconv.ParseFloat(s.value.Get(maxKey).Text(), 64)
+	if err == nil && (actual > most || actual == most && s.value.Get("exclusiveMaximum").IsTrue()) {
 		c.refuse(path, "lower it", "%s is %v, and the CRD's maximum is %v", what, actual, most)
 	}
 }

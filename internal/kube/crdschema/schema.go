@@ -13,16 +13,14 @@ type Schema struct{ value *tree.Value }
 // Of returns a CRD's schema for one version, and whether the CRD serves that version.
 func Of(crd *tree.Value, version string) (schema Schema, isServed bool) {
 	spec := crd.Get("spec")
-	i := spec.Get("versions").Find("name", version)
-	entry := spec.Get("versions").Item(i)
-	if i < 0 {
-		entry = nil
-	}
+	versions := spec.Get("versions")
+	entry := versions.Item(versions.Find("name", version))
 	// v1beta1 had one version and one schema at the top.
 	if schema.value = entry.Get("schema", "openAPIV3Schema"); schema.value == nil {
 		schema.value = spec.Get("validation", "openAPIV3Schema")
 	}
-	if spec.Get("preserveUnknownFields").IsTrue() || crd.Get("apiVersion").Text() == "apiextensions.k8s.io/v1beta1" && spec.Get("preserveUnknownFields") == nil {
+	preserves := spec.Get("preserveUnknownFields")
+	if preserves.IsTrue() || preserves == nil && crd.Get("apiVersion").Text() == "apiextensions.k8s.io/v1beta1" {
 		schema.value = nil // such a schema need not be complete
 	}
 	return schema, entry.Get("served").IsTrue() || spec.Get("version").Text() == version

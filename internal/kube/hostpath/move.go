@@ -42,7 +42,8 @@ func Plan(w kube.Workload, folders Folders) *Move {
 		hostPaths[name] = old
 		m.change(w.PodPath("volumes").Index(i).Key("hostPath", "path"), old, folders.moved(old), "volume "+name)
 		if folders.isFixed(old) {
-			m.except("", devicePlugins+" stays, since the kubelet keeps it there whatever its --root-dir", "if yours has moved it, give it an entry of its own")
+			m.except("", devicePlugins+" stays, since the kubelet keeps it there whatever its --root-dir",
+				"if yours has moved it, give it an entry of its own")
 		}
 	}
 	for _, c := range w.Containers() {
@@ -92,7 +93,8 @@ func (m *Move) planContainer(c kube.Container, hostPaths map[string]string) {
 		}
 		if to := m.folders.moved(at); to != at && mounted.host != "" && samePath(to, m.folders.moved(mounted.host)) {
 			// A program that is not told the path has it built in, and must go on finding the folder there.
-			isNamed := samePath(at, mounted.host) && slices.ContainsFunc(texts, func(t kube.ContainerText) bool { return Folders{mounted.at: "/"}.Mentions(t.Text) })
+			namesIt := func(t kube.ContainerText) bool { return Folders{mounted.at: "/"}.Mentions(t.Text) }
+			isNamed := samePath(at, mounted.host) && slices.ContainsFunc(texts, namesIt)
 			mounted.moves = isNamed || kubeletsOwn.MatchString(mounted.at) || entry.Get("mountPropagation").Text() == "Bidirectional"
 			if mounted.moves {
 				m.change(c.Path.Key("volumeMounts").Index(i).Key("mountPath"), at, to, "the mount of "+name)
@@ -133,7 +135,8 @@ func (m *Move) seenFrom(container string, mounts []mount, file string) string {
 	case isMounted:
 		return path.Join(inner.at, rest)
 	}
-	m.except(container, fmt.Sprintf("%s stays, since its mount of %s does not hold %s", file, inner.host, to), "mount the new folder with an objects patch")
+	m.except(container, fmt.Sprintf("%s stays, since its mount of %s does not hold %s", file, inner.host, to),
+		"mount the new folder with an objects patch")
 	return file
 }
 

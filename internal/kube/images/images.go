@@ -33,11 +33,12 @@ type Found struct {
 // Certainty says how far a find can be acted on.
 type Certainty uint8
 
-// The zero Certainty is text that is no image.
+// The certainties, from the least.
 const (
+	noImage Certainty = iota
 	// Possible has the form of an image and of a label key or address too, as example.com/tools has.
 	// Only a user who names its host as a registry can tell.
-	Possible Certainty = iota + 1
+	Possible
 	// Mentioned is an image that is not safe to rewrite: a word in a script, or a bare name that the program may complete.
 	Mentioned
 	// Sure is an image that something will pull.
@@ -148,7 +149,7 @@ func (s *spot) locate() (path tree.Path, place string) {
 
 // visit reports a find, and returns the reference that is wanted in its stead.
 func (w *walker) visit(reference string, at *spot, certainty Certainty) string {
-	if certainty == 0 {
+	if certainty == noImage {
 		return reference
 	}
 	path, place := at.locate()

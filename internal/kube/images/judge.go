@@ -45,11 +45,11 @@ func IsImage(name, text string) bool {
 // judge says whether a word is an image, by its form and by what it is called.
 func judge(word, name string) Certainty {
 	if !strings.ContainsAny(word, "/@") && !mayMentionImage(name) {
-		return 0 // most words end here
+		return noImage // most words end here
 	}
 	image := kube.ParseImage(word)
 	if image.String() != word || !isWellFormed(image) || notTags[image.Tag] || isDigest(word) {
-		return 0
+		return noImage
 	}
 	switch host := hostOf(image.Repository); {
 	case image.Digest != "":
@@ -62,13 +62,13 @@ func judge(word, name string) Certainty {
 	first, _, hasFolder := strings.Cut(word, "/")
 	switch said := meaningOf(name); {
 	case notNames[word], fileExtensions[path.Ext(word)], notPublishers[first], !isLetter(rune(word[0])):
-		return 0
+		return noImage
 	case said == isImage && hasFolder:
 		return Sure
 	case said == isImage, said == mentionsImage && hasFolder && !namesAddress(name):
 		return Mentioned
 	}
-	return 0
+	return noImage
 }
 
 func judgeWithHost(image kube.Image, host, name string) Certainty {
@@ -76,15 +76,15 @@ func judgeWithHost(image kube.Image, host, name string) Certainty {
 	_, isNetwork := netip.ParsePrefix(image.Repository)
 	switch {
 	case isNetwork == nil, !known && apiVersionForm().MatchString(image.Repository), !known && isUnder(host, notRegistries):
-		return 0
+		return noImage
 	case said == isImage, known && image.Tag != "":
 		return Sure
 	case said == isLabel, !strings.ContainsAny(host, ".:") && host != "localhost":
-		return 0
+		return noImage
 	case image.Tag == "" && known && said == mentionsImage:
 		return Sure
 	case image.Tag == "" && namesAddress(name):
-		return 0
+		return noImage
 	case image.Tag == "":
 		return Possible
 	}
@@ -104,11 +104,11 @@ func judgeShort(image kube.Image, name string) Certainty {
 	isHost := !hasFolder && (strings.Contains(image.Repository, ".") || image.Repository == "localhost")
 	switch {
 	case said == isLabel, isHost && isNumber(image.Tag), !strings.ContainsFunc(image.Repository, isLetter), fileExtensions[path.Ext(image.Repository)]:
-		return 0
+		return noImage
 	case said == isImage:
 		return Sure
 	case isPort, namesAddress(name) && !isVersion(image.Tag):
-		return 0
+		return noImage
 	case said == mentionsImage:
 		return Sure
 	}
@@ -117,14 +117,14 @@ func judgeShort(image kube.Image, name string) Certainty {
 	if hasFolder && !strings.Contains(program, "/") && !notPublishers[publisher] && said != isRepository && isVersion(image.Tag) {
 		return Sure
 	}
-	return 0
+	return noImage
 }
 
 func sureIfWellFormed(reference string) Certainty {
 	if image := kube.ParseImage(reference); reference != injected && image.String() == reference && isWellFormed(image) {
 		return Sure
 	}
-	return 0
+	return noImage
 }
 
 var (

@@ -9,7 +9,7 @@ import (
 type meaning uint8
 
 const (
-	// isLabel and isOther rule out an image: a node selector; an address or a tag.
+	// isLabel is a selector, a tag or a credential, and isOther an address, a path or the like.
 	isLabel meaning = iota
 	isOther
 	saysNothing

@@ -24,7 +24,7 @@ func (w *walker) text(text string, at *spot) string {
 	}
 	if !strings.ContainsAny(text, separators) && keyLength(text) == 0 {
 		certainty := judge(text, at.name)
-		if certainty != 0 && at.step.IsIndex && at.label == "" {
+		if certainty != noImage && at.step.IsIndex && at.label == "" {
 			at.label = shortName(text)
 		}
 		return w.visit(text, at, positional(certainty, at.name))
@@ -53,7 +53,7 @@ func positional(certainty Certainty, name string) Certainty {
 	if certainty == Sure {
 		return Mentioned
 	}
-	return 0
+	return noImage
 }
 
 // documents walks text that is JSON or YAML, and reports whether it is.
@@ -110,9 +110,9 @@ func findWords(text, name string) (finds []word) {
 	isList := true
 	for _, w := range valueWords(text) {
 		if w.certainty = judge(w.text, nameUnder(name, w.key)); w.certainty == Mentioned && w.key == "" && strings.Contains(text, " ") {
-			w.certainty = 0 // any word of a sentence could be a bare name
+			w.certainty = noImage // any word of a sentence could be a bare name
 		}
-		if w.certainty != 0 {
+		if w.certainty != noImage {
 			finds = append(finds, w)
 		} else if w.key == "" {
 			isList = false
@@ -123,7 +123,7 @@ func findWords(text, name string) (finds []word) {
 			finds[i].certainty = positional(f.certainty, "")
 		}
 	}
-	return slices.DeleteFunc(finds, func(f word) bool { return f.certainty == 0 })
+	return slices.DeleteFunc(finds, func(f word) bool { return f.certainty == noImage })
 }
 
 // valueWords cuts a text into words, and leaves out keys, flags, comment lines and whatever is a part of a URL.

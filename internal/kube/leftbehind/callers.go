@@ -20,7 +20,7 @@ type Call struct {
 // MayCall reports, by its identity and text, whether an object could make the API server call a Service.
 func MayCall(id kube.ID, text string) bool {
 	return id.HasKind("APIService.apiregistration.k8s.io") || isWebhookConfiguration(id) ||
-		id.HasKind("CustomResourceDefinition.apiextensions.k8s.io") && strings.Contains(text, "lientConfig")
+		id.HasKind("CustomResourceDefinition.apiextensions.k8s.io") && kube.MayHaveConversionWebhook(text)
 }
 
 func isWebhookConfiguration(id kube.ID) bool {
@@ -31,15 +31,17 @@ func isWebhookConfiguration(id kube.ID) bool {
 func CallsOf(object *tree.Value) (calls []Call) {
 	id := kube.IDOf(object)
 	add := func(service *tree.Value, harmful bool, consequence string) {
-		call := Call{kube.ID{Kind: "Service", Namespace: service.Get("namespace").Text(), Name: service.Get("name").Text()}, harmful, id.Kind + " " + id.Name + " " + consequence}
+		call := Call{
+			Service:     kube.ID{Kind: "Service", Namespace: service.Get("namespace").Text(), Name: service.Get("name").Text()},
+			Harmful:     harmful,
+			Consequence: id.Kind + " " + id.Name + " " + consequence,
+		}
 		if call.Service.Name != "" && !slices.Contains(calls, call) {
 			calls = append(calls, call)
 		}
 	}
 	for _, webhook := range object.Get("webhooks").Items() {
-		policy := webhook.Get("failurePolicy").Text()
-		// Only v1 fails closed by default.
-		if policy == "Fail" || policy == "" && strings.HasSuffix(object.Get("apiVersion").Text(), "/v1") {
+		if kube.FailsClosed(object, webhook) {
 			add(webhook.Get("clientConfig", "service"), true, "fails closed, so the requests that it matches are refused")
 		} else {
 			add(webhook.Get("clientConfig", "service"), false, "is skipped where it fails open")

@@ -37,7 +37,10 @@ func checkControlPlaneLabels(e edit) []Problem {
 	if i < 0 {
 		return nil
 	}
-	p := Problem{Harmful: true, UnlessPlaced: true, Path: e.after.PodPath("affinity"), Hint: "write controlPlane: pin instead, which fits every distribution"}
+	p := Problem{
+		Harmful: true, UnlessPlaced: true, Path: e.after.PodPath("affinity"),
+		Hint: "write controlPlane: pin instead, which fits every distribution",
+	}
 	if e.after.Pod().Get("nodeSelector", roles[i]) != nil {
 		p.Path = e.after.PodPath("nodeSelector", roles[i])
 	}

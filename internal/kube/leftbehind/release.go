@@ -38,15 +38,12 @@ func NewRelease(objects func(kind string) []*tree.Value) *Release {
 // find returns the objects under a key that are in a namespace.
 func (i index) find(namespace, key string) (found []*tree.Value) {
 	for _, object := range i()[key] {
-		if SameNamespace(kube.IDOf(object).Namespace, namespace) {
+		if kube.MayShareNamespace(kube.IDOf(object).Namespace, namespace) {
 			found = append(found, object)
 		}
 	}
 	return found
 }
-
-// SameNamespace reports whether two objects may share a namespace. One that states none fits any.
-func SameNamespace(a, b string) bool { return a == b || a == "" || b == "" }
 
 // Selects reports whether a Service sends traffic to pods with these labels.
 func Selects(service, labels *tree.Value) bool {

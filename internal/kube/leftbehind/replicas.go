@@ -62,7 +62,8 @@ func checkSingleWriters(e edit) (problems []Problem) {
 	startsToOverlap := overlapsInRollout(e.after) && !overlapsInRollout(e.before)
 	for i, volume := range e.after.Pod().Get("volumes").Items() {
 		name := claimOf(volume)
-		isNew := e.after.Replicas() > 1 && !slices.ContainsFunc(e.before.Pod().Get("volumes").Items(), func(old *tree.Value) bool { return claimOf(old) == name })
+		hasIt := func(old *tree.Value) bool { return claimOf(old) == name }
+		isNew := e.after.Replicas() > 1 && !slices.ContainsFunc(e.before.Pod().Get("volumes").Items(), hasIt)
 		if name == "" || !isScaled && !isNew && !startsToOverlap {
 			continue
 		}

@@ -29,13 +29,12 @@ func (r *Release) DefinitionOf(o *Object) *Definition {
 	if kube.IsBuiltinGroup(o.ID.Group) {
 		return nil
 	}
-	find, _ := r.definitions.LoadOrStore(o.ID.GroupKind(), sync.OnceValue(func() *Definition { return r.findDefinition(o.ID) }))
-	return find.(func() *Definition)()
+	return r.definitions.Get(o.ID.GroupKind(), func() *Definition { return r.findDefinition(o.ID) })
 }
 
 func (r *Release) findDefinition(id kube.ID) (found *Definition) {
 	// A plural starts as its kind does, which spares reading the group's other CRDs. They come second.
-	stem := strings.ToLower(id.Kind[:len(id.Kind)-1])
+	stem := kube.PluralStem(id.Kind)
 	for _, hasStem := range []bool{true, false} {
 		for _, crd := range r.objects {
 			plural, group, _ := strings.Cut(crd.ID.Name, ".")

@@ -21,7 +21,8 @@ func kubectlNotices(documents []*Document, isAlone bool) (notices []finding.Find
 			notices = append(notices, notice)
 		}
 		if offset := badSeparator(d.Text); offset >= 0 {
-			warn(offset, `kubectl refuses a line that starts with "---" and has more than a comment after it`, `move the rest to the next line, or indent the line if it is part of a value`)
+			warn(offset, `kubectl refuses a line that starts with "---" and has more than a comment after it`,
+				`move the rest to the next line, or indent the line if it is part of a value`)
 		}
 		if offset := directive(d.Marker); offset >= 0 && i == 0 {
 			warn(offset, "kubectl refuses a file that starts with a %YAML directive", "delete that line")

@@ -60,7 +60,8 @@ func leftOut(file *File, documents []*Document, objects []*Object, all []File) f
 	if isKustomizationFile(file, objects) {
 		for _, document := range documents {
 			if missed := notCarriedOut(file, document.Parse().Value(), all); len(missed) > 0 {
-				notice = finding.New(finding.Unread, kube.ID{}, "this folder is a kustomization, and refit reads its files as they are, without its %s", textfmt.Join(missed, "and", 4))
+				notice = finding.New(finding.Unread, kube.ID{},
+					"this folder is a kustomization, and refit reads its files as they are, without its %s", textfmt.Join(missed, "and", 4))
 				notice.Hint = buildHint(file)
 			}
 		}

@@ -27,7 +27,10 @@ func (r *Release) With(own ...*Release) *Release {
 	if len(own) == 0 {
 		return vendor
 	}
-	joined := &Release{inputs: vendor.inputs, kinds: vendor.kinds, vendor: vendor, files: slices.Clip(vendor.files), notices: slices.Clip(vendor.notices)}
+	joined := &Release{
+		inputs: vendor.inputs, kinds: vendor.kinds, vendor: vendor,
+		files: slices.Clip(vendor.files), notices: slices.Clip(vendor.notices),
+	}
 	var added []*Document
 	for _, part := range own {
 		joined.files, joined.notices = append(joined.files, part.files...), append(joined.notices, part.notices...)

@@ -15,6 +15,7 @@ import (
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/slot"
+	"refit/internal/parallel"
 )
 
 // File is one input, as UTF-8 text.
@@ -45,8 +46,8 @@ type Release struct {
 	variant atomic.Pointer[Release]
 	// vendor is the release that own objects have joined, or are about to. It is nil for the vendor's own.
 	vendor *Release
-	// definitions maps a Kind.group to a function that returns its *Definition.
-	definitions sync.Map
+	// definitions goes by Kind.group.
+	definitions parallel.Memo[string, *Definition]
 
 	indexOnce sync.Once
 	byID      map[kube.ID]*Object

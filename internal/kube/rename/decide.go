@@ -114,14 +114,14 @@ func (c matcher) hasRunnerUp(p *pair, threshold float64) bool {
 // reason says why the best of a subject's candidates was not followed.
 func (c matcher) reason(candidates []*pair) string {
 	if len(candidates) == 0 {
-		return NothingAlike
+		return NoCandidate
 	}
 	best := candidates[0]
 	threshold := min(best.score, c.minScore) - c.minMargin
 	split, merge := c.hasOtherPair(best.from, best, threshold), c.hasOtherPair(best.to, best, threshold)
 	switch {
 	case best.score < plausibleScore:
-		return ThinEvidence
+		return WeakMatch
 	case split && merge:
 		return Tie
 	case split:
@@ -129,5 +129,5 @@ func (c matcher) reason(candidates []*pair) string {
 	case merge:
 		return Merge
 	}
-	return ThinEvidence
+	return WeakMatch
 }

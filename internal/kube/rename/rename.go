@@ -33,7 +33,7 @@ type Rename struct {
 // Doubt is a workload or container that is gone and has no clear successor.
 type Doubt struct {
 	From kube.ID
-	// Reason is one of Tie, Split, Merge, ThinEvidence and NothingAlike.
+	// Reason is one of Tie, Split, Merge, WeakMatch and NoCandidate.
 	Reason string
 	// Candidates holds the likeliest successors, best first.
 	Candidates []Candidate
@@ -53,20 +53,15 @@ const (
 	Split = "split"
 	// Merge means that another old one matches the best candidate as well.
 	Merge = "merge"
-	// ThinEvidence means that the best candidate has too little in common with the old one.
-	ThinEvidence = "thin evidence"
-	// NothingAlike means that there is no candidate.
-	NothingAlike = "nothing alike"
+	// WeakMatch means that the best candidate has too little in common with the old one.
+	WeakMatch = "thin evidence"
+	// NoCandidate means that there is no candidate.
+	NoCandidate = "nothing alike"
 )
 
 // Match finds the successors of the old workloads and containers that current lacks.
 // An identity that both have is always taken for the same thing.
 func Match(old, current []Fingerprint) Result { return defaultPolicy.match(old, current) }
-
-// MatchContainers finds the successors of old's containers in current, which is known to be the same workload.
-func MatchContainers(old, current Fingerprint) Result {
-	return defaultPolicy.matchContainers(old, current)
-}
 
 func (p policy) match(old, current []Fingerprint) Result {
 	byID := make(map[kube.ID]*Fingerprint, len(current))

@@ -43,9 +43,12 @@ func DroppedStorage(id kube.ID, old, now *Facts) []finding.Finding {
 	if len(dropped) == 0 {
 		return nil
 	}
-	f := finding.New(finding.Immutable, id, "the vendor dropped %s, in which objects were stored, and a cluster refuses that while status.storedVersions lists it", textfmt.Join(dropped, "and", 4))
+	f := finding.New(finding.Immutable, id,
+		"the vendor dropped %s, in which objects were stored, and a cluster refuses that while status.storedVersions lists it",
+		textfmt.Join(dropped, "and", 4))
 	f.Setting = "spec.versions"
-	return []finding.Finding{f.WithHint("first apply a release that has both versions, migrate the stored objects, and take the old version out of status.storedVersions")}
+	f.Hint = "first apply a release that has both versions, migrate the stored objects, and take the old version out of status.storedVersions"
+	return []finding.Finding{f}
 }
 
 // ChangedSchemas returns the versions of a CRD that both releases serve, with other fields.
@@ -100,14 +103,11 @@ func (d Definition) Findings() []finding.Finding {
 	}
 	items = slices.Concat(broken, clauses)
 	for _, v := range d.Now.Versions {
-		var changes []string
 		for _, change := range d.Changes[v.Name] {
-			changes, items = append(changes, change.String()), append(items, "in "+v.Name+", "+change.String())
+			items = append(items, "in "+v.Name+", "+change.String())
 		}
-		// The fields nearest to the top are the likeliest to be in use.
-		slices.SortStableFunc(changes, func(a, b string) int { return strings.Count(a, ".") - strings.Count(b, ".") })
-		if len(changes) > 0 {
-			clauses = append(clauses, "in "+v.Name+", "+textfmt.Join(changes, "and", 4))
+		if changes := d.Changes[v.Name]; len(changes) > 0 {
+			clauses = append(clauses, "in "+v.Name+", "+summaryOf(changes))
 		}
 	}
 	if len(items) == 0 {
@@ -117,10 +117,21 @@ func (d Definition) Findings() []finding.Finding {
 	if len(broken) > 0 {
 		return []finding.Finding{f.As(finding.Warning).WithHint("change what it breaks before you apply")}
 	}
-	if f.Hint = "check any objects of this kind that you keep elsewhere"; slices.ContainsFunc(unserved, func(name string) bool { return d.Now.Version(name).Name == "" }) {
+	f.Hint = "check any objects of this kind that you keep elsewhere"
+	if slices.ContainsFunc(unserved, func(name string) bool { return d.Now.Version(name).Name == "" }) {
 		f.Hint += ", and that the cluster's status.storedVersions does not list that version"
 	}
 	return []finding.Finding{f}
+}
+
+// summaryOf names the fields nearest to the top, which are the likeliest to be in use.
+func summaryOf(changes []crd.Change) string {
+	byDepth := func(a, b crd.Change) int { return strings.Count(a.Field, ".") - strings.Count(b.Field, ".") }
+	var phrases []string
+	for _, change := range slices.SortedStableFunc(slices.Values(changes), byDepth) {
+		phrases = append(phrases, change.String())
+	}
+	return textfmt.Join(phrases, "and", 4)
 }
 
 // faultsOf returns what the new CRD has against an object, and the old one had not.

@@ -119,8 +119,11 @@ func read(source *release.Object, object *tree.Value) *Facts {
 	f := &Facts{IsGenerated: object.Get("metadata", "name").IsUnset()}
 	if !source.ID.IsBuiltin() {
 		f.OwnsData = mayOwnData(object)
-	} else if f.Immutable = readImmutable(source.ID.Kind, object); readers[source.ID.Kind] != nil {
-		readers[source.ID.Kind](f, object)
+	} else {
+		f.Immutable = readImmutable(source.ID.Kind, object)
+		if reader := readers[source.ID.Kind]; reader != nil {
+			reader(f, object)
+		}
 	}
 	for _, w := range source.Workloads {
 		f.readPod(w.In(object))

@@ -40,7 +40,8 @@ var immutableFields = map[string][]field{
 		{path: "spec.providerID", refuses: wasSet}, {path: "spec.externalID"},
 	},
 	"PersistentVolume": {
-		{path: "spec", read: specWithout("accessModes capacity claimRef mountOptions nodeAffinity persistentVolumeReclaimPolicy storageClassName volumeAttributesClassName volumeMode")},
+		{path: "spec", read: specWithout("accessModes capacity claimRef mountOptions nodeAffinity " +
+			"persistentVolumeReclaimPolicy storageClassName volumeAttributesClassName volumeMode")},
 		{path: "spec.volumeMode", fallback: "Filesystem"}, {path: "spec.nodeAffinity", refuses: wasSet},
 		{path: "spec.volumeAttributesClassName", refuses: isUnset},
 	},
@@ -65,7 +66,9 @@ var immutableFields = map[string][]field{
 	"ResourceSlice": {{path: "spec.driver"}, {path: "spec.nodeName"}, {path: "spec.pool.name"}},
 	"RoleBinding":   binding,
 	"RuntimeClass":  {{path: "handler"}},
-	"Secret":        {{path: "type", fallback: "Opaque"}, {path: "immutable", refuses: isNoLongerTrue}, {path: "data", read: frozenData, refuses: wereBothSet}},
+	"Secret": {
+		{path: "type", fallback: "Opaque"}, {path: "immutable", refuses: isNoLongerTrue}, {path: "data", read: frozenData, refuses: wereBothSet},
+	},
 	"Service": {
 		{path: "spec.type", fallback: "ClusterIP", refuses: never}, {path: "spec.externalTrafficPolicy", fallback: "Cluster", refuses: never},
 		{path: "spec.clusterIP", read: clusterIP, refuses: refusesClusterIP},
@@ -138,7 +141,9 @@ func specWithout(keys string) func(*tree.Value) string {
 			spec = spec.With("preemptionPolicy", nil)
 		}
 		for _, list := range []string{"containers", "initContainers"} {
-			spec = spec.With(list, spec.Get(list).MapItems(func(container *tree.Value) *tree.Value { return container.With("image", tree.NewString("any:tag")) }))
+			spec = spec.With(list, spec.Get(list).MapItems(func(container *tree.Value) *tree.Value {
+				return container.With("image", tree.NewString("any:tag"))
+			}))
 		}
 		return checkOf(spec)
 	}

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -24,12 +23,8 @@ func (f *Facts) readRole(role *tree.Value) {
 }
 
 func (f *Facts) readBinding(binding *tree.Value) {
-	for _, subject := range binding.Get("subjects").Items() {
-		kind, namespace := subject.Get("kind").Text(), ""
-		if kind == "ServiceAccount" {
-			namespace = cmp.Or(subject.Get("namespace").Text(), binding.Get("metadata", "namespace").Text())
-		}
-		f.Subjects = append(f.Subjects, kind+"/"+namespace+"/"+subject.Get("name").Text())
+	for _, subject := range kube.SubjectsOf(binding) {
+		f.Subjects = append(f.Subjects, subject.String())
 	}
 }
 
@@ -123,7 +118,8 @@ func Permissions(old, now []Object, formerAccounts map[kube.ID]kube.ID, moved Mo
 	for _, gain := range rbac.Gains(policyOf(old, moved), policyOf(now, moved), formerAccounts) {
 		clauses := slices.Concat(gain.Escalations, gain.Others)
 		if len(clauses) == 0 {
-			found = append(found, finding.New(finding.Renamed, gain.Subject, "it takes over from %s, and may do no more than that could", gain.Former).As(finding.Note))
+			f := finding.New(finding.Renamed, gain.Subject, "it takes over from %s, and may do no more than that could", gain.Former)
+			found = append(found, f.As(finding.Note))
 			continue
 		}
 		clauses[0] = opening(gain) + clauses[0]

@@ -19,7 +19,11 @@ const (
 )
 
 // lostHardening words the loss of each thing that a container can give up.
-var lostHardening = map[string]string{"non-root": "may run as root", "no-escalation": "may escalate its privileges", "drop-all": "keeps the default capabilities"}
+var lostHardening = map[string]string{
+	"non-root":      "may run as root",
+	"no-escalation": "may escalate its privileges",
+	"drop-all":      "keeps the default capabilities",
+}
 
 func (f *Facts) readPod(w kube.Workload) {
 	pod := w.Pod()
@@ -128,7 +132,9 @@ func includes(held, wanted string) bool {
 		other, wantsReadOnly := strings.CutSuffix(wanted, readOnly)
 		return (wantsReadOnly || !isReadOnly) && strings.HasPrefix(other+"/", hostPath+strings.TrimSuffix(folder, "/")+"/")
 	}
-	return held == wanted || held == privileged && !strings.HasPrefix(wanted, "host") || held == capability+"ALL" && strings.HasPrefix(wanted, capability)
+	return held == wanted ||
+		held == privileged && !strings.HasPrefix(wanted, "host") ||
+		held == capability+"ALL" && strings.HasPrefix(wanted, capability)
 }
 
 // holders returns the containers that have a privilege, with "" for the pod.
@@ -154,6 +160,8 @@ func gainedPrivileges(old, now []string) (phrases []string) {
 			gainers[privilege] = append(gainers[privilege], container)
 		}
 	}
+	// The host's folders are the longest part of most lists, and the least grave.
+	slices.SortStableFunc(gained, func(a, b string) int { return strings.Count(a, hostPath) - strings.Count(b, hostPath) })
 	for _, privilege := range gained {
 		phrase := privilege
 		if privilege == privileged {
@@ -164,8 +172,6 @@ func gainedPrivileges(old, now []string) (phrases []string) {
 		}
 		phrases = append(phrases, phrase)
 	}
-	// The host's folders are the longest part of most lists, and the least grave.
-	slices.SortStableFunc(phrases, func(a, b string) int { return strings.Count(a, hostPath) - strings.Count(b, hostPath) })
 	return phrases
 }
 
@@ -208,17 +214,4 @@ func Privileges(id kube.ID, old, now *Facts, containers []string) []finding.Find
 		return nil
 	}
 	return []finding.Finding{listing(finding.PrivilegeAdded, id, clauses, items).WithHint("check that you accept this on your nodes")}
-}
-
-// mostClauses bounds the message of a finding. Its items have the rest.
-const mostClauses = 6
-
-// listing makes a finding of several clauses, the gravest first.
-func listing(code finding.Code, target kube.ID, clauses, items []string) finding.Finding {
-	f := finding.New(code, target, "%s", clauses[0])
-	if f.Details, f.Items = clauses[1:], items; len(clauses) > mostClauses {
-		f.Details = clauses[1 : mostClauses-1]
-		return f.WithDetail("and %d more, which --format json lists", len(clauses)-mostClauses+1)
-	}
-	return f
 }

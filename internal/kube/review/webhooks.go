@@ -34,11 +34,9 @@ type WebhookRule struct {
 }
 
 func (f *Facts) readWebhooks(configuration *tree.Value) {
-	closedByDefault := !strings.HasSuffix(configuration.Get("apiVersion").Text(), "/v1beta1")
 	for _, hook := range configuration.Get("webhooks").Items() {
-		policy := hook.Get("failurePolicy").Text()
 		w := Webhook{
-			Name: hook.Get("name").Text(), FailsClosed: policy == "Fail" || policy == "" && closedByDefault,
+			Name: hook.Get("name").Text(), FailsClosed: kube.FailsClosed(configuration, hook),
 			Service: referenceTo(hook.Get("clientConfig", "service")), Rules: decode[[]WebhookRule](hook.Get("rules")),
 			Namespaces: requirementsOf(hook.Get("namespaceSelector")), Objects: requirementsOf(hook.Get("objectSelector")),
 		}

@@ -192,6 +192,9 @@ func TestAWorkloadThatMakesPods(t *testing.T) {
 	for verb, count := range map[string]int{"create": 1, "list": 0} {
 		With(t, Release(web, strings.Replace(rbac, "VERB", verb, 1)), "workloads: [{name: web, "+myTaint+"}]").Findings("check").WantCount(count, Finding{Code: "operator-pods"})
 	}
+	// A subject that states no namespace is in its binding's.
+	unstated := strings.NewReplacer("VERB", "create", "name: default, namespace: shop", "name: default").Replace(rbac)
+	With(t, Release(web, unstated), "workloads: [{name: web, "+myTaint+"}]").Findings("check").WantCount(1, Finding{Code: "operator-pods"})
 	config := "{apiVersion: v1, kind: ConfigMap, metadata: {name: longhorn-default-setting, namespace: shop}}\n"
 	With(t, Release(Workload{Name: "longhorn-manager"}.YAML(), config), `workloads: [{name: "*", `+myTaint+"}]").Run("render").WantStderr("taint-toleration")
 }

@@ -37,7 +37,8 @@ const (
 var escalations = []escalation{
 	{why: "lets it give itself any permission", byName: true, rules: anyOf(may("escalate bind", rbacv1.GroupName, "clusterroles roles"))},
 	{why: "lets it act as someone else", byName: true, needsCluster: true, rules: anyOf(may("impersonate", "", "groups users"))},
-	{why: "lets it act as a service account", byName: true, rules: anyOf(may("create", "", "serviceaccounts/token"), may("impersonate", "", "serviceaccounts"))},
+	{why: "lets it act as a service account", byName: true, rules: anyOf(
+		may("create", "", "serviceaccounts/token"), may("impersonate", "", "serviceaccounts"))},
 	{why: "exposes credentials", rules: anyOf(may("list watch get", "", "secrets"))},
 	{why: "reaches into every pod on a node", byName: true, needsCluster: true, rules: anyOf(may("create get", "", "nodes/proxy"))},
 	{why: "lets it run pods under any account there", rules: anyOf(
@@ -45,8 +46,10 @@ var escalations = []escalation{
 		may(writes, "apps", "daemonsets deployments replicasets statefulsets"), may(writes, "batch", "cronjobs jobs"))},
 	{why: "lets it run commands in pods", rules: anyOf(may("create", "", "pods/exec"), may("update patch", "", "pods/ephemeralcontainers"))},
 	{why: "lets it mount any folder of a node", needsCluster: true, rules: anyOf(may("create", "", "persistentvolumes"))},
-	{why: "lets it issue client certificates", needsCluster: true, rules: anyOf(may("update patch", "certificates.k8s.io", "certificatesigningrequests/approval"))},
-	{why: "lets it read or change what others apply", needsCluster: true, rules: anyOf(may(writes, admission, "mutatingwebhookconfigurations validatingwebhookconfigurations"))},
+	{why: "lets it issue client certificates", needsCluster: true, rules: anyOf(
+		may("update patch", "certificates.k8s.io", "certificatesigningrequests/approval"))},
+	{why: "lets it read or change what others apply", needsCluster: true, rules: anyOf(
+		may(writes, admission, "mutatingwebhookconfigurations validatingwebhookconfigurations"))},
 	{why: "lets it turn off Pod Security", rules: anyOf(may("patch update", "", "namespaces"))},
 }
 

@@ -69,7 +69,8 @@ func Gains(old, now Policy, formerAccounts map[kube.ID]kube.ID) (gains []Gain) {
 		if i := rank(subject); i > 0 {
 			before = append(before, has[ClusterRole(userRoles[i-1])]...) // that is said of the lesser role
 		}
-		if gain.describe(gained(before, has[subject]), before); len(gain.All) > 0 || gain.Former != (kube.ID{}) {
+		gain.describe(gained(before, has[subject]), before)
+		if len(gain.All) > 0 || gain.Former != (kube.ID{}) {
 			gains = append(gains, gain)
 		}
 	}
@@ -112,7 +113,10 @@ func gained(before, after []grant) (all []permission) {
 		}
 		_, missing := validation.Covers(held, g.rules)
 		for _, rule := range missing {
-			p := permission{scope: g.scope, verb: rule.Verbs[0], group: first(rule.APIGroups), resource: first(rule.Resources), name: first(rule.ResourceNames), url: first(rule.NonResourceURLs)}
+			p := permission{
+				scope: g.scope, verb: rule.Verbs[0], url: first(rule.NonResourceURLs),
+				group: first(rule.APIGroups), resource: first(rule.Resources), name: first(rule.ResourceNames),
+			}
 			// Only a ClusterRoleBinding grants URLs.
 			if p.resource != "" || p.url != "" && g.scope.isCluster {
 				found[p] = true
@@ -127,7 +131,8 @@ func gained(before, after []grant) (all []permission) {
 		}
 	}
 	slices.SortFunc(all, func(a, b permission) int {
-		return cmp.Or(cmp.Compare(a.scope.namespace, b.scope.namespace), cmp.Compare(a.group, b.group), cmp.Compare(a.resource, b.resource), cmp.Compare(a.String(), b.String()))
+		return cmp.Or(cmp.Compare(a.scope.namespace, b.scope.namespace), cmp.Compare(a.group, b.group),
+			cmp.Compare(a.resource, b.resource), cmp.Compare(a.String(), b.String()))
 	})
 	return all
 }

@@ -83,7 +83,8 @@ func phrases(permissions []permission) (all []string) {
 	for _, target := range targets {
 		// An operator's status and finalizers go with its resource.
 		parent := target
-		if parent.resource = strings.TrimSuffix(strings.TrimSuffix(target.resource, "/status"), "/finalizers"); parent != target && verbs[parent] != nil && !kube.IsBuiltinGroup(target.group) {
+		parent.resource = strings.TrimSuffix(strings.TrimSuffix(target.resource, "/status"), "/finalizers")
+		if parent != target && verbs[parent] != nil && !kube.IsBuiltinGroup(target.group) {
 			continue
 		}
 		key := phrase{verbWords(verbs[target]), target.scope.words()}
@@ -127,7 +128,8 @@ func verbWords(verbs []string) string {
 	var words []string
 	for _, set := range [][2]string{{"read", "get list watch"}, {"write", "create update patch delete"}} {
 		members := strings.Fields(set[1])
-		if rest := slices.DeleteFunc(slices.Clone(verbs), func(verb string) bool { return slices.Contains(members, verb) }); len(verbs)-len(rest) == len(members) {
+		rest := slices.DeleteFunc(slices.Clone(verbs), func(verb string) bool { return slices.Contains(members, verb) })
+		if len(verbs)-len(rest) == len(members) {
 			words, verbs = append(words, set[0]), rest
 		}
 	}

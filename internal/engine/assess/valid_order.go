@@ -15,21 +15,14 @@ func checkOrder(c *Context, r *Release) (found []finding.Finding) {
 	if !c.CheckOrder {
 		return nil
 	}
-	summaries := map[kube.ID]*Summary{}
-	for _, s := range r.Summaries {
-		summaries[s.Source.ID] = s
-	}
 	early, created := map[string]int{}, []string{"default"}
-	for _, object := range c.Release.Objects() {
-		id, s := object.ID, summaries[object.ID]
-		if s != nil && s.moved != nil {
-			id = s.moved.to
-		}
+	for object, id := range r.kept() {
 		switch {
-		case s != nil && s.Dropped:
 		case id.HasKind("Namespace.") && !slices.Contains(created, id.Name):
-			if created = append(created, id.Name); early[id.Name] > 0 && !relocate.IsSystem(id.Name) {
-				f := finding.New(finding.ApplyOrder, object.ID, "it comes after %s in it, which a first kubectl apply would fail to create", textfmt.Count(early[id.Name], "object"))
+			created = append(created, id.Name)
+			if early[id.Name] > 0 && !relocate.IsSystem(id.Name) {
+				f := finding.New(finding.ApplyOrder, object.ID,
+					"it comes after %s in it, which a first kubectl apply would fail to create", textfmt.Count(early[id.Name], "object"))
 				found = append(found, f.WithHint("use refit render --apply-order").In("", object.Locate(object.Document.Parse(), nil)))
 			}
 		case !kube.IsClusterScoped(id.FullKind()):

@@ -46,12 +46,13 @@ func checkServices(c *Context, w *Workload) (found []finding.Finding) {
 	}
 	for _, had := range before.Fields() {
 		for _, s := range c.services()[label{had.Key, had.Value.Text()}] {
-			isElsewhere := s.id.Namespace != w.ID.Namespace && s.id.Namespace != "" && w.ID.Namespace != ""
+			isElsewhere := !kube.MayShareNamespace(s.id.Namespace, w.ID.Namespace)
 			if _, wasOutside := firstUnmet(s.before, before); wasOutside || isElsewhere {
 				continue
 			}
 			if lost, isOutside := firstUnmet(s.after, after); isOutside {
-				f := finding.New(finding.Suspect, w.ID, "Service %s selects %s=%s, so it sends these pods no more traffic", s.id.Name, lost.Key, lost.Value.Text())
+				f := finding.New(finding.Suspect, w.ID,
+					"Service %s selects %s=%s, so it sends these pods no more traffic", s.id.Name, lost.Key, lost.Value.Text())
 				f = f.WithHint("keep the label, or patch the Service's selector")
 				found = append(found, w.blame(c, f, w.Vendor.Template.Key("metadata", "labels", lost.Key)))
 			}

@@ -54,7 +54,8 @@ func noEffect(a edit.Attempt) finding.Finding {
 		return finding.New(finding.NoEffect, a.Target, "none of the rule's workloads has %s", a.Name).WithHint("delete it from the rule")
 	}
 	if a.Kind == edit.MoveHostPath {
-		return finding.New(finding.NoEffect, a.Target, "none of the rule's workloads uses this folder of the host").WithHint("correct the path, or delete the entry")
+		return finding.New(finding.NoEffect, a.Target, "none of the rule's workloads uses this folder of the host").
+			WithHint("correct the path, or delete the entry")
 	}
 	f := finding.New(finding.NoEffect, a.Target, "there is nothing to remove")
 	if a.Nearest != "" {

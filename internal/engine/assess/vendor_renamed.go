@@ -131,7 +131,8 @@ func checkAdded(c *Context, r *Release) (found []finding.Finding) {
 		}
 	}
 	if n := len(c.Release.Components()); n > 0 && c.History.Differs() && !c.History.KnowsComponents() && c.History.LockedFacts() != nil {
-		f := finding.New(finding.PassedOver, kube.ID{}, "the lock has no components, so the release's %s are not compared with it", textfmt.Count(n, "component"))
+		f := finding.New(finding.PassedOver, kube.ID{},
+			"the lock has no components, so the release's %s are not compared with it", textfmt.Count(n, "component"))
 		found = append(found, f.WithHint("refit upgrade records them"))
 	}
 	return found
@@ -152,9 +153,12 @@ func checkRemoved(c *Context, r *Release) (found []finding.Finding) {
 			continue
 		}
 		f := finding.New(finding.Removed, doubt.From, "this container is gone").WithActions(finding.TakeNote)
-		if f.Former = doubt.From; doubt.From.Container == "" && doubt.From.Component != "" {
+		f.Former = doubt.From
+		switch {
+		case doubt.From.Container != "":
+		case doubt.From.Component != "":
 			f.Problem = "this component is gone"
-		} else if doubt.From.Container == "" {
+		default:
 			f.Problem = "this workload is gone"
 			if advised, isLeft := r.withLeftoverWorkload(c, f, "delete it", doubt.From); isLeft {
 				f = advised

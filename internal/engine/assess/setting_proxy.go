@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"golang.org/x/net/http/httpproxy"
@@ -19,22 +18,18 @@ import (
 	"refit/internal/yaml/tree"
 )
 
-// peers is what a proxy could come between a workload and. It is read only for an overlay that sets one.
+// peers holds what a workload may call inside the cluster. It is read only for an overlay that sets a proxy.
 type peers struct {
-	// apiUsers holds the service accounts that the release grants a role, without their kind.
+	// apiUsers holds the service accounts that the release grants a role.
 	apiUsers map[kube.ID]bool
 	services map[string][]parsedObject
-	configs  sync.Map
 }
 
 func readPeers(c *Context) *peers {
 	p := &peers{apiUsers: map[kube.ID]bool{}, services: map[string][]parsedObject{}}
-	for _, binding := range parseAll(c.Release, func(id kube.ID) bool { return id.IsBuiltin() && strings.HasSuffix(id.Kind, "RoleBinding") }) {
-		for _, subject := range binding.value.Get("subjects").Items() {
-			if name := subject.Get("name").Text(); subject.Get("kind").Text() == "ServiceAccount" {
-				namespace := cmp.Or(subject.Get("namespace").Text(), binding.source.ID.Namespace)
-				p.apiUsers[kube.ID{Namespace: namespace, Name: name}], p.apiUsers[kube.ID{Name: name}] = true, true
-			}
+	for _, binding := range parseAll(c.Release, kube.ID.IsRoleBinding) {
+		for _, account := range accountsOf(binding.value) {
+			p.apiUsers[account] = true
 		}
 	}
 	for _, s := range c.vendor.services() {
@@ -43,22 +38,6 @@ func readPeers(c *Context) *peers {
 		}
 	}
 	return p
-}
-
-// config is [edit.Plan.Config] with each object parsed once, however many containers read it.
-func (c *Context) config(id kube.ID) *tree.Value {
-	read, _ := c.peers().configs.LoadOrStore(id, sync.OnceValue(func() *tree.Value { return c.Plan.Config(id) }))
-	return read.(func() *tree.Value)()
-}
-
-// lastSetting returns where the last rule for the workload has a setting.
-func (w *Workload) lastSetting(key string) (origin finding.Origin) {
-	for _, step := range w.Steps {
-		if step.Rule.Values.Get(key) != nil {
-			origin = step.Rule.Origin.Key(key)
-		}
-	}
-	return origin
 }
 
 // checkProxy reports calls inside the cluster that the overlay's proxy would take.
@@ -113,11 +92,11 @@ func takesAPIServer(proxy httpproxy.Config, host string) bool {
 // usesAPI goes by whether the release grants the pod's service account a role.
 func usesAPI(c *Context, w *Workload) bool {
 	pod := w.Unmoved.Pod()
-	if mounts := pod.Get("automountServiceAccountToken"); mounts != nil && !mounts.IsTrue() && !strings.Contains(pod.Get("volumes").Canonical(), "serviceAccountToken") {
+	mounts := pod.Get("automountServiceAccountToken")
+	if mounts != nil && !mounts.IsTrue() && !strings.Contains(pod.Get("volumes").Canonical(), "serviceAccountToken") {
 		return false
 	}
-	account := cmp.Or(pod.Get("serviceAccountName").Text(), pod.Get("serviceAccount").Text(), "default")
-	return c.peers().apiUsers[kube.ID{Namespace: w.ID.Namespace, Name: account}]
+	return c.peers().apiUsers[accountOf(w.Unmoved)]
 }
 
 // clusterAddresses returns the addresses in a container's variables and flags that are in the cluster, and are called over HTTP or gRPC.
@@ -171,7 +150,7 @@ func clusterAddress(c *Context, w *Workload, word string) *url.URL {
 func serviceAt(c *Context, w *Workload, host string) *tree.Value {
 	name, namespace, _ := strings.Cut(strings.TrimSuffix(strings.TrimSuffix(host, ".cluster.local"), ".svc"), ".")
 	for _, s := range c.peers().services[name] {
-		if its := s.source.ID.Namespace; its == cmp.Or(namespace, w.ID.Namespace) || namespace == "" && (its == "" || w.ID.Namespace == "") {
+		if its := s.source.ID.Namespace; its == namespace || namespace == "" && kube.MayShareNamespace(its, w.ID.Namespace) {
 			return s.value
 		}
 	}

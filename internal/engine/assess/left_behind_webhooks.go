@@ -37,15 +37,6 @@ func podLossOf(c *Context, w *Workload) *podLoss {
 	return &podLoss{w.Vendor.PodLabels(), f}
 }
 
-func dropOrigin(c *Context, object *release.Object) finding.Origin {
-	for _, rule := range c.Matches.PatchesOf(object) {
-		if rule.Drop {
-			return rule.Origin.Key("drop")
-		}
-	}
-	return finding.Origin{}
-}
-
 // checkWebhookBackends reports a webhook or APIService whose Service the overlay leaves without pods.
 // It parses nothing unless pods are lost or a Service is patched.
 func checkWebhookBackends(c *Context, r *Release) (found []finding.Finding) {
@@ -107,7 +98,7 @@ func lostBackend(c *Context, service *release.Object, losses []*podLoss) (f find
 	edited, name := c.Plan.Object(service, service.Parse()), service.ID.Name
 	f = finding.New(finding.LeftBehind, service.ID, "")
 	i := slices.IndexFunc(losses, func(loss *podLoss) bool {
-		return leftbehind.SameNamespace(loss.finding.Target.Namespace, service.ID.Namespace) && leftbehind.Selects(edited.Vendor, loss.labels)
+		return kube.MayShareNamespace(loss.finding.Target.Namespace, service.ID.Namespace) && leftbehind.Selects(edited.Vendor, loss.labels)
 	})
 	switch selector := tree.Keys("spec", "selector"); {
 	case edited.IsDropped():
@@ -132,7 +123,7 @@ func lostBackend(c *Context, service *release.Object, losses []*podLoss) (f find
 func hasPods(c *Context, service *tree.Value) bool {
 	namespace := kube.IDOf(service).Namespace
 	return slices.ContainsFunc(c.Release.Workloads(), func(w *release.Workload) bool {
-		if !leftbehind.SameNamespace(w.ID.Namespace, namespace) || !c.Matches.Reaches(w.Object) && !leftbehind.Selects(service, w.PodLabels()) {
+		if !kube.MayShareNamespace(w.ID.Namespace, namespace) || !c.Matches.Reaches(w.Object) && !leftbehind.Selects(service, w.PodLabels()) {
 			return false
 		}
 		edited := c.Plan.Object(w.Object, w.Object.Parse())

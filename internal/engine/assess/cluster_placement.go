@@ -98,7 +98,8 @@ func checkPlacement(_ *Context, w *Workload) (found []finding.Finding) {
 		add(finding.New(finding.Suspect, w.ID, "%s", p.Deadlock).WithHint("%s", placement.RolloutFix), "strategy")
 	}
 	if len(p.Windows) > 0 {
-		add(finding.New(finding.Suspect, w.ID, "it has no OS constraint, so it can land on Windows (%s)", textfmt.Join(p.Windows, "and", 3)), "nodeSelector")
+		nodes := textfmt.Join(p.Windows, "and", 3)
+		add(finding.New(finding.Suspect, w.ID, "it has no OS constraint, so it can land on Windows (%s)", nodes), "nodeSelector")
 	}
 	return found
 }

@@ -28,14 +28,6 @@ func moveOf(c *Context, o *Object) *move {
 	return &move{to, lastPatch(c, o.Source).Key("patch")}
 }
 
-// ResultID returns the identity that the object comes out with.
-func (s *Summary) ResultID() kube.ID {
-	if s.moved != nil {
-		return s.moved.to
-	}
-	return s.Source.ID
-}
-
 // checkCollisions reports objects that the vendor keeps apart and the overlay gives one identity.
 func checkCollisions(c *Context, r *Release) (found []finding.Finding) {
 	if !slices.ContainsFunc(r.Summaries, func(s *Summary) bool { return s.moved != nil }) {

@@ -168,14 +168,13 @@ func checkFormerBudgets(c *comparison) (found []finding.Finding) {
 		}
 		former := c.Plan.Moves.Apply(kube.ID{Group: budget.ID.Group, Kind: budget.ID.Kind, Namespace: lockedAs.Namespace, Name: lockedAs.Name})
 		// Where the locked release had a budget of the vendor's, refit is likely to have edited that and added none.
-		if c.byID[former] != nil || c.History.LockedFacts()[budget.ID] != nil || slices.ContainsFunc(c.gone, isBudget) || budget.IsOwn() && lockedAs == w.ID {
+		hadVendors := c.History.LockedFacts()[budget.ID] != nil || slices.ContainsFunc(c.gone, isBudget)
+		if c.byID[former] != nil || hadVendors || budget.IsOwn() && lockedAs == w.ID {
 			continue
 		}
-		f := finding.New(finding.Removed, w.ID, "its budget is now %s, and a pod that the earlier one, %s, selects too cannot be evicted", budget.ID.Name, former.Name)
-		f.Hint, f.Command = "delete the one that refit added", "kubectl delete --ignore-not-found "+textfmt.ShellWord("poddisruptionbudget/"+former.Name)
-		if former.Namespace != "" {
-			f.Command += " -n " + textfmt.ShellWord(former.Namespace)
-		}
+		f := finding.New(finding.Removed, w.ID,
+			"its budget is now %s, and a pod that the earlier one, %s, selects too cannot be evicted", budget.ID.Name, former.Name)
+		f.Hint, f.Command = "delete the one that refit added", kubectl("delete --ignore-not-found", former)
 		if !budget.IsOwn() {
 			f = f.As(finding.Warning)
 		}

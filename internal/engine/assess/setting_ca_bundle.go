@@ -27,7 +27,8 @@ func checkCABundle(c *Context, w *Workload) (found []finding.Finding) {
 			outer := enclosingMount(mounts, inner)
 			isOurs := slices.Contains([]string{inner.Get("name").Text(), outer.Get("name").Text()}, setting.BundleVolume)
 			if outer != nil && isOurs && !canMountInside(outer, volumeOf(outer), inner) {
-				f := finding.New(finding.Suspect, w.ID.In(container.Name), "%s cannot be mounted inside the read-only volume %s at %s, so the container would not start",
+				f := finding.New(finding.Suspect, w.ID.In(container.Name),
+					"%s cannot be mounted inside the read-only volume %s at %s, so the container would not start",
 					inner.Get("mountPath").Text(), outer.Get("name").Text(), outer.Get("mountPath").Text())
 				found = append(found, f.WithHint("give a mountPath apart from the other mounts, with trust to point programs at it").At("caBundle", origin))
 			}
@@ -62,5 +63,7 @@ func canMountInside(outer, volume, inner *tree.Value) bool {
 	if slices.ContainsFunc([]string{"configMap", "secret", "projected", "downwardAPI"}, func(source string) bool { return volume.Get(source) != nil }) {
 		return inner.Get("subPath") == nil && outer.Get("subPath") == nil
 	}
-	return !outer.Get("readOnly").IsTrue() && !volume.Get("persistentVolumeClaim", "readOnly").IsTrue() && !volume.Get("csi", "readOnly").IsTrue() && volume.Get("image") == nil
+	isReadOnly := outer.Get("readOnly").IsTrue() || volume.Get("image") != nil ||
+		volume.Get("persistentVolumeClaim", "readOnly").IsTrue() || volume.Get("csi", "readOnly").IsTrue()
+	return !isReadOnly
 }

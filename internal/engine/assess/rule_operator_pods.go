@@ -1,11 +1,9 @@
 package assess
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
-	"refit/internal/config/rules"
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/release"
@@ -13,53 +11,6 @@ import (
 	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
 )
-
-// checkUnknownKinds points out custom resources that seem to make pods, in places that refit does not know.
-func checkUnknownKinds(c *Context, _ *Release) (found []finding.Finding) {
-	// Objects of one kind are alike, so a few of each are enough.
-	const mostOfAKind = 20
-	looked := map[string]int{}
-	for _, object := range c.Release.Objects() {
-		if kube.IsBuiltinGroup(object.ID.Group) || looked[object.ID.GroupKind()] >= mostOfAKind || slot.Table(nil).Has(object.ID) {
-			continue
-		}
-		rule := firstGlobFor(c, object, func(*rules.Rule) bool { return true })
-		if rule == nil && !c.ValidateAll || isDroppedByRule(c, object) {
-			continue
-		}
-		if i := slices.IndexFunc(c.Overlay.Kinds, func(row *slot.Row) bool { return object.ID.HasKind(row.Kind) }); i >= 0 && len(object.Workloads) == 0 {
-			f := finding.New(finding.NoEffect, object.ID, "no row under kinds finds a component in it, so rules do not reach it").As(finding.Note)
-			f = f.WithHint("compare the object with the row's at: %s", c.Overlay.Kinds[i].At)
-			found = append(found, f.In("", object.Locate(object.Document.Parse(), nil)))
-		}
-		if !showsSignsOfPods(object) {
-			continue
-		}
-		var known []*slot.Slot
-		for _, w := range object.Workloads {
-			known = append(known, w.Slot)
-		}
-		parsed := object.Document.Parse()
-		rows := slot.Suggest(object.In(parsed), object.Schema(), known)
-		if looked[object.ID.GroupKind()]++; len(rows) > 0 {
-			f := finding.New(finding.EmbeddedPod, object.ID, "it seems to make pods, which rules do not reach")
-			if len(known) > 0 {
-				f.Problem = "it seems to make more pods than refit has found, and rules do not reach those"
-			}
-			found = append(found, f.WithHint("%s", slot.Offer(rows)).In("", object.Locate(parsed, nil)))
-			looked[object.ID.GroupKind()] = mostOfAKind
-		}
-	}
-	return found
-}
-
-func showsSignsOfPods(object *release.Object) bool {
-	if slices.ContainsFunc(slot.SignsOfPods, func(sign string) bool { return strings.Contains(object.Document.Body, sign) }) {
-		return true
-	}
-	definition := object.Definition()
-	return definition != nil && strings.Contains(definition.Object.Document.Body, "tolerationSeconds")
-}
 
 // checkOperatorPods says so where a rule reaches a workload that makes pods of its own, which the rule does not reach.
 func checkOperatorPods(c *Context, _ *Release) (found []finding.Finding) {
@@ -87,8 +38,7 @@ func checkOperatorPods(c *Context, _ *Release) (found []finding.Finding) {
 		if len(makers) == 0 {
 			continue
 		}
-		account := kube.ID{Namespace: w.ID.Namespace, Name: cmp.Or(w.Parse().Pod().Get("serviceAccountName").Text(), "default")}
-		if resources := makers[account]; len(resources) > 0 {
+		if resources := makers[accountOf(w.Parse())]; len(resources) > 0 {
 			f.Problem = "it may create " + textfmt.Join(resources, "and", 4) + ", so it seems to make pods of its own, which rules do not reach"
 			found = append(found, f.WithHint("give them your settings where its manual says, which is often a custom resource that you can add to the input"))
 		}
@@ -113,9 +63,8 @@ func keptElsewhere(c *Context, w *release.Workload) (slot.Elsewhere, *release.Ob
 // operators of the release's own components, and accounts that may do anything, which says nothing about pods.
 func podMakersOf(current *release.Release) map[kube.ID][]string {
 	makers := map[kube.ID][]string{}
-	isBinding := func(id kube.ID) bool { return id.IsBuiltin() && strings.HasSuffix(id.Kind, "RoleBinding") }
 	explained := map[kube.ID]bool{}
-	for _, binding := range parseAll(current, isBinding) {
+	for _, binding := range parseAll(current, kube.ID.IsRoleBinding) {
 		ref := binding.value.Get("roleRef")
 		id := kube.ID{Group: binding.source.ID.Group, Kind: ref.Get("kind").Text(), Name: ref.Get("name").Text()}
 		if id.Kind == "Role" {
@@ -129,12 +78,9 @@ func podMakersOf(current *release.Release) map[kube.ID][]string {
 		runsComponents := slices.ContainsFunc(current.Components(), func(w *release.Workload) bool {
 			return slices.ContainsFunc(granted, func(rule *tree.Value) bool { return slices.Contains(rule.Get("apiGroups").Texts(), w.ID.Group) })
 		})
-		for _, subject := range binding.value.Get("subjects").Items() {
-			// A release that states no namespaces names one only in its subjects.
-			for _, namespace := range []string{subject.Get("namespace").Text(), ""} {
-				account := kube.ID{Namespace: namespace, Name: subject.Get("name").Text()}
-				makers[account], explained[account] = append(makers[account], creatable(granted)...), explained[account] || runsComponents
-			}
+		for _, account := range accountsOf(binding.value) {
+			makers[account] = append(makers[account], creatable(granted)...)
+			explained[account] = explained[account] || runsComponents
 		}
 	}
 	for account, resources := range makers {
@@ -148,9 +94,11 @@ func podMakersOf(current *release.Release) map[kube.ID][]string {
 
 func creatable(granted []*tree.Value) (resources []string) {
 	for _, rule := range granted {
-		verbs := rule.Get("verbs").Texts()
+		if verbs := rule.Get("verbs").Texts(); !slices.Contains(verbs, "create") && !slices.Contains(verbs, "*") {
+			continue
+		}
 		for _, kind := range kube.WorkloadKinds() {
-			if resource := strings.ToLower(kind) + "s"; slices.Contains(rule.Get("resources").Texts(), resource) && (slices.Contains(verbs, "create") || slices.Contains(verbs, "*")) {
+			if resource := strings.ToLower(kind) + "s"; slices.Contains(rule.Get("resources").Texts(), resource) {
 				resources = append(resources, resource)
 			}
 		}

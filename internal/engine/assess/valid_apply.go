@@ -8,7 +8,6 @@ import (
 	"refit/internal/kube/release"
 	"refit/internal/kube/validate"
 	"refit/internal/yaml/tree"
-	"refit/internal/yaml/yamledit"
 )
 
 // The checks here are about objects that are valid, but that one way of applying them refuses.
@@ -51,7 +50,7 @@ func checkUnparsedCRDs(c *Context, _ *Release) (found []finding.Finding) {
 	}
 	for _, object := range c.Release.Objects() {
 		if fits, isKnown := c.vendor.crdFits()[object]; isKnown && !fits && !c.Needs(object) {
-			found = append(found, TooBig(object.ID).In("", object.Document.Location(yamledit.Position{Line: 1, Column: 1})))
+			found = append(found, TooBig(object.ID).In("", locate(object)))
 		}
 	}
 	return found
@@ -75,7 +74,8 @@ func checkClientSideApply(c *Context, o *Object) []finding.Finding {
 
 // TooBig says that an object needs a server-side apply.
 func TooBig(id kube.ID) finding.Finding {
-	return finding.New(finding.TooBig, id, "it is too big for the annotation in which a client-side apply keeps its copy").WithHint("use kubectl apply --server-side")
+	return finding.New(finding.TooBig, id, "it is too big for the annotation in which a client-side apply keeps its copy").
+		WithHint("use kubectl apply --server-side")
 }
 
 // checkRecreate reports a switch to Recreate. Unless the vendor states rollingUpdate, the server has filled
@@ -83,7 +83,8 @@ func TooBig(id kube.ID) finding.Finding {
 func checkRecreate(c *Context, w *Workload) []finding.Finding {
 	path := tree.Keys("spec", "strategy", "type")
 	isOwned := !w.Vendor.Value.Get("spec", "strategy", "rollingUpdate").IsUnset()
-	if w.Result.Builtin != "Deployment" || w.Result.Value.At(path).Text() != "Recreate" || w.Vendor.Value.At(path).Text() == "Recreate" || isOwned {
+	isSwitched := w.Result.Value.At(path).Text() == "Recreate" && w.Vendor.Value.At(path).Text() != "Recreate"
+	if w.Result.Builtin != "Deployment" || !isSwitched || isOwned {
 		return nil
 	}
 	f := finding.New(finding.Immutable, w.ID, "server-side apply refuses Recreate over a Deployment that is running with a rolling update").As(finding.Note)

@@ -58,7 +58,8 @@ func checkSharedNamespace(c *Context, o *Object) []finding.Finding {
 	var f finding.Finding
 	switch policies := namespacePolicies(o.Result); {
 	case to.HasKind("Namespace.") && len(policies) > 0:
-		f = finding.New(finding.Suspect, o.ID, "this becomes the cluster's own Namespace %s, so %s would hold for every pod there", shared, textfmt.Join(policies, "and", 3))
+		f = finding.New(finding.Suspect, o.ID,
+			"this becomes the cluster's own Namespace %s, so %s would hold for every pod there", shared, textfmt.Join(policies, "and", 3))
 	case to.HasKind("Namespace."):
 		f = finding.New(finding.Suspect, o.ID, "this becomes the cluster's own Namespace %s, which the release would then manage", shared).As(finding.Note)
 	case governsNamespace(to, o.Result):
@@ -76,7 +77,8 @@ func namespacePolicies(namespace *tree.Value) (policies []string) {
 	for _, field := range slices.Concat(meta.Get("labels").Fields(), meta.Get("annotations").Fields()) {
 		key, value := field.Key, field.Value.Text()
 		isLevel := key == "pod-security.kubernetes.io/enforce" && (value != "privileged" || meta.Get("name").Text() != "kube-system")
-		isInjected := (strings.Contains(key, "inject") || strings.HasPrefix(key, "istio.io/")) && !slices.Contains([]string{"disabled", "false", "none"}, value)
+		isInjected := (strings.Contains(key, "inject") || strings.HasPrefix(key, "istio.io/")) &&
+			!slices.Contains([]string{"disabled", "false", "none"}, value)
 		if isLevel || isInjected || strings.HasSuffix(key, "/node-selector") && value != "" {
 			policies = append(policies, textfmt.Printable(key+"="+value))
 		}
@@ -106,7 +108,8 @@ func checkRoleLeftBehind(c *Context, o *Object) []finding.Finding {
 	}
 	from, to := kube.IDOf(o.Unmoved).Namespace, kube.IDOf(o.Result).Namespace
 	if role := c.Plan.Moves.OutsideRole(o.Unmoved); role != "" && from != "" && from != to {
-		f := finding.New(finding.Suspect, o.ID, "it binds Role %s, which is not in the release and so stays in %s", textfmt.Printable(role), textfmt.Printable(from))
+		f := finding.New(finding.Suspect, o.ID,
+			"it binds Role %s, which is not in the release and so stays in %s", textfmt.Printable(role), textfmt.Printable(from))
 		return one(f.As(finding.Note).WithHint("make sure that %s has that Role too", to).At("", c.Plan.Moves.OriginOf(from)))
 	}
 	return nil

@@ -10,8 +10,8 @@ import (
 	"refit/internal/text/textfmt"
 )
 
-// checkUnstated reports the objects that namespaces cannot move, since they state no namespace.
-func checkUnstated(c *Context, r *Release) []finding.Finding {
+// checkUnmovedObjects reports the objects that namespaces cannot move, since they state no namespace.
+func checkUnmovedObjects(c *Context, r *Release) []finding.Finding {
 	moves := c.Plan.Moves
 	if moves.Given != "" || moves.IsEmpty() {
 		return nil
@@ -66,11 +66,13 @@ func checkGivenNamespace(c *Context, r *Release) (found []finding.Finding) {
 	}
 	for _, kind := range kinds {
 		if ids := stillUnstated(r, guessed[kind]); len(ids) > 0 {
-			f := finding.New(finding.PassedOver, ids[0], "the release has no CRD for %s, and by its name it is cluster-wide, so it gets no namespace", textfmt.Printable(kind))
+			f := finding.New(finding.PassedOver, ids[0],
+				"the release has no CRD for %s, and by its name it is cluster-wide, so it gets no namespace", textfmt.Printable(kind))
 			report(f.WithHint("if it needs one, set metadata.namespace with an objects patch"))
 		}
 	}
-	if len(moves.Unstated()) == 0 && len(stated) > 0 && !slices.ContainsFunc(c.Release.Objects(), endsUpIn(c, moves.Given)) {
+	endsUpThere := func(o *release.Object) bool { return moves.To(o.ID.Namespace) == moves.Given }
+	if len(moves.Unstated()) == 0 && len(stated) > 0 && !slices.ContainsFunc(c.Release.Objects(), endsUpThere) {
 		f := finding.New(finding.NoEffect, kube.ID{}, "every object states its namespace already")
 		report(f.WithHint("to move them, write namespaces: {%s: %s}", textfmt.Printable(stated[0]), moves.Given))
 	}
@@ -80,7 +82,8 @@ func checkGivenNamespace(c *Context, r *Release) (found []finding.Finding) {
 	}
 	for _, old := range moves.Assumed() {
 		if slices.Contains(stated, old) && !relocate.IsSystem(old) {
-			f := finding.New(finding.Suspect, kube.ID{}, "the objects that state no namespace go to %s, but the vendor expects them beside those that end up in %s",
+			f := finding.New(finding.Suspect, kube.ID{},
+				"the objects that state no namespace go to %s, but the vendor expects them beside those that end up in %s",
 				moves.Given, textfmt.Printable(moves.To(old)))
 			report(f.WithHint("to keep them together, write namespaces: {%s: %s}", textfmt.Printable(old), moves.Given))
 		}
@@ -101,8 +104,4 @@ func unusedNamespaces(c *Context, r *Release, stated []string) []kube.ID {
 		}
 	}
 	return stillUnstated(r, unused)
-}
-
-func endsUpIn(c *Context, namespace string) func(*release.Object) bool {
-	return func(o *release.Object) bool { return c.Plan.Moves.To(o.ID.Namespace) == namespace }
 }
