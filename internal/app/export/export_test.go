@@ -219,7 +219,7 @@ func TestTerraformIsAFlatMapOfObjects(t *testing.T) {
 	if text := objects["Pod//a"]; !tree.Equal(testenv.Value(t, text), stored) || !strings.Contains(text, "defaultMode: 420") {
 		t.Errorf("the pod is:\n%s", text)
 	}
-	for _, want := range []string{"status of Pod//a,", "namespace on Pod//a,", "deletes Job/ns/once when done"} {
+	for _, want := range []string{"status of Pod//a,", "namespace on Pod//a,", "run Job/ns/once again"} {
 		if !strings.Contains(summary, want) {
 			t.Errorf("%q is missing from: %s", want, summary)
 		}

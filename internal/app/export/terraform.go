@@ -43,7 +43,7 @@ func terraform(result *engine.Result) product {
 		notes: slices.Concat(
 			note("left out the status of %s, which kubernetes_manifest refuses", withStatus),
 			note("kubernetes_manifest needs a namespace on %s, so give the overlay the key namespace", homeless),
-			note("the cluster deletes %s when done and each apply runs it again, unless you patch spec.ttlSecondsAfterFinished to null", expiring),
+			note("each apply will run %s again, since the cluster deletes a finished Job, so patch spec.ttlSecondsAfterFinished to null", expiring),
 		),
 	}
 }

@@ -78,8 +78,8 @@ func respellField(parent reflect.Type, key string, value *tree.Value) *tree.Valu
 	t := apitypes.Child(parent, key)
 	field, isField := apitypes.Lookup(parent, key)
 	switch {
-	case value.IsUnset() && isField && t.Kind() == reflect.Struct && !apitypes.IsOpaque(t) && parent != schemaType:
-		return value // Terraform reads this null as a struct of unknown values
+	case value.IsUnset() && isField && !field.IsPointer && t.Kind() == reflect.Struct && !apitypes.IsOpaque(t):
+		return value // Terraform sends {} for it, which means the same unless the field is a pointer
 	case value.IsUnset() && !isField && (t == reflect.TypeFor[string]() || t == reflect.TypeFor[[]byte]()):
 		return tree.NewString("")
 	case value.IsUnset():

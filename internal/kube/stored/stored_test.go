@@ -17,8 +17,8 @@ func TestForm(t *testing.T) {
 	)
 	// With no want, the object must stay as it is.
 	for _, c := range []struct{ kind, given, want string }{
-		{pod, `spec: {hostNetwork: false, dnsPolicy: "", volumes: [], nodeSelector: {}, tolerations: null}`, `spec: {}`},
-		{pod, `spec: {automountServiceAccountToken: false, priority: 0, securityContext: {}, affinity: null, volumes: [{emptyDir: {}}]}`, ""},
+		{pod, `spec: {hostNetwork: false, dnsPolicy: "", volumes: [], nodeSelector: {}, tolerations: null, affinity: null}`, `spec: {}`},
+		{pod, `spec: {automountServiceAccountToken: false, priority: 0, securityContext: {}, containers: [{resources: null}], volumes: [{emptyDir: {}}]}`, ""},
 		{pod, `spec: {containers: [{args: [""], resources: {limits: {cpu: 2, memory: 1Gi, bad: lots}}}], nodeSelector: {a: ""}}`, ""},
 		{pod, `spec: {overhead: {a: 0.5, b: 1024Mi, c: 1000, d: 100u}}`, `spec: {overhead: {a: 500m, b: 1Gi, c: 1k, d: 1m}}`},
 		{pod, `spec: {volumes: [{emptyDir: {sizeLimit: 2048Ki}}]}`, `spec: {volumes: [{emptyDir: {sizeLimit: 2Mi}}]}`},

@@ -20,10 +20,10 @@ type (
 
 	definition struct {
 		Spec struct {
-			PreserveUnknownFields bool       `json:"preserveUnknownFields,omitempty"`
-			Names                 names      `json:"names,omitempty"`
-			Conversion            conversion `json:"conversion,omitempty"`
-			Versions              []version  `json:"versions,omitempty"`
+			PreserveUnknownFields bool        `json:"preserveUnknownFields,omitempty"`
+			Names                 names       `json:"names,omitempty"`
+			Conversion            *conversion `json:"conversion,omitempty"`
+			Versions              []version   `json:"versions,omitempty"`
 		} `json:"spec"`
 	}
 
@@ -35,8 +35,8 @@ type (
 	}
 
 	conversion struct {
-		Webhook struct {
-			ClientConfig struct {
+		Webhook *struct {
+			ClientConfig *struct {
 				CABundle []byte `json:"caBundle,omitempty"`
 			} `json:"clientConfig"`
 		} `json:"webhook"`
@@ -46,9 +46,9 @@ type (
 		Deprecated               bool       `json:"deprecated,omitempty"`
 		AdditionalPrinterColumns []column   `json:"additionalPrinterColumns,omitempty"`
 		SelectableFields         []struct{} `json:"selectableFields,omitempty"`
-		Subresources             struct{}   `json:"subresources,omitempty"`
-		Schema                   struct {
-			Root schema `json:"openAPIV3Schema"`
+		Subresources             *struct{}  `json:"subresources,omitempty"`
+		Schema                   *struct {
+			Root *schema `json:"openAPIV3Schema"`
 		} `json:"schema"`
 	}
 
@@ -73,8 +73,8 @@ type (
 		Required             []string          `json:"required,omitempty"`
 		ListMapKeys          []string          `json:"x-kubernetes-list-map-keys,omitempty"`
 		Validations          []struct{}        `json:"x-kubernetes-validations,omitempty"`
-		Default              verbatim          `json:"default,omitempty"`
-		Example              verbatim          `json:"example,omitempty"`
+		Default              *verbatim         `json:"default,omitempty"`
+		Example              *verbatim         `json:"example,omitempty"`
 		Enum                 []verbatim        `json:"enum,omitempty"`
 		AdditionalProperties *schema           `json:"additionalProperties,omitempty"`
 		Items                *schema           `json:"items,omitempty"`
@@ -89,10 +89,7 @@ type (
 	verbatim struct{}
 )
 
-var (
-	schemaType   = reflect.TypeFor[schema]()
-	verbatimType = reflect.TypeFor[verbatim]()
-)
+var verbatimType = reflect.TypeFor[verbatim]()
 
 // typeOf is nil for a custom resource.
 func typeOf(object *tree.Value) reflect.Type {

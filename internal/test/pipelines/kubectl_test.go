@@ -37,6 +37,10 @@ func applyWithKubectl(r recipe) {
 	r.wantReplicas("pebble-system", "pebble-controller", "5")
 	r.wantText(contentOf(r.T, testenv.Root("README.md")), strings.TrimSpace(r.blocks[0].text))
 
+	r.write("twice.yaml", strings.Replace(r.read("vendor.yaml"), "env:\n", "env:\n            - {name: A, value: a}\n            - {name: A, value: b}\n", 1))
+	_, refusal, _ := r.try("kubectl", "apply", "--server-side", "-f", "twice.yaml")
+	r.wantText(refusal, "duplicate entries")
+
 	r.Run("argo-cd", func(t *testing.T) {
 		argo := recipe{&desk{t, r.dir, r.env}, r.blocks}
 		argo.write("refit.yaml", header+"source: "+argoRelease(t)+"\n")

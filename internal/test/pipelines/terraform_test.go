@@ -14,7 +14,7 @@ import (
 func applyWithTerraform(r recipe) {
 	r.Run("respelt", func(t *testing.T) {
 		r := r.on(t)
-		r.applyAndPlan(testenv.Root("internal/test/pipelines/testdata/respelt.yaml"), "serviceaccount")
+		r.applyAndPlan(testenv.Root("internal/test/pipelines/testdata/respelt.yaml"), "", "serviceaccount")
 
 		r.write("refit.yaml", r.read("refit.yaml")+"workloads: [{name: web, replicas: 2, containers: [{name: web, resources: {limits: {cpu: 1.5}}}]}]\n")
 		r.run("refit", "export", "--to", "terraform", "-o", "objects.json")
@@ -22,16 +22,18 @@ func applyWithTerraform(r recipe) {
 		r.wantReplicas("respelt", "web", "2")
 	})
 	for _, release := range append([]string{"ingress-nginx/v1.13.0.yaml", "contour/v1.33.1.yaml"}, strings.Fields(os.Getenv("REFIT_TEST_TERRAFORM"))...) {
-		r.Run(release, func(t *testing.T) { r.on(t).applyAndPlan(testenv.Shared(t, "releases", release)) })
+		r.Run(release, func(t *testing.T) {
+			r.on(t).applyAndPlan(testenv.Shared(t, "releases", release), "namespace: default\n")
+		})
 	}
 }
 
 var changedLine = regexp.MustCompile(`(?m)^[-+]([^-+]|- ).*`)
 
-func (r recipe) applyAndPlan(release string, controllers ...string) {
+func (r recipe) applyAndPlan(release, settings string, controllers ...string) {
 	r.useLocalProvider()
 	r.startCluster(controllers...)
-	r.write("refit.yaml", header+"source: "+release+"\n")
+	r.write("refit.yaml", header+"source: "+release+"\n"+settings)
 	r.follow()
 	if plan, stderr, err := r.try("tofu", "plan", "-detailed-exitcode"); err != nil {
 		r.Errorf("the second plan is not empty: %v\n%.3000s%s", err, plan, stderr)

@@ -43,6 +43,7 @@ spec:
           image: registry.example.com/idle:1
           env: []
           lifecycle: {}
+          livenessProbe: null
           resources: {requests: {cpu: "0.0001"}, limits: {}}
       volumes:
         - {name: cache, emptyDir: {sizeLimit: 1024Mi, medium: ""}}
@@ -53,6 +54,7 @@ kind: StatefulSet
 metadata: {name: db, namespace: respelt}
 spec:
   serviceName: db
+  updateStrategy: {type: OnDelete, rollingUpdate: null}
   selector: {matchLabels: {app: db}}
   template:
     metadata: {labels: {app: db}}
@@ -68,7 +70,7 @@ metadata: {name: setup, namespace: respelt}
 spec:
   template:
     metadata: {labels: {app: setup}}
-    spec: {restartPolicy: Never, containers: [{name: setup, image: registry.example.com/setup:1}]}
+    spec: {restartPolicy: Never, containers: [{name: setup, image: registry.example.com/setup:1, resources: null}]}
 ---
 apiVersion: v1
 kind: ServiceAccount
@@ -122,7 +124,7 @@ spec: {limits: [{type: Container, max: {memory: 4096Mi}, default: {cpu: 1}}]}
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata: {name: open, namespace: respelt}
-spec: {podSelector: {}, ingress: [{}, {from: [{namespaceSelector: {}}], ports: []}], egress: [], policyTypes: [Ingress, Egress]}
+spec: {podSelector: {}, ingress: [{}, {from: [{namespaceSelector: {}}, {namespaceSelector: null, podSelector: {}}], ports: []}], egress: [], policyTypes: [Ingress, Egress]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
