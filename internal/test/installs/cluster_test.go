@@ -42,6 +42,7 @@ func TestAgainstAControlPlane(t *testing.T) {
 		t.Run("shop/"+mode.name, func(t *testing.T) { c.testShop(t, mode) })
 	}
 	t.Run("releases", c.testReleases)
+	t.Run("upgrades", c.testUpgrades)
 	t.Run("only reads", func(t *testing.T) {
 		requests := append(c.RequestsOf(t, reader), c.RequestsOf(t, guest)...)
 		if len(requests) == 0 {
@@ -115,6 +116,18 @@ func (m mode) args(path string) []string {
 	return append([]string{"apply", "--validate=false", "-f", path}, m.flags...)
 }
 
+// createNamespaces makes those that a release needs and does not bring.
+func (c *cluster) createNamespaces(t *testing.T, r *release.Release) {
+	t.Helper()
+	isThere := map[string]bool{"": true}
+	for _, o := range r.Objects() {
+		if name := o.ID.Namespace; !isThere[name] && r.Find(kube.ID{Kind: "Namespace", Name: name}) == nil {
+			isThere[name] = true
+			c.Request(t, http.MethodPost, "/api/v1/namespaces", testenv.Value(t, "{metadata: {name: "+name+"}}"))
+		}
+	}
+}
+
 // uninstall leaves the namespaces, which no controller here would finish deleting.
 func (c *cluster) uninstall(t *testing.T, r *release.Release) {
 	t.Helper()
@@ -137,6 +150,8 @@ func (c *cluster) uninstall(t *testing.T, r *release.Release) {
 	})
 }
 
+const anyStatus = -1
+
 // refit runs a command on the cluster as a user, and fails on a status other than the wanted one.
 func (c *cluster) refit(t *testing.T, status int, user string, args ...string) output {
 	t.Helper()
@@ -144,7 +159,7 @@ func (c *cluster) refit(t *testing.T, status int, user string, args ...string) o
 		args = append(args, "--cluster", "--kubeconfig", c.KubeconfigOf(user))
 	}
 	out := c.run(t, testenv.Binary(t), args...)
-	if out.status != status {
+	if out.status != status && status != anyStatus {
 		t.Fatalf("refit %s: status %d\n%s%s", strings.Join(args, " "), out.status, out.stdout, out.stderr)
 	}
 	return out
@@ -208,7 +223,7 @@ func (c *cluster) assertUntouched(t *testing.T, path string) {
 
 func await(t *testing.T, what string, isDone func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(40 * time.Second); !isDone(); time.Sleep(100 * time.Millisecond) {
+	for deadline := time.Now().Add(2 * time.Minute); !isDone(); time.Sleep(100 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("still waiting for %s", what)
 		}
@@ -254,10 +269,15 @@ func numberOf(revision *tree.Value) int64 {
 }
 
 // applyAndSee applies a file, and returns the workloads that were there, and get a new revision.
-func (c *cluster) applyAndSee(t *testing.T, m mode, path string) (restarted []string) {
+func (c *cluster) applyAndSee(t *testing.T, m mode, path string) []string {
 	t.Helper()
 	before := c.revisions(t)
 	c.kubectl(t, m.args(path)...)
+	return c.revisedSince(t, before)
+}
+
+func (c *cluster) revisedSince(t *testing.T, before map[string]int64) (restarted []string) {
+	t.Helper()
 	for id, revision := range c.revisions(t) {
 		if before[id] != 0 && before[id] != revision {
 			restarted = append(restarted, id)

@@ -65,11 +65,7 @@ func (c *cluster) testReleases(t *testing.T) {
 			t.Run(strings.Replace(name, "/", " ", 1)+"/"+m.name, func(t *testing.T) {
 				path := testenv.Shared(t, "releases", name+".yaml")
 				vendor := parse(t, string(testenv.Read(t, path)))
-				for _, o := range vendor.Objects() {
-					if namespace := o.ID.Namespace; namespace != "" && vendor.Find(kube.ID{Kind: "Namespace", Name: namespace}) == nil {
-						c.Request(t, "POST", "/api/v1/namespaces", testenv.Value(t, "{metadata: {name: "+namespace+"}}"))
-					}
-				}
+				c.createNamespaces(t, vendor)
 				defer c.uninstall(t, vendor)
 				c.kubectl(t, m.args(path)...)
 				c.revisions(t)

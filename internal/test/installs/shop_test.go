@@ -2,7 +2,9 @@ package installs
 
 import (
 	"encoding/base64"
+	"net/http"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -51,6 +53,7 @@ func (c *cluster) testShop(t *testing.T, m mode) {
 		return c.Get(t, "/apis/rbac.authorization.k8s.io/v1/clusterroles/shop-all").Get("rules").Len() > 0
 	})
 	c.assertUntouched(t, shopPath)
+	t.Run("elsewhere", func(t *testing.T) { c.testShopElsewhere(t, shop) })
 
 	in("set", "env", "deployment/web", "DEBUG=1", "DB_PASSWORD=a-persons-variable")
 	in("scale", "deployment/web", "--replicas=4")
@@ -183,5 +186,29 @@ func (c *cluster) testShopUpgrade(t *testing.T, m mode, shop string) {
 	assertHas(t, c.refit(t, 0, reader, "plan", next, "-f", overlay).stdout,
 		"- spec.template.spec.containers[web].env[OLD]: {name: OLD, value: \"yes\"} (restarts the pods)\n",
 		"kubectl delete configmap/settings -n shop", "erases their claims")
+	lockPath := filepath.Join(filepath.Dir(overlay), "refit.lock")
+	testenv.Write(t, lockPath, regexp.MustCompile(`(?m)^facts:\n([- ].*\n)*`).ReplaceAllString(string(testenv.Read(t, lockPath)), ""))
+	expect(t, "orphans of a lock without facts", c.plan(t, 0, reader, next, "-f", overlay).with("orphan"), []string{"StatefulSet/shop/db", "Queue/shop/orders"})
 	expect(t, "restarts", planned.with("restart"), c.applyAndSee(t, m, next))
+}
+
+// testShopElsewhere looks at the install from releases and overlays that name other namespaces, or need the nodes.
+func (c *cluster) testShopElsewhere(t *testing.T, shop string) {
+	unstated := file(t, replaced(t, shop, ", namespace: shop}\n", "}\n"))
+	expect(t, "changes under -n", c.plan(t, 0, reader, unstated, "-n", "shop").with("create", "update", "restart"), nil)
+	assertHas(t, c.refit(t, 2, reader, "capture", unstated).stderr, "lacks most objects", "--namespace")
+
+	elsewhere := file(t, replaced(t, shop, "namespace: shop", "namespace: vendor", "metadata: {name: shop}\n---", "metadata: {name: vendor}\n---"))
+	if got := testenv.Value(t, c.refit(t, 0, reader, "capture", elsewhere, "-n", "shop").stdout); got.Len() != 4 || got.Get("namespaces", "vendor").Text() != "shop" {
+		t.Errorf("an install in another namespace gives %s", got)
+	}
+	moved := c.plan(t, 0, reader, shopPath, "-f", file(t, "{apiVersion: refit/v1, kind: Overlay, namespaces: {shop: mall}}"))
+	if !slices.Contains(moved.with("create"), "Deployment/mall/web") || !slices.Contains(moved.with("orphan"), "Deployment/shop/web") || slices.Contains(moved.with("orphan"), "Namespace//shop") {
+		t.Errorf("a move creates %v and orphans %v", moved.with("create"), moved.with("orphan"))
+	}
+
+	c.Request(t, http.MethodPost, "/api/v1/nodes", testenv.Value(t, "{metadata: {name: only, labels: {kubernetes.io/os: linux}}, status: {allocatable: {cpu: 8, pods: 9}}}"))
+	defer c.Request(t, http.MethodDelete, "/api/v1/nodes/only", nil)
+	perNode := file(t, "{apiVersion: refit/v1, kind: Overlay, workloads: [{name: web, replicas: per-node}]}")
+	assertHas(t, c.refit(t, 0, "admin", "plan", shopPath, "-f", perNode).stdout, "~ spec.replicas: 2 -> 1\n")
 }
