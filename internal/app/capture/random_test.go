@@ -109,11 +109,11 @@ func TestWorkloadRulesAreIdempotentAndWriteNoNull(t *testing.T) {
 	})
 }
 
-// Only caBundle and hostPaths do what no plain setting can.
+// Only caBundle adds what no plain setting can.
 func TestWhatSettingsDidIsCapturedWithoutAPatch(t *testing.T) {
 	eachSeed(t, func(t *testing.T, vendor *release.Release, seed uint64) {
 		overlay, rendered := overlays.Random(t, vendor, seed, overlays.WorkloadsOnly)
-		if strings.Contains(overlay.Text(), "caBundle") || strings.Contains(overlay.Text(), "hostPaths") {
+		if strings.Contains(overlay.Text(), "caBundle") {
 			return
 		}
 		result, err := Capture("refit.yaml", vendor, parse(t, rendered.Manifest()))
