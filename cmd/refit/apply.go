@@ -45,7 +45,7 @@ func (f *overlayFlags) open(cmd *cobra.Command, locations []string) (*workspace.
 		debug.SetGCPercent(50)
 	}
 	in, err := w.Input()
-	in.Locked, in.CheckOrder = f.locked, f.checkOrder
+	in.Locked, in.CheckOrder, in.ByHelm = f.locked, f.checkOrder, f.byHelm
 	return w, in, err
 }
 

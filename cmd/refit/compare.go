@@ -31,6 +31,7 @@ for stdin. No overlay or lock is read, and the exit status is 1 only under --str
 	}
 	strict := cmd.Flags().Bool("strict", false, "fail on a warning")
 	addOfflineFlag(cmd)
+	cleansAll := addCleanupFlag(cmd)
 	output, format := addOutputFlag(cmd), addReportFormatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		old, oldPaths, err := workspace.ReadRelease(cmd.Context(), readerOf(cmd), args[:1])
@@ -45,6 +46,7 @@ for stdin. No overlay or lock is read, and the exit status is 1 only under --str
 		if err != nil {
 			return err
 		}
+		r.CleansAll = *cleansAll
 		mayWrite := func(path string) error { return workspace.CheckOutput(path, slices.Concat(oldPaths, paths)) }
 		if err := writeReport(cmd, *output, mayWrite, r, *format); err != nil {
 			return err

@@ -19,6 +19,7 @@ type overlayFlags struct {
 	strict, locked bool
 	// checkOrder is set where the documents come out in the order of the input, for kubectl.
 	checkOrder bool
+	byHelm     bool
 	// version, unless "", is that of the overlay's source to read.
 	version string
 }
@@ -91,4 +92,8 @@ func (f *choiceFlag[T]) Set(text string) error {
 
 func addOutputFlag(cmd *cobra.Command) *string {
 	return cmd.Flags().StringP("output", "o", "", "write to `FILE` in place of stdout")
+}
+
+func addCleanupFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("cleanup-all", false, "put what may hold data, such as CRDs, Namespaces and claims, into the printed clean-up command too")
 }

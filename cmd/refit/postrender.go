@@ -17,7 +17,7 @@ import (
 )
 
 func newPostRenderCommand() *cobra.Command {
-	var flags overlayFlags
+	flags := overlayFlags{byHelm: true}
 	cmd := &cobra.Command{
 		Use:   "post-render",
 		Short: "Run as Helm's post-renderer, from stdin to stdout",

@@ -39,6 +39,7 @@ OLD and NEW are identities (Kind/namespace/name, with #container for a container
 	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "report, but write nothing")
 	cmd.Flags().StringArrayVar(&flags.renames, "rename", nil, "move the rules of a workload or container that is gone, as `OLD=NEW`; may be repeated")
 	cmd.Flags().StringArrayVar(&flags.drops, "drop", nil, "delete the rules of the workload or container `OLD`, which is gone; may be repeated")
+	cleansAll := addCleanupFlag(cmd)
 	output, format := addOutputFlag(cmd), addReportFormatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {
@@ -56,7 +57,7 @@ OLD and NEW are identities (Kind/namespace/name, with #container for a container
 		if err != nil {
 			return err
 		}
-		options := app.UpgradeOptions{Decisions: decisions, DryRun: flags.dryRun, Strict: flags.strict, ReportFormat: *format}
+		options := app.UpgradeOptions{Decisions: decisions, DryRun: flags.dryRun, Strict: flags.strict, CleansAll: *cleansAll, ReportFormat: *format}
 		if !isStdout(*output) {
 			options.ReportPath = *output
 		}

@@ -20,6 +20,8 @@ type UpgradeOptions struct {
 	Decisions []upgrade.Decision
 	// DryRun writes nothing, and Strict nothing if there is a warning.
 	DryRun, Strict bool
+	// CleansAll is the report's.
+	CleansAll bool
 	// ReportPath, unless "", is where the report goes, in the same step as the overlay and
 	// the lock: a second run would have nothing to report.
 	ReportPath   string
@@ -40,7 +42,7 @@ func Upgrade(w *workspace.Workspace, in engine.Input, options UpgradeOptions) (r
 	if err != nil {
 		return report.Report{}, err
 	}
-	r := report.Report{Release: w.Release.Name(), Assessment: planned.Assessment, Upgrade: planned}
+	r := report.Report{Release: w.Release.Name(), Assessment: planned.Assessment, Upgrade: planned, CleansAll: options.CleansAll}
 	reportFile := func() []safefile.File {
 		if options.ReportPath == "" {
 			return nil

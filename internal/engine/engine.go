@@ -37,6 +37,8 @@ type Input struct {
 	ValidateAll bool
 	// Locked makes any release but the lock's an error.
 	Locked bool
+	// ByHelm is set for a post-renderer. Helm deletes what leaves a chart, and may keep hooks and CRDs from the input.
+	ByHelm bool
 	// Decided holds the renames that the user has settled by hand, which the overlay and the lock already follow.
 	Decided []rename.Rename
 	// Dropped holds what the lock has been made to forget, since the user has dropped the shared rules for it.
@@ -181,5 +183,6 @@ func contextFor(baseline *Baseline, in Input, sections []*rules.Section, budgets
 	plan.Budgets = budgets
 	options := assess.Options{Overlay: in.Overlay, Profile: in.Profile, Cluster: in.Cluster, AssumedVersion: in.AssumedVersion, ValidateAll: in.ValidateAll, Locked: in.Locked}
 	options.Decided, options.Dropped, options.CheckOrder = in.Decided, in.Dropped, in.CheckOrder
+	options.ByHelm = in.ByHelm
 	return assess.NewContext(baseline.vendor, plan, options)
 }

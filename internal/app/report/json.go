@@ -77,6 +77,7 @@ type (
 		Partial   bool         `json:"partial"`
 		Restarts  []string     `json:"restarts"`
 		Images    []jsonChange `json:"images"`
+		NewImages []jsonChange `json:"newImages"`
 		Cleanup   string       `json:"cleanup"`
 	}
 	jsonChange struct {
@@ -126,7 +127,7 @@ func (r Report) json() string {
 		}
 	}
 	if v := r.Review; v != nil {
-		out.Review = &jsonReview{v.From, v.To, v.IsDowngrade, v.IsPartial, each(v.Restarts, r.Namesakes.Name), each(v.Images, r.jsonChange), r.cleanup()}
+		out.Review = &jsonReview{v.From, v.To, v.IsDowngrade, v.IsPartial, each(v.Restarts, r.Namesakes.Name), each(v.Images, r.jsonChange), each(v.NewImages, r.jsonChange), r.cleanup()}
 	}
 	return Encode(out)
 }

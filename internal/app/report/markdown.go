@@ -89,7 +89,10 @@ func (r Report) writeReview(p *page) {
 		if len(folded) > 0 {
 			p.folded(textfmt.Count(len(folded), "note"), func() { p.findings(groupFindings(folded, r.Namesakes)) })
 		}
-		p.cleanup(command)
+		p.cleanup(r.cleanupTitle(), command)
+		if remark := r.cleanupRemark(); topic == leftTopic && remark != "" {
+			p.WriteString("\n" + remark + "\n")
+		}
 	}
 	for _, t := range r.upgradeTables() {
 		p.table(t, true)
@@ -129,7 +132,7 @@ func (p *page) findings(groups []*group) {
 	p.more(len(groups))
 }
 
-func (p *page) cleanup(command string) {
+func (p *page) cleanup(title, command string) {
 	switch lines := strings.Split(command, "\n"); {
 	case command == "":
 	case len(command) > 10*p.characters:
@@ -137,9 +140,9 @@ func (p *page) cleanup(command string) {
 	case isPlain.MatchString(strings.NewReplacer("\\\n", "", "&&\n", "").Replace(command)):
 		block := func() { fmt.Fprintf(p, "\n```sh\n%s\n```\n", command) }
 		if len(lines) > 8 {
-			p.folded(cleanupTitle, block)
+			p.folded(title, block)
 		} else {
-			p.WriteString("\n" + cleanupTitle + ":\n")
+			p.WriteString("\n" + title + ":\n")
 			block()
 		}
 	default:

@@ -28,6 +28,8 @@ type Report struct {
 	Outcome string
 	// Verbose has the text give each finding by itself, and the reasons of every placement.
 	Verbose bool
+	// CleansAll puts the leftovers that may hold data into the clean-up command too.
+	CleansAll bool
 }
 
 // Write returns the report in a format.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"refit/internal/finding"
 	"refit/internal/kube"
@@ -49,7 +48,10 @@ func (r Report) inReviewOrder() []finding.Finding {
 	}
 	isCleaned := map[kube.ID]bool{}
 	for _, leftover := range r.Review.Cleanup {
-		isCleaned[leftover.ID] = true
+		// What holds data keeps its own finding, which says what would be lost.
+		if !leftover.HoldsData {
+			isCleaned[leftover.ID] = true
+		}
 	}
 	found := slices.Clone(r.Findings)
 	for i, f := range found {
@@ -103,7 +105,7 @@ func (r Report) verdict() string {
 		return "No warnings, but not everything was compared."
 	case r.Review.IsDowngrade:
 		return "No warnings, but this is a downgrade."
-	case len(r.Findings) > 0 || len(r.majorImages()) > 0:
+	case len(r.Findings) > 0 || len(r.majorImages()) > 0 || len(r.Review.NewImages) > 0:
 		return "No warnings."
 	}
 	return "A routine update."
@@ -155,6 +157,11 @@ func (r Report) answers() [][2]string {
 	if major := r.majorImages(); len(major) > 0 {
 		images += ", with a new major version of " + textfmt.Join(major, "and", 3)
 	}
+	if added, _ := r.newImages(); len(added) > 0 && images == none {
+		images = textfmt.Count(len(added), "new image")
+	} else if len(added) > 0 {
+		images += "; " + textfmt.Count(len(added), "new image")
+	}
 	return [][2]string{
 		{"Refused:", tally(refusedTopic)},
 		{"Left behind:", r.leftBehind(none)},
@@ -188,44 +195,4 @@ func (r Report) majorImages() (names []string) {
 		}
 	}
 	return names
-}
-
-const cleanupTitle = "To clean up after the apply"
-
-// cleanupToShow leaves out a command for one object, which that object's finding has.
-func (r Report) cleanupToShow() string {
-	if r.Review == nil || len(r.Review.Cleanup) < 2 {
-		return ""
-	}
-	return r.cleanup()
-}
-
-// cleanup returns the shell command that deletes what is left behind and safe to delete, or "".
-func (r Report) cleanup() string {
-	const width = 110
-	var namespaces []string
-	words := map[string][]string{}
-	for _, leftover := range r.Review.Cleanup {
-		id := leftover.Applied
-		if words[id.Namespace] == nil {
-			namespaces = append(namespaces, id.Namespace)
-		}
-		words[id.Namespace] = append(words[id.Namespace], textfmt.ShellWord(strings.ToLower(id.FullKind())+"/"+id.Name))
-	}
-	var calls []string
-	for _, namespace := range namespaces {
-		lines, flags := []string{"kubectl delete"}, "--ignore-not-found"
-		if namespace != "" {
-			flags = "-n " + textfmt.ShellWord(namespace) + " " + flags
-		}
-		for _, word := range append(words[namespace], flags) {
-			if last := &lines[len(lines)-1]; len(*last)+len(word) < width {
-				*last += " " + word
-			} else {
-				lines = append(lines, "  "+word)
-			}
-		}
-		calls = append(calls, strings.Join(lines, " \\\n"))
-	}
-	return strings.Join(calls, " &&\n")
 }

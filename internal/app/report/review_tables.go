@@ -129,7 +129,24 @@ func (r Report) imagesTable() table {
 			t.rows = append(t.rows, []string{fmt.Sprintf("%s (%d images)", family[0], len(families[family])), family[1], usersText(users)})
 		}
 	}
+	images, users := r.newImages()
+	t.count += len(images)
+	for _, reference := range images {
+		image := kube.ParseImage(reference)
+		t.rows = append(t.rows, []string{image.Repository, "new: " + version(image), usersText(users[reference])})
+	}
 	return t
+}
+
+func (r Report) newImages() (images []string, users map[string][]kube.ID) {
+	users = map[string][]kube.ID{}
+	for _, added := range r.Review.NewImages {
+		if users[added.New] == nil {
+			images = append(images, added.New)
+		}
+		users[added.New] = append(users[added.New], added.Target)
+	}
+	return images, users
 }
 
 // family returns the image and the change with * for what tells a vendor's images apart: the last

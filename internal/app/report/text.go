@@ -40,7 +40,10 @@ func (r Report) text() string {
 		parts = append(parts, r.findingsText(r.inReviewOrder()))
 	}
 	if command := r.cleanupToShow(); command != "" {
-		parts = append(parts, cleanupTitle+"\n"+columns(each(strings.Split(command, "\n"), func(line string) []string { return []string{line} })))
+		parts = append(parts, r.cleanupTitle()+"\n"+columns(each(strings.Split(command, "\n"), func(line string) []string { return []string{line} })))
+	}
+	if remark := r.cleanupRemark(); remark != "" {
+		parts = append(parts, remark+"\n")
 	}
 	return strings.Join(append(parts, textfmt.Printable(r.closingLine())+"\n"), "\n")
 }

@@ -7,6 +7,7 @@ import (
 
 	"refit/internal/config/lock"
 	"refit/internal/external/source"
+	"refit/internal/external/tags"
 	"refit/internal/kube/release"
 )
 
@@ -30,7 +31,7 @@ func findRelease(ctx context.Context, reader source.Reader, digest string, place
 	if text, isCached := reader.Cache.Text(digest); isCached {
 		file := release.File{Name: "the locked release", Text: text}
 		if i := slices.IndexFunc(places, func(locations []string) bool { return slices.Contains(reader.Cache.Digests(locations[0]), digest) }); i >= 0 {
-			file.Name = source.Redact(places[i][0]) // which may show its version
+			file.Name, file.Version = source.Redact(places[i][0]), tags.NumberIn(places[i][0])
 		}
 		if found, err := release.Parse(file); err == nil {
 			return found

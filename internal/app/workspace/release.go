@@ -36,7 +36,7 @@ func readRelease(ctx context.Context, reader source.Reader, locations []string, 
 	files := make([]release.File, len(read))
 	var paths []string
 	for i, file := range read {
-		files[i] = release.File{Name: file.Name, Text: file.Text, InFolder: file.InFolder}
+		files[i] = release.File{Name: file.Name, Text: file.Text, Version: tags.NumberIn(file.Name), InFolder: file.InFolder}
 		if file.Path != "" {
 			paths = append(paths, file.Path)
 		}

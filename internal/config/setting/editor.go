@@ -19,6 +19,8 @@ type Context struct {
 	ServiceHosts func(namespace string) []string
 	// Validate returns the problems of an edit and of its result.
 	Validate func(before, after kube.Workload) []validate.Problem
+	// Kubernetes is the version to judge by, or 0 for the default one.
+	Kubernetes kube.Version
 }
 
 // Editor applies settings to one workload, and collects what the user should be told.

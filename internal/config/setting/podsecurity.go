@@ -22,7 +22,7 @@ func (e *Editor) finishPodSecurity(context Context) {
 	if e.securityLevel == "restricted" {
 		trial.restrict()
 	}
-	if reasons := validate.PodSecurityViolations(trial.Workload, e.securityLevel); len(reasons) > 0 {
+	if reasons := validate.PodSecurityViolations(trial.Workload, e.securityLevel, cmp.Or(context.Kubernetes, kube.DefaultVersion)); len(reasons) > 0 {
 		e.report(finding.PassedOver, "", "left as it is, since "+e.securityLevel+" forbids what it asks for: "+textfmt.Join(reasons, "and", len(reasons)),
 			"run it in a namespace that allows that, or take those settings away")
 		return

@@ -24,7 +24,7 @@ func (c *comparison) listGoneWorkloads() {
 		f := finding.New(finding.Removed, w.ID, "it is gone from the release, but stays in the cluster")
 		if f, isLeft := c.result.withLeftoverWorkload(c.Context, f, "delete it", w.ID); isLeft {
 			applied, _ := asApplied(c.Context, w.ID)
-			c.review.Gone = append(c.review.Gone, Gone{Leftover{w.ID, applied}, f})
+			c.review.Gone = append(c.review.Gone, Gone{Leftover{ID: w.ID, Applied: applied}, f})
 		}
 	}
 }

@@ -64,6 +64,7 @@ var releaseChecks = []func(*Context, *Release) []finding.Finding{
 	checkEmptySettings,
 	checkUnmovedObjects,
 	checkGivenNamespace,
+	checkPatchedNamespaces,
 	checkOtherDuplicateKeys,
 	checkUnparsedCRDs,
 	checkMirrors,

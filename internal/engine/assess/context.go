@@ -34,6 +34,8 @@ type Options struct {
 	ValidateAll bool
 	// Locked makes any release but the lock's an error.
 	Locked bool
+	// ByHelm is set for a post-renderer. Helm deletes what leaves a chart, and may keep hooks and CRDs from the input.
+	ByHelm bool
 	// Decided holds the renames that the user has settled by hand, which the lock already follows.
 	Decided []rename.Rename
 	// Dropped holds what the lock has been made to forget, since the user has dropped the shared rules for it.

@@ -80,11 +80,11 @@ func withRecreate(f finding.Finding, id kube.ID, field string) finding.Finding {
 }
 
 // withLeftover gives f a hint to delete an object of the locked release, by its identity there, that this release lacks.
-// It returns f as it is, and false, if nothing is left over: the overlay kept the object out of the cluster, or the result still needs it.
+// It returns f as it is, and false, if nothing is left over: the overlay kept the object out of the cluster, the result still needs it, or Helm deletes it.
 func (r *Release) withLeftover(c *Context, f finding.Finding, hint string, locked kube.ID) (finding.Finding, bool) {
 	id, wasApplied := asApplied(c, locked)
 	result := r.identities(c)
-	if !wasApplied || slices.Contains(result[id.Name], id) || r.stillNeeds(c, id) {
+	if c.ByHelm || !wasApplied || slices.Contains(result[id.Name], id) || r.stillNeeds(c, id) {
 		return f, false
 	}
 	// kubectl fills in a namespace that is not stated, so these two may be one object.
@@ -130,7 +130,15 @@ func asApplied(c *Context, locked kube.ID) (kube.ID, bool) {
 			}
 		}
 	}
-	return c.Plan.Moves.Apply(id), true
+	return inCluster(c, c.Plan.Moves.Apply(id)), true
+}
+
+// inCluster takes the namespace from a cluster-wide object. Vendors often state one, and the API server ignores it.
+func inCluster(c *Context, id kube.ID) kube.ID {
+	if id.Namespace != "" && c.Plan.Moves.IsClusterWide(id) {
+		id.Namespace = ""
+	}
+	return id
 }
 
 // identities returns the identities that the result's objects come out with, by name.
@@ -149,7 +157,7 @@ func (r *Release) identities(c *Context) map[string][]kube.ID {
 			id = s.moved.to
 		}
 		if s == nil || !s.Dropped {
-			r.byName[id.Name] = append(r.byName[id.Name], id)
+			r.byName[id.Name] = append(r.byName[id.Name], inCluster(c, id))
 		}
 	}
 	return r.byName

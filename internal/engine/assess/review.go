@@ -7,6 +7,7 @@ import (
 	"refit/internal/engine/drift"
 	"refit/internal/finding"
 	"refit/internal/kube"
+	"refit/internal/kube/reference"
 	"refit/internal/kube/release"
 	"refit/internal/kube/review"
 	"refit/internal/parallel"
@@ -25,14 +26,20 @@ type Review struct {
 	Restarts       []kube.ID
 	// Images holds the vendor's changes. Setting is "image" for a container's own, and else the place that names it.
 	Images []drift.Change
-	// Cleanup holds what is left behind and safe to delete, in the order to delete it.
+	// NewImages holds those that take the place of none, and that the locked release names nowhere.
+	NewImages []drift.Change
+	// Cleanup holds what is left behind and not needed, in the order to delete it.
 	Cleanup []Leftover
 	// Gone holds all that is left behind, workloads included.
 	Gone []Gone
 }
 
 // Leftover is an object of the locked release, under the vendor's identity and the one in the cluster.
-type Leftover struct{ ID, Applied kube.ID }
+type Leftover struct {
+	ID, Applied kube.ID
+	// HoldsData is set if deleting it can destroy more than the release can bring back.
+	HoldsData bool
+}
 
 // reviewChecks run when the lock is of another release, and has facts. They are in the order of the report.
 var reviewChecks = []func(*comparison) []finding.Finding{
@@ -77,6 +84,8 @@ type reviewed struct {
 	facts *review.Facts
 	// uses holds what the object's pods need, by its identity in the cluster, where that may matter.
 	uses []kube.ID
+	// references holds those to the names of what the release has lost.
+	references []reference.Reference
 	// rollsWithConfig is set under configHash, and rollsOnDelete if a new template replaces no pod.
 	rollsWithConfig, rollsOnDelete bool
 }
@@ -89,8 +98,9 @@ func (s *Summary) readFacts(c *Context, o *Object) {
 	if s.facts = c.History.Facts(o.Source, given(o.Vendor)); s.Changed {
 		s.facts = review.ReadEdited(o.Source, o.Unmoved, s.facts)
 	}
+	s.references = referencesTo(c.History.LostNames(), o.Source, given(o.Result))
 	for _, w := range o.Workloads {
-		if s.rollsWithConfig = s.rollsWithConfig || hasConfigHash(w.Result); s.rollsWithConfig || c.History.HasLostObjects() {
+		if s.rollsWithConfig = s.rollsWithConfig || hasConfigHash(w.Result); s.rollsWithConfig || len(c.History.LostNames()) > 0 {
 			s.uses = append(s.uses, usedBy(w.Result)...)
 		}
 		s.rollsOnDelete = w.Result.Value.Get("spec", "updateStrategy", "type").Text() == "OnDelete"
@@ -106,7 +116,7 @@ func checkReview(c *Context, r *Release) (found []finding.Finding) {
 	both := compare(c, r)
 	both.listChanges()
 	if r.review.IsDowngrade {
-		f := finding.New(finding.Downgrade, kube.ID{}, "%s is older than the locked %s", r.review.To, r.review.From)
+		f := finding.New(finding.Downgrade, kube.ID{}, "%s is older than %s", r.review.To, r.review.From)
 		found = append(found, f.WithHint("check that it can read what the newer one has stored"))
 	}
 	if c.History.LockedFacts() == nil {
@@ -155,7 +165,7 @@ func (c *comparison) pairCurrent() {
 		summaries[s.Source] = s
 	}
 	for _, object := range c.Release.Objects() {
-		p := &pair{id: object.ID, applied: object.ID, source: object, summary: summaries[object]}
+		p := &pair{id: object.ID, applied: inCluster(c.Context, object.ID), source: object, summary: summaries[object]}
 		if p.summary == nil {
 			p.summary = untouched
 		}
@@ -163,7 +173,7 @@ func (c *comparison) pairCurrent() {
 			continue
 		}
 		if p.now = p.summary.facts; p.summary.moved != nil {
-			p.applied = p.summary.moved.to
+			p.applied = inCluster(c.Context, p.summary.moved.to)
 		}
 		c.pairs, c.byID[p.applied] = append(c.pairs, p), p
 	}

@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"maps"
 	"slices"
 
 	"refit/internal/config/setting"
@@ -32,6 +33,7 @@ func (c *comparison) listChanges() {
 			r.Removed = append(r.Removed, p.id)
 		}
 	}
+	r.NewImages = c.newImages()
 	r.From, r.To = c.History.Versions()
 	r.IsDowngrade = review.StepBetween(r.From, r.To) == review.Down && !mostlyGoUp(r.Images)
 }
@@ -51,6 +53,43 @@ func (c *comparison) imageChanges(p *pair) (changes []drift.Change) {
 		}
 	}
 	return changes
+}
+
+// newImages returns the images that neither the lock nor the changes have.
+func (c *comparison) newImages() (added []drift.Change) {
+	isKnown := map[string]bool{}
+	for _, change := range c.review.Images {
+		isKnown[change.New] = true
+	}
+	for _, w := range c.History.Lock.Workloads {
+		for _, container := range w.Fingerprint.Containers {
+			isKnown[container.Image] = true
+		}
+	}
+	for _, facts := range c.History.LockedFacts() {
+		for _, image := range facts.Images {
+			isKnown[image] = true
+		}
+	}
+	for _, p := range c.pairs {
+		if p.source.IsOwn() {
+			continue
+		}
+		var named []drift.Change
+		for _, w := range p.source.Workloads {
+			named = append(named, c.History.AddedImages(w)...)
+		}
+		// Without facts, the lock does not say which other images there were.
+		if c.History.LockedFacts() != nil {
+			for _, place := range slices.Sorted(maps.Keys(p.now.Images)) {
+				if image := p.now.Images[place]; !slices.ContainsFunc(named, func(known drift.Change) bool { return known.New == image }) {
+					named = append(named, drift.Change{Target: p.id, Setting: place, New: image})
+				}
+			}
+		}
+		added = append(added, slices.DeleteFunc(named, func(change drift.Change) bool { return isKnown[change.New] })...)
+	}
+	return added
 }
 
 // mostlyGoUp guards against two versions that were read from different places, such as a file's name and a label.

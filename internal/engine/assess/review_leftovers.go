@@ -2,17 +2,21 @@ package assess
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"refit/internal/config/setting"
 	"refit/internal/finding"
 	"refit/internal/kube"
+	"refit/internal/kube/reference"
+	"refit/internal/kube/relocate"
 	"refit/internal/kube/review"
 	"refit/internal/kube/validate"
+	"refit/internal/parallel"
 	"refit/internal/text/textfmt"
 )
 
-// holdsData reports whether deleting an object can destroy more than the release can bring back. No command is given for those.
+// holdsData reports whether deleting an object can destroy more than the release can bring back. No command is given for those, unless the user asks.
 func holdsData(p *pair) bool {
 	kinds := []string{"CustomResourceDefinition", "Namespace", "PersistentVolume", "PersistentVolumeClaim"}
 	return p.old.OwnsData || p.id.IsBuiltin() && slices.Contains(kinds, p.id.Kind)
@@ -29,8 +33,12 @@ func checkLeftovers(c *comparison) (found []finding.Finding) {
 		f := finding.New(finding.Removed, p.id, "it is gone from the release, but stays in the cluster")
 		advised, isLeft := c.result.withLeftover(c.Context, f, "delete it", p.id)
 		switch {
-		case p.old.IsGenerated:
+		case p.old.IsGenerated, c.isWithheld(p.id):
 			continue
+		case c.ByHelm:
+			f.Problem = "it is gone from the chart"
+		case isClustersOwn(p.applied):
+			f = f.WithHint("keep it, since it is a part of Kubernetes")
 		case p.id.HasKind("PodSecurityPolicy.policy") && validate.NotServed("policy/v1beta1", p.id.Kind, c.Kubernetes) != nil:
 			f.Problem = "it is gone from the release, and Kubernetes no longer has its kind" // so kubectl would stop at it
 		case len(users[p.applied]) > 0:
@@ -39,32 +47,66 @@ func checkLeftovers(c *comparison) (found []finding.Finding) {
 			f = f.WithHint("keep it, since the result still needs it")
 		case holdsData(p):
 			f.Hint = "if you are sure, " + advised.Hint
+			c.addToCleanup(p, advised)
 		default:
-			if f = advised; f.Command != "" {
-				c.review.Cleanup = append(c.review.Cleanup, Leftover{p.id, p.applied})
-			}
+			f = advised
+			c.addToCleanup(p, advised)
 		}
-		if harm := c.harmOf(p); harm != "" {
+		if harm := c.harmOf(p); harm != "" && !c.ByHelm {
 			f = f.As(finding.Warning).WithDetail("%s", harm)
 		}
-		c.review.Gone = append(c.review.Gone, Gone{Leftover{p.id, p.applied}, f})
+		c.review.Gone = append(c.review.Gone, Gone{Leftover{p.id, p.applied, holdsData(p)}, f})
 		if p.old.Template == "" {
 			found = append(found, f.WithActions(finding.TakeNote))
 		}
 	}
-	slices.SortStableFunc(c.review.Cleanup, func(a, b Leftover) int { return cmp.Compare(deleteOrder(a.ID), deleteOrder(b.ID)) })
+	slices.SortStableFunc(c.review.Cleanup, func(a, b Leftover) int { return cmp.Compare(a.Step(), b.Step()) })
 	return found
 }
 
-// deleteOrder puts first what calls pods, and then the custom resources whose finalizers need them.
-func deleteOrder(id kube.ID) int {
-	switch {
+func (c *comparison) addToCleanup(p *pair, advised finding.Finding) {
+	if advised.Command != "" {
+		c.review.Cleanup = append(c.review.Cleanup, Leftover{p.id, p.applied, holdsData(p)})
+	}
+}
+
+// Step says when to delete the object. Each step has to end before the next begins: first goes what calls
+// pods, then what has finalizers that need them, then the pods, and last what they use.
+func (l Leftover) Step() int {
+	last := []string{"PersistentVolumeClaim", "PersistentVolume", "Namespace"}
+	switch id := l.ID; {
 	case id.Group == "admissionregistration.k8s.io" || id.Group == "apiregistration.k8s.io":
 		return 0
 	case !id.IsBuiltin():
 		return 1
+	case id.Kind == "CustomResourceDefinition":
+		return 2
 	}
-	return 2
+	return 4 + slices.Index(last, l.ID.Kind)
+}
+
+// isClustersOwn reports whether every cluster has an object, so that a release can only have amended it.
+func isClustersOwn(id kube.ID) bool {
+	switch id.GroupKind() {
+	case "Namespace.":
+		return id.Name == "default" || relocate.IsSystem(id.Name)
+	case "ServiceAccount.":
+		return id.Name == "default"
+	case "ClusterRole.rbac.authorization.k8s.io":
+		return slices.Contains([]string{"cluster-admin", "admin", "edit", "view"}, id.Name)
+	}
+	return false
+}
+
+// isWithheld reports whether a locked object may be absent only because Helm keeps it from a post-renderer.
+func (c *Context) isWithheld(locked kube.ID) bool {
+	if !c.ByHelm {
+		return false
+	}
+	if facts := c.History.LockedFacts()[locked.Object()]; facts != nil {
+		return facts.IsHelmHook || locked.Kind == "CustomResourceDefinition"
+	}
+	return locked.Kind == "Job" || locked.Kind == "Pod"
 }
 
 // harmOf says how an object that is left behind breaks the cluster, or returns "".
@@ -80,13 +122,37 @@ func (c *comparison) harmOf(p *pair) string {
 	return "once nothing answers its conversion webhook, its objects cannot be read"
 }
 
-// users maps each object that the result refers to, by its identity in the cluster, to the objects that do so.
+// users maps each leftover that the result refers to, by its identity in the cluster, to the objects that do so.
+// A Namespace or a CRD has the users of the leftovers that would go with it.
 func (c *comparison) users() map[kube.ID][]string {
-	users := map[kube.ID][]string{}
-	for _, p := range c.pairs {
-		for _, id := range append(review.Object{ID: p.applied, Facts: p.now}.Uses(c.Plan.Moves.Apply), p.summary.uses...) {
+	users, named := map[kube.ID][]string{}, map[string][]kube.ID{}
+	for _, p := range c.gone {
+		if p.old.Template == "" {
+			named[p.applied.Name] = append(named[p.applied.Name], p.applied)
+		}
+	}
+	references := parallel.Map(c.pairs, func(p *pair) []reference.Reference {
+		if p.summary.facts != nil {
+			return p.summary.references
+		}
+		return referencesTo(c.History.LostNames(), p.source, p.source.Parse)
+	})
+	for i, p := range c.pairs {
+		uses := append(review.Object{ID: p.applied, Facts: p.now}.Uses(c.Plan.Moves.Apply), p.summary.uses...)
+		for _, r := range references[i] {
+			uses = append(uses, slices.DeleteFunc(slices.Clone(named[r.Name]), func(id kube.ID) bool { return !r.Fits(id) })...)
+		}
+		for _, id := range uses {
 			if used := c.byID[id]; used != nil && used.now == nil {
 				users[id] = slices.Compact(append(users[id], p.id.String()))
+			}
+		}
+	}
+	for _, id := range slices.SortedFunc(maps.Keys(users), kube.Compare) {
+		for _, p := range c.gone {
+			isItsNamespace := p.applied == kube.ID{Kind: "Namespace", Name: id.Namespace}
+			if isItsNamespace || len(p.old.Versions) > 0 && (review.Object{ID: p.id, Facts: p.old}).Defines(id) {
+				users[p.applied] = slices.Compact(append(users[p.applied], users[id]...))
 			}
 		}
 	}

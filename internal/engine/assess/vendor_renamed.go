@@ -149,7 +149,7 @@ func checkRemoved(c *Context, r *Release) (found []finding.Finding) {
 		isMissed[f.Former] = true
 	}
 	for _, doubt := range doubts {
-		if isMissed[doubt.From] {
+		if isMissed[doubt.From] || doubt.From.Container == "" && c.isWithheld(doubt.From) {
 			continue
 		}
 		f := finding.New(finding.Removed, doubt.From, "this container is gone").WithActions(finding.TakeNote)

@@ -21,8 +21,8 @@ type memo struct {
 	lockedOnce  sync.Once
 	lockedFacts map[kube.ID]*review.Facts
 
-	lostOnce sync.Once
-	hasLost  bool
+	lostOnce  sync.Once
+	lostNames map[string]bool
 }
 
 // crdVersions is a CRD with the versions to compare, which an overlay's patches can change.
@@ -63,14 +63,17 @@ func (h *History) LockedFacts() map[kube.ID]*review.Facts {
 	return h.memo.lockedFacts
 }
 
-// HasLostObjects reports whether the lock has an object, other than a workload, that the release lacks.
-func (h *History) HasLostObjects() bool {
+// LostNames returns those of the locked objects, other than workloads, that the release lacks.
+func (h *History) LostNames() map[string]bool {
 	h.memo.lostOnce.Do(func() {
+		h.memo.lostNames = map[string]bool{}
 		for id, facts := range h.LockedFacts() {
-			h.memo.hasLost = h.memo.hasLost || facts.Template == "" && h.Release.Find(id) == nil
+			if facts.Template == "" && h.Release.Find(id) == nil {
+				h.memo.lostNames[id.Name] = true
+			}
 		}
 	})
-	return h.memo.hasLost
+	return h.memo.lostNames
 }
 
 // LockedValue returns an object as the locked release has it, or nil if that is not at hand.
@@ -124,6 +127,18 @@ func (h *History) ImageChanges(w *release.Workload) (changes []Change) {
 		for _, old := range locked.Containers {
 			if old.Name == h.LockedAs(target).Container && old.Image != container.Image {
 				changes = append(changes, Change{target, "image", old.Image, container.Image})
+			}
+		}
+	}
+	return changes
+}
+
+// AddedImages lists the images of the containers of a workload that the lock lacks.
+func (h *History) AddedImages(w *release.Workload) (changes []Change) {
+	for _, id := range h.AddedIn(w) {
+		for _, container := range h.current[w].Containers {
+			if container.Image != "" && (id.Container == "" || id.Container == container.Name) {
+				changes = append(changes, Change{w.ID.In(container.Name), "image", "", container.Image})
 			}
 		}
 	}

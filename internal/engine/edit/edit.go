@@ -30,7 +30,7 @@ type Plan struct {
 
 // NewPlan returns the plan for some matched rules. nodes may be nil.
 func NewPlan(matches *match.Matches, nodes *placement.Nodes) *Plan {
-	return &Plan{Matches: matches, Moves: MovesOf(matches.Release, matches.Sections), Nodes: nodes}
+	return &Plan{Matches: matches, Moves: movesOf(matches), Nodes: nodes}
 }
 
 // Object is one object before and after the overlay.
@@ -159,7 +159,7 @@ func (o *Object) IsChanged() bool { return !tree.Equal(o.Vendor, o.Result) }
 func (w *Workload) IsEdited() bool { return !tree.Equal(w.Vendor.Value, w.Unmoved.Value) }
 
 func (p *Plan) settingContext() setting.Context {
-	context := setting.Context{Config: p.config, ServiceHosts: p.serviceHosts, Validate: p.problemsOf}
+	context := setting.Context{Config: p.config, ServiceHosts: p.serviceHosts, Validate: p.problemsOf, Kubernetes: p.Neighbours.Version()}
 	if p.Nodes != nil {
 		context.Eligible = func(w kube.Workload) int { return len(placement.Simulate(p.AsAdmitted(w), p.Nodes).Eligible) }
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"refit/internal/config/rules"
+	"refit/internal/engine/match"
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/release"
@@ -25,10 +25,10 @@ type Moves struct {
 	origins map[string]finding.Origin
 }
 
-// MovesOf gathers the namespace and namespaces keys of some sections, for a release. A later entry wins.
-func MovesOf(current *release.Release, sections []*rules.Section) Moves {
-	m := Moves{Survey: relocate.NewSurvey(current), to: map[string]string{}, origins: map[string]finding.Origin{}}
-	for _, section := range sections {
+// movesOf gathers the namespace and namespaces keys of the matched sections. A later entry wins.
+func movesOf(matches *match.Matches) Moves {
+	m := Moves{Survey: relocate.NewSurvey(matches.Release), to: map[string]string{}, origins: map[string]finding.Origin{}}
+	for _, section := range matches.Sections {
 		for _, move := range section.Namespaces.Fields() {
 			m.to[move.Key], m.origins[move.Key] = move.Value.Text(), section.Origin.Key("namespaces", move.Key)
 		}
@@ -37,6 +37,12 @@ func MovesOf(current *release.Release, sections []*rules.Section) Moves {
 		}
 	}
 	m.mover = m.Mover(m.to, m.Given)
+	m.mover.Patched = func(object *release.Object) (namespace string) {
+		for _, rule := range matches.PatchesOf(object) {
+			namespace = cmp.Or(rule.PatchFor(nil).Get("metadata", "namespace").Text(), namespace)
+		}
+		return namespace
+	}
 	return m
 }
 

@@ -59,7 +59,7 @@ func (m *Matches) ambiguous(q query, found []*release.Object) finding.Finding {
 func (m *Matches) noMatch(q query) finding.Finding {
 	for _, doubt := range m.History.DoubtsAbout(string(q.Name)) {
 		if doubt.From.Container == "" && q.MatchesKindAndNamespace(doubt.From) && cmp.Or(q.Component, "*").Matches(doubt.From.Component) {
-			return noSuccessor(doubt).At("", q.origin)
+			return m.withHookHint(noSuccessor(doubt).At("", q.origin))
 		}
 	}
 	noun := "object"
@@ -77,8 +77,8 @@ func (m *Matches) noMatch(q query) finding.Finding {
 	if q.workloadsOnly && !q.origin.Shared {
 		f = m.withCustomResources(f, q)
 	}
-	if q.workloadsOnly && isFromHelm3(m.Release) {
-		f.Hint += " (Helm 3 does not pass hooks to a post-renderer)"
+	if q.workloadsOnly {
+		f = m.withHookHint(f)
 	}
 	return f
 }
@@ -98,6 +98,13 @@ func (m *Matches) withCustomResources(f finding.Finding, q query) finding.Findin
 			}
 			return f.WithHint("add a row for it under kinds, or use an objects patch")
 		}
+	}
+	return f
+}
+
+func (m *Matches) withHookHint(f finding.Finding) finding.Finding {
+	if isFromHelm3(m.Release) {
+		f.Hint += " (Helm 3 does not pass hooks to a post-renderer)"
 	}
 	return f
 }

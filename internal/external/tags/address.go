@@ -167,6 +167,15 @@ func VersionIn(location string) string {
 	return ""
 }
 
+// NumberIn is [VersionIn] for a URL, without the tag's prefix: v1.13.0 for controller-v1.13.0. It is "" for a path.
+func NumberIn(location string) string {
+	current := addressOf(location, nil).current
+	if current == nil || !source.IsURL(location) {
+		return ""
+	}
+	return current.name[len(current.series()):]
+}
+
 // IsFixed reports whether a URL names a version or a commit, so that what it gives should never change.
 func IsFixed(location string) bool {
 	a := addressOf(location, nil)

@@ -21,6 +21,8 @@ import (
 // File is one input, as UTF-8 text.
 type File struct {
 	Name, Text string
+	// Version is the one that a download's URL shows, or "".
+	Version string
 	// InFolder lets a file that holds no manifests be left out.
 	InFolder bool
 	// Own is set for the user's own objects. They are in the result, but not in the vendor's release or its digest.

@@ -46,6 +46,10 @@ func (s stringField) link() (link, bool) {
 	return l, l.name != ""
 }
 
+func (l link) fitsKind(id kube.ID) bool {
+	return strings.HasSuffix(strings.ToLower(l.kind), strings.ToLower(id.Kind))
+}
+
 func (l link) pointAt(object *tree.Value, namespace string) *tree.Value {
 	switch text, holder := l.before+namespace+l.after, l.path[:len(l.path)-1]; {
 	case object.At(l.path) == nil:
@@ -75,7 +79,7 @@ func (s *Survey) leadsToUnstated(l link) bool {
 	found := false
 	for _, o := range s.byName()[l.name] {
 		switch {
-		case !strings.HasSuffix(strings.ToLower(l.kind), strings.ToLower(o.ID.Kind)):
+		case !l.fitsKind(o.ID):
 		case s.IsUnstated(o.ID):
 			found = true
 		case o.ID.Namespace == l.namespace:

@@ -17,12 +17,14 @@ type Mover struct {
 	namespaces map[string]string
 	// given is the namespace for the objects that state none, or "".
 	given string
+	// Patched, if set, returns the namespace that a patch gives an object before it moves, or "".
+	Patched func(*release.Object) string
 }
 
 // Survey is what a release shows of its namespaces. It reads each part when first asked.
 type Survey struct {
-	release *release.Release
-	scopes  func() map[string]Scope
+	release               *release.Release
+	scopes, definedScopes func() map[string]Scope
 	// Unstated returns the namespaced objects that state no namespace.
 	Unstated func() []*release.Object
 	// Assumed returns the namespaces in which the release's bindings and webhooks expect those objects, sorted.
@@ -35,6 +37,7 @@ type Survey struct {
 func NewSurvey(r *release.Release) *Survey {
 	s := &Survey{release: r}
 	s.scopes, s.Unstated, s.Assumed = sync.OnceValue(s.readScopes), sync.OnceValue(s.findUnstated), sync.OnceValue(s.findAssumed)
+	s.definedScopes = sync.OnceValue(func() map[string]Scope { return s.readDefinedScopes(func(string) bool { return true }) })
 	s.byName = sync.OnceValue(func() map[string][]*release.Object {
 		byName := map[string][]*release.Object{}
 		for _, object := range r.Objects() {
@@ -62,7 +65,7 @@ func (m *Mover) Move(object *tree.Value) *tree.Value {
 	if m.given != "" && len(m.Unstated()) > 0 {
 		m.eachUnstatedTarget(object, func(l link) {
 			if l.namespace == "" || slices.Contains(m.Assumed(), l.namespace) || m.isVendors(id, l) {
-				moved = l.pointAt(moved, m.given)
+				moved = l.pointAt(moved, m.destinationOf(l))
 			}
 		})
 	}
@@ -70,6 +73,18 @@ func (m *Mover) Move(object *tree.Value) *tree.Value {
 		moved = moved.With("metadata", withNamespace(moved.Get("metadata"), to))
 	}
 	return moved
+}
+
+// destinationOf returns the namespace in which the target of a link ends up, given that it states none.
+func (m *Mover) destinationOf(l link) string {
+	for _, o := range m.byName()[l.name] {
+		if m.Patched != nil && l.fitsKind(o.ID) && m.IsUnstated(o.ID) {
+			if namespace := m.Patched(o); namespace != "" {
+				return cmp.Or(m.namespaces[namespace], namespace)
+			}
+		}
+	}
+	return m.given
 }
 
 // ID returns the identity that one of the vendor's objects comes out with. The release need not hold it.

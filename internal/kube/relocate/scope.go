@@ -1,6 +1,7 @@
 package relocate
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -83,8 +84,15 @@ func (s *Survey) readScopes() map[string]Scope {
 			scopes[kind] = Namespaced
 		}
 	}
+	maps.Copy(scopes, s.readDefinedScopes(func(group string) bool { return inDoubt[group] }))
+	return scopes
+}
+
+// readDefinedScopes returns the scopes that the release's CRDs give the kinds of some groups.
+func (s *Survey) readDefinedScopes(isWanted func(group string) bool) map[string]Scope {
+	scopes := map[string]Scope{}
 	for _, o := range s.release.Objects() {
-		if _, group, _ := strings.Cut(o.ID.Name, "."); inDoubt[group] && o.ID.HasKind("CustomResourceDefinition.apiextensions.k8s.io") {
+		if _, group, _ := strings.Cut(o.ID.Name, "."); isWanted(group) && o.ID.HasKind("CustomResourceDefinition.apiextensions.k8s.io") {
 			spec, scope := definitionOf(o), Namespaced
 			if spec.Get("scope").Text() == "Cluster" {
 				scope = ClusterWide
@@ -93,6 +101,17 @@ func (s *Survey) readScopes() map[string]Scope {
 		}
 	}
 	return scopes
+}
+
+// IsClusterWide reports whether a kind is known to be so, whatever namespace its objects state.
+func (s *Survey) IsClusterWide(id kube.ID) bool {
+	if id.IsBuiltin() {
+		return kube.IsClusterScoped(id.Kind)
+	}
+	if scope, isDefined := s.definedScopes()[id.GroupKind()]; isDefined {
+		return scope == ClusterWide
+	}
+	return scopeByName(id) == ClusterWide
 }
 
 // definitionOf returns the names and scope of a CRD, without parsing its schemas where it can.

@@ -27,8 +27,9 @@ type Facts struct {
 	Immutable map[string]string `json:"immutable,omitempty"`
 	// IsTooBig is set if the vendor's object needs a server-side apply.
 	IsTooBig bool `json:"tooBig,omitempty"`
-	// OwnsData is set where deleting the object may delete volumes.
-	OwnsData bool `json:"ownsData,omitempty"`
+	// OwnsData is set where deleting the object may delete volumes, or the vendor has marked it to be kept.
+	OwnsData   bool `json:"ownsData,omitempty"`
+	IsHelmHook bool `json:"helmHook,omitempty"`
 
 	// Template is a check of a workload's pod template, and Components has one for each component.
 	Template   string            `json:"template,omitempty"`
@@ -84,7 +85,7 @@ var readers = map[string]func(*Facts, *tree.Value){
 // Read returns the facts of an object. It calls parse only if the kind has any.
 func Read(source *release.Object, parse func() *tree.Value) *Facts {
 	kind := source.ID.Kind
-	if source.ID.IsBuiltin() && len(source.Workloads) == 0 && readers[kind] == nil && immutableFields[kind] == nil {
+	if source.ID.IsBuiltin() && len(source.Workloads) == 0 && readers[kind] == nil && immutableFields[kind] == nil && !mayBeMarked(source) {
 		return &Facts{}
 	}
 	object := parse()
@@ -128,7 +129,30 @@ func read(source *release.Object, object *tree.Value) *Facts {
 	for _, w := range source.Workloads {
 		f.readPod(w.In(object))
 	}
+	annotations := object.Get("metadata", "annotations")
+	f.IsHelmHook = annotations.Get(helmHook) != nil
+	for key, value := range keepMarks {
+		f.OwnsData = f.OwnsData || strings.Contains(annotations.Get(key).Text(), value)
+	}
 	return f
+}
+
+const helmHook = "helm.sh/hook"
+
+// keepMarks are the annotations that tell Helm, Argo CD and Flux never to prune an object.
+var keepMarks = map[string]string{
+	"helm.sh/resource-policy":           "keep",
+	"argocd.argoproj.io/sync-options":   "Prune=false",
+	"kustomize.toolkit.fluxcd.io/prune": "disabled",
+}
+
+func mayBeMarked(source *release.Object) bool {
+	for key := range keepMarks {
+		if strings.Contains(source.Document.Body, key) {
+			return true
+		}
+	}
+	return strings.Contains(source.Document.Body, helmHook)
 }
 
 // templateOf returns what a workload's pods are made from. A Pod's own labels change in place.

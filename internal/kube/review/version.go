@@ -3,7 +3,6 @@ package review
 import (
 	"cmp"
 	"maps"
-	"net/url"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -24,20 +23,21 @@ var (
 // VersionOf returns the version of a release, or "" if it shows none. That is the one in its location,
 // else the one that most of its objects are labelled with, else the tag of its main image.
 func VersionOf(vendor *release.Release, workloads []*rename.Fingerprint) string {
-	location := versionedPart(vendor.Files()[0].Name)
+	file := vendor.Files()[0]
+	location := versionedPart(file.Name)
 	labels := map[string]int{}
 	for _, object := range vendor.Objects() {
 		if !object.IsOwn() {
 			labels[object.Labels.Get("app.kubernetes.io/version").Text()]++
 		}
 	}
-	return cmp.Or(wholeVersion.FindString(location), commonest(labels), minorVersion.FindString(location), MainTag(workloads))
+	return cmp.Or(file.Version, wholeVersion.FindString(location), commonest(labels), minorVersion.FindString(location), MainTag(workloads))
 }
 
-// versionedPart returns a URL's path, or a file's name and then its folder's. Folders further up are the user's business.
+// versionedPart returns a local file's name and then its folder's. Folders further up are the user's business.
 func versionedPart(location string) string {
-	if address, err := url.Parse(location); err == nil && address.Host != "" {
-		return address.Path
+	if strings.Contains(location, "://") {
+		return ""
 	}
 	return filepath.Base(location) + " " + filepath.Base(filepath.Dir(location))
 }

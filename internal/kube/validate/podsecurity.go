@@ -120,11 +120,12 @@ func (p *pod) securityParts() []podPart {
 }
 
 // PodSecurityViolations returns the admission plugin's reasons to refuse w's pods at a level, such as "restricted".
-func PodSecurityViolations(w kube.Workload, level string) (reasons []string) {
+func PodSecurityViolations(w kube.Workload, level string, version kube.Version) (reasons []string) {
+	version = version.NearestKnown()
 	var template corev1.PodTemplateSpec
 	apitypes.Decode(w.Value.At(w.Template).Get("metadata", "annotations"), &template.Annotations)
-	for _, part := range newPod(w, newRoot(w.Value, kube.DefaultVersion)).securityParts() {
-		for _, result := range podSecurity[kube.DefaultVersion]().EvaluatePod(api.LevelVersion{Level: api.Level(level), Version: api.LatestVersion()}, &template.ObjectMeta, &part.spec) {
+	for _, part := range newPod(w, newRoot(w.Value, version)).securityParts() {
+		for _, result := range podSecurity[version]().EvaluatePod(api.LevelVersion{Level: api.Level(level), Version: api.LatestVersion()}, &template.ObjectMeta, &part.spec) {
 			if !result.Allowed {
 				reasons = append(reasons, result.ForbiddenReason)
 			}

@@ -134,3 +134,16 @@ func installWithHelm3(r recipe) {
 	r.prependPath(bin)
 	r.installChart()
 }
+
+func TestPostRendererDoesNotTakeHooksForRemoved(t *testing.T) {
+	forHelms(t, func(h helm) {
+		h.write("refit.yaml", header)
+		h.write("plain.yaml", h.run(h.program, append(h.plain, "--include-crds")...)+"---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: former}}\n"+
+			"---\n{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: things.example.com}}\n")
+		h.run("refit", "upgrade", "plain.yaml")
+		h.run(h.program, h.with("--report=report.txt").args...)
+		if got, want := h.read("report.txt"), "note [removed]: ConfigMap//former\n    it is gone from the chart\n"; got != want {
+			t.Errorf("the report is:\n%s", got)
+		}
+	})
+}
