@@ -20,8 +20,9 @@ func newStatusCommand() *cobra.Command {
 overlay or a folder of them, and the current folder if left out. Also warn of a shared rule that no release
 has a use for, and of an object that two releases hold. The exit status is 1 if any overlay has an error,
 or cannot be read.`,
-		Example: "  refit status\n  refit status addons --locked --strict --format github",
+		Example: "  refit status\n  refit status -p prod -p airgap\n  refit status addons --locked --strict --format github",
 	}
+	cmd.Flags().VarP((*profileFlag)(&flags.Profile), "profile", "p", "check only the profile `NAME`, or the base where an overlay lacks it; several apply in order")
 	flags.registerGates(cmd)
 	addOfflineFlag(cmd)
 	output, format := addOutputFlag(cmd), addReportFormatFlag(cmd)
@@ -35,7 +36,7 @@ or cannot be read.`,
 		if err != nil {
 			return err
 		}
-		status, mayWrite, err := app.Status(cmd.Context(), overlays, app.StatusOptions{Reader: readerOf(cmd), Locked: flags.locked})
+		status, mayWrite, err := app.Status(cmd.Context(), overlays, app.StatusOptions{Reader: readerOf(cmd), Locked: flags.locked, Profile: flags.Profile})
 		if err != nil {
 			return err
 		}

@@ -1,8 +1,10 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -14,6 +16,7 @@ import (
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/parallel"
+	"refit/internal/text/suggest"
 )
 
 // StatusOptions is what the user adds to refit status.
@@ -21,6 +24,8 @@ type StatusOptions struct {
 	Reader source.Reader
 	// Locked makes any release but its lock's an error.
 	Locked bool
+	// Profile, unless "", is the one choice of profiles to check. Each overlay takes those of them that it has.
+	Profile string
 }
 
 // Status checks each overlay under each of its profiles, and then all of them against each other. An overlay that
@@ -43,8 +48,11 @@ func Status(ctx context.Context, overlays []workspace.Found, options StatusOptio
 		}
 		return c
 	})
-	findDuplicates(all)
-	status := report.Status{Shared: sharedFiles(all, library)}
+	if err := checkProfilesExist(all, options.Profile); err != nil {
+		return report.Status{}, nil, err
+	}
+	findDuplicates(all, options.Profile)
+	status := report.Status{Profile: options.Profile, Shared: sharedFiles(all, library, options.Profile != "")}
 	for _, c := range all {
 		// A policy has no release of its own, and is checked with each overlay that extends it.
 		if !c.hasNoSource || !slices.ContainsFunc(all, func(other *checked) bool { return other.extends[c.identity] }) {
@@ -60,6 +68,33 @@ func Status(ctx context.Context, overlays []workspace.Found, options StatusOptio
 		}
 		return workspace.CheckOutput(path, library.Paths())
 	}, ctx.Err()
+}
+
+// checkProfilesExist refuses a name that no overlay has, which would leave every one with its base.
+func checkProfilesExist(all []*checked, choice string) error {
+	var known []string
+	var linked *rules.Overlay
+	for _, c := range all {
+		if c.overlay == nil {
+			return nil // it may have the profile, and fails the run as it is
+		}
+		known = append(known, c.overlay.ProfileNames()...)
+		if linked == nil || len(c.overlay.SplitProfiles(choice)) < len(linked.SplitProfiles(choice)) {
+			linked = c.overlay // it has a profile with a comma in its name
+		}
+	}
+	if linked == nil {
+		return nil
+	}
+	slices.Sort(known)
+	for _, name := range linked.SplitProfiles(choice) {
+		if len(known) == 0 {
+			return errors.New("no overlay has profiles, so leave --profile out")
+		} else if !slices.Contains(known, name) {
+			return fmt.Errorf("no overlay has the profile %q; %s", name, suggest.Hint(name, slices.Compact(known)))
+		}
+	}
+	return nil
 }
 
 // checked is the little that is kept of an overlay, so that a repository's releases need not be in memory at once.
@@ -98,7 +133,8 @@ func (c *checked) check(ctx context.Context, parsed *rules.Overlay, library *wor
 		c.Findings = []finding.Finding{f.WithHint("set source, or give refit check the release").In("", finding.Location{File: c.Path})}
 		return nil
 	}
-	w, err := workspace.Open(ctx, workspace.Options{Overlay: c.Path, Reader: options.Reader, Library: library, Reviews: true})
+	chosen := slices.DeleteFunc(c.overlay.SplitProfiles(options.Profile), func(name string) bool { return !slices.Contains(c.overlay.ProfileNames(), name) })
+	w, err := workspace.Open(ctx, workspace.Options{Overlay: c.Path, Profile: rules.JoinProfiles(chosen...), Reader: options.Reader, Library: library, Reviews: true})
 	if w != nil {
 		c.mayWrite = w.CheckOutput
 		defer func() { w.Release, w.Lock = nil, nil }() // CheckOutput needs neither
@@ -111,12 +147,18 @@ func (c *checked) check(ctx context.Context, parsed *rules.Overlay, library *wor
 		return err
 	}
 	in.ValidateAll, in.CheckOrder, in.Locked, c.overlay = true, true, options.Locked, w.Overlay
-	results, err := engine.ApplyAllProfiles(in.Baseline(), in, w.ClusterFor, engine.Options{DryRun: true})
+	profiles, results := in.AllProfiles(), make([]*engine.Result, 1)
+	if options.Profile == "" {
+		results, err = engine.ApplyAllProfiles(in.Baseline(), in, w.ClusterFor, engine.Options{DryRun: true})
+	} else {
+		profiles = []string{in.Profile}
+		results[0], err = engine.Apply(in)
+	}
 	if err != nil {
 		return err
 	}
-	for i, profile := range in.AllProfiles() {
-		c.Profiles = append(c.Profiles, report.ProfileStatus{Name: profile, Counts: report.CountsOf(results[i].Findings)})
+	for i, profile := range profiles {
+		c.Profiles = append(c.Profiles, report.ProfileStatus{Name: cmp.Or(options.Profile, profile), Counts: report.CountsOf(results[i].Findings)})
 		run := profileRun{sections: results[i].Matches.Sections, spare: results[i].Spare, objects: heldBy(results[i], library)}
 		run.allowsDuplicates = results[i].Matches.Allows(finding.New(finding.DuplicateObject, kube.ID{}, ""))
 		if nodes := w.Overlay.NodesFile(profile); nodes != "" {

@@ -51,13 +51,13 @@ func (h holder) clashesWith(other holder) bool {
 }
 
 // findDuplicates warns each overlay of the objects that an earlier one holds too. Under a profile that it lacks, an overlay is its base.
-func findDuplicates(all []*checked) {
+func findDuplicates(all []*checked, choice string) {
 	type claim struct {
 		overlay *checked
 		id      kube.ID
 	}
 	inBase := map[claim]bool{}
-	for _, profile := range profileNames(all) {
+	for _, profile := range profileNames(all, choice) {
 		holders := map[kube.ID][]holder{}
 		for _, c := range all {
 			at := slices.IndexFunc(c.Profiles, func(p report.ProfileStatus) bool { return p.Name == profile })
@@ -98,9 +98,8 @@ func duplicate(path, profile string, id kube.ID, rivals []string) finding.Findin
 	return f.WithHint("drop it from one with an objects rule or, if they are for different clusters, add allow: [%s]", f.Code).In("", finding.Location{File: path})
 }
 
-// profileNames returns "" for the base, and then every overlay's profiles.
-func profileNames(all []*checked) []string {
-	var status report.Status
+func profileNames(all []*checked, choice string) []string {
+	status := report.Status{Profile: choice}
 	for _, c := range all {
 		status.Overlays = append(status.Overlays, c.OverlayStatus)
 	}

@@ -12,7 +12,8 @@ import (
 )
 
 // sharedFiles returns each file that an overlay extends, with the parts of it that no release has a use for.
-func sharedFiles(all []*checked, library *workspace.Library) (files []report.SharedFile) {
+// isOneProfile is set if the other profiles were not checked.
+func sharedFiles(all []*checked, library *workspace.Library, isOneProfile bool) (files []report.SharedFile) {
 	isListed := map[string]bool{}
 	for _, c := range all {
 		if c.overlay == nil {
@@ -21,7 +22,7 @@ func sharedFiles(all []*checked, library *workspace.Library) (files []report.Sha
 		for _, shared := range c.overlay.Shared {
 			if identity := library.Identity(shared.Name); !isListed[identity] {
 				isListed[identity] = true
-				files = append(files, report.SharedFile{Path: shared.Name, Findings: unusedParts(shared, identity, all, library)})
+				files = append(files, report.SharedFile{Path: shared.Name, Findings: unusedParts(shared, identity, all, library, isOneProfile)})
 			}
 		}
 	}
@@ -35,7 +36,7 @@ type use struct {
 	spare    []finding.Finding
 }
 
-func unusedParts(shared *rules.Overlay, identity string, all []*checked, library *workspace.Library) (found []finding.Finding) {
+func unusedParts(shared *rules.Overlay, identity string, all []*checked, library *workspace.Library, isOneProfile bool) (found []finding.Finding) {
 	var uses []use
 	releases, isUnderPath, unchecked := 0, false, 0
 	for _, c := range all {
@@ -67,6 +68,9 @@ func unusedParts(shared *rules.Overlay, identity string, all []*checked, library
 			}
 			if unchecked > 0 {
 				f = f.WithDetail("%s could not be checked", textfmt.Count(unchecked, "overlay"))
+			}
+			if isOneProfile && f.Profile == "" {
+				f = f.WithDetail("another profile may need it, so check without --profile").As(finding.Note)
 			}
 			if !isUnderPath {
 				f = f.WithDetail("overlays elsewhere may need it, so check the folder that holds this file").As(finding.Note)

@@ -19,6 +19,8 @@ const mostProfileColumns = 6
 type Status struct {
 	Overlays []OverlayStatus
 	Shared   []SharedFile
+	// Profile, unless "", is the one choice of profiles that was checked.
+	Profile string
 	// Verbose lists the overlays' notes too, which are otherwise only counted.
 	Verbose bool
 }
@@ -26,7 +28,7 @@ type Status struct {
 // OverlayStatus is one overlay under all its profiles.
 type OverlayStatus struct {
 	Path string
-	// Profiles has the base first. It is empty for an overlay that was not checked.
+	// Profiles has the base first, or else just [Status.Profile]. It is empty for an overlay that was not checked.
 	Profiles []ProfileStatus
 	// Findings has once what profiles inherit from the base.
 	Findings  []finding.Finding
@@ -85,9 +87,9 @@ func (s Status) Findings() (all []finding.Finding) {
 	return all
 }
 
-// ProfileNames returns "" for the base, and then every overlay's profiles.
+// ProfileNames returns "" for the base, and then every overlay's profiles; or else the one that was chosen.
 func (s Status) ProfileNames() []string {
-	names := []string{""}
+	names := []string{s.Profile}
 	for _, overlay := range s.Overlays {
 		for _, profile := range overlay.Profiles {
 			if !slices.Contains(names, profile.Name) {
@@ -137,12 +139,12 @@ func (s Status) table() table {
 	isWide := len(names) <= mostProfileColumns
 	t := table{title: "Overlays", columns: []string{"overlay", "profile", "status"}}
 	if isWide {
-		t.columns = append([]string{"overlay", "base"}, names[1:]...)
+		t.columns = append([]string{"overlay", cmp.Or(s.Profile, "base")}, names[1:]...)
 	}
 	for _, overlay := range s.Overlays {
-		cells := map[string]string{"": "not checked"}
+		cells := map[string]string{s.Profile: "not checked"}
 		if CountsOf(overlay.Findings).Errors > 0 {
-			cells[""] = "error: unreadable"
+			cells[s.Profile] = "error: unreadable"
 		}
 		for _, profile := range overlay.Profiles {
 			cells[profile.Name] = profile.cell()

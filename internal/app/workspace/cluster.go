@@ -1,10 +1,14 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"refit/internal/config/rules"
 	"refit/internal/engine/assess"
@@ -35,6 +39,9 @@ func (w *Workspace) readCluster(ctx context.Context, options Options) error {
 			return err
 		}
 		w.given = assess.NewCluster(client.Context, known)
+		if len(known.Forbidden) > 0 {
+			w.narrowed = &narrowedCluster{client, known}
+		}
 		return w.checkHasNodes(w.given)
 	case options.Nodes != "":
 		files, err := options.Reader.Read(ctx, []string{options.Nodes})
@@ -52,6 +59,43 @@ func (w *Workspace) readCluster(ctx context.Context, options Options) error {
 		}
 		return w.checkHasNodes(w.given)
 	}
+	return nil
+}
+
+// narrowedCluster is a live cluster of which the user may not list everything.
+type narrowedCluster struct {
+	client *cluster.Client
+	known  *snapshot.Snapshot
+}
+
+// readOwnNamespaces asks a narrowed cluster again, about each namespace that the release's pods go to.
+func (w *Workspace) readOwnNamespaces(ctx context.Context) error {
+	if w.narrowed == nil {
+		return nil
+	}
+	sections, err := w.Overlay.Active(w.Profile)
+	if err != nil {
+		return err
+	}
+	moves, namespaces := map[string]string{}, map[string]bool{}
+	for _, section := range sections {
+		for _, move := range section.Namespaces.Fields() {
+			moves[move.Key] = move.Value.Text()
+		}
+		moves[""] = cmp.Or(section.Namespace, moves[""])
+	}
+	for _, slot := range w.Release.Slots() {
+		namespaces[cmp.Or(moves[slot.ID.Namespace], slot.ID.Namespace)] = true
+	}
+	for _, namespace := range slices.Sorted(maps.Keys(namespaces)) {
+		if len(validation.IsDNS1123Label(namespace)) > 0 {
+			continue
+		}
+		if err := w.narrowed.client.ReadNamespace(ctx, w.narrowed.known, namespace); err != nil {
+			return err
+		}
+	}
+	w.given = assess.NewCluster(w.given.Name, w.narrowed.known)
 	return nil
 }
 
@@ -85,8 +129,10 @@ func (w *Workspace) chooseProfile(choice string) error {
 	if err != nil {
 		return err
 	}
-	if known == nil || known.Nodes == nil {
+	if known == nil {
 		return errors.New("--profile auto needs a node list; add --nodes FILE or --cluster")
+	} else if known.Nodes == nil {
+		return errors.New("--profile auto needs a node list; " + known.HiddenNodesHint())
 	}
 	names[auto] = known.Nodes.Topology()
 	w.Profile = rules.JoinProfiles(names...)

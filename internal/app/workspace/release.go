@@ -20,8 +20,10 @@ func ReadRelease(ctx context.Context, reader source.Reader, locations []string) 
 func (w *Workspace) readRelease(ctx context.Context, reader source.Reader, notices ...finding.Finding) (err error) {
 	var paths []string
 	w.Release, paths, err = readRelease(ctx, reader, w.Locations, w.Lock, notices)
-	w.inputs = append(w.inputs, paths...)
-	return err
+	if w.inputs = append(w.inputs, paths...); err != nil {
+		return err
+	}
+	return w.readOwnNamespaces(ctx)
 }
 
 // readRelease adds notices to those of the release. locked may be nil.

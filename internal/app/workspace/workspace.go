@@ -69,8 +69,9 @@ type Workspace struct {
 	inputs []string
 	added  addedFiles
 	// given is the cluster from Nodes or Cluster.
-	given   *assess.Cluster
-	library *Library
+	given    *assess.Cluster
+	narrowed *narrowedCluster
+	library  *Library
 }
 
 // Open reads everything that the options name.

@@ -38,6 +38,7 @@ var workloadChecks = []func(*Context, *Workload) []finding.Finding{
 	checkLostMirror,
 	checkSharedFields,
 	checkCaveats,
+	checkReplicaBounds,
 	checkInheritedRemovals,
 }
 
@@ -72,6 +73,7 @@ var releaseChecks = []func(*Context, *Release) []finding.Finding{
 	checkUnknownKinds,
 	checkOperatorPods,
 	checkDuplicates,
+	checkRepeatedObjects,
 	checkCollisions,
 	checkOrder,
 	checkEmptyResult,

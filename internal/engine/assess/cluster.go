@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -58,7 +59,11 @@ func (c *Cluster) MissingPermissions() (found []finding.Finding) {
 	var resources, uses []string
 	for _, kind := range snapshot.Kinds() {
 		if slices.Contains(c.known.Forbidden, kind.Kind) {
-			resources, uses = append(resources, strings.TrimSuffix(kind.Resource+"."+kind.Group, ".")), append(uses, kind.Use)
+			use := kind.Use
+			if read := c.known.ReadIn(kind.Kind); len(read) > 0 {
+				use += " outside " + textfmt.Join(read, "and", 3)
+			}
+			resources, uses = append(resources, strings.TrimSuffix(kind.Resource+"."+kind.Group, ".")), append(uses, use)
 		}
 	}
 	if len(resources) == 0 {
@@ -70,6 +75,25 @@ func (c *Cluster) MissingPermissions() (found []finding.Finding) {
 		f = f.As(finding.Warning)
 	}
 	return one(f.WithHint("ask for the read-only role in docs/clusters.md"))
+}
+
+// explainHiddenNodes corrects the advice to give a node list, where the user has named a cluster and may not list its nodes.
+func (c *Cluster) explainHiddenNodes(found []finding.Finding) []finding.Finding {
+	if c == nil || c.Nodes != nil {
+		return found
+	}
+	found = slices.Clone(found)
+	for i := range found {
+		if found[i].Code == finding.NeedsNodes {
+			found[i].Hint = c.HiddenNodesHint()
+		}
+	}
+	return found
+}
+
+// HiddenNodesHint says what to do if Nodes is nil.
+func (c *Cluster) HiddenNodesHint() string {
+	return "ask for permission to list the nodes of " + textfmt.Printable(c.Name) + ", or give --nodes a list that has them"
 }
 
 func checkClusterAccess(c *Context, _ *Release) []finding.Finding {
@@ -102,14 +126,22 @@ func checkConfigMaps(c *Context, w *Workload) (found []finding.Finding) {
 	isSettled := map[string]bool{}
 	eachConfigMap(w.Vendor, func(name string, _ tree.Path) { isSettled[name] = true })
 	eachConfigMap(w.Result, func(name string, path tree.Path) {
-		isShipped := func(o *release.Object) bool { return o.ID.Kind == "ConfigMap" && o.ID.Name == name }
+		isShipped := func(o *release.Object) bool {
+			if o.ID.Kind != "ConfigMap" || o.ID.Name != name {
+				return false
+			}
+			shipped := c.Plan.Object(o, o.Parse()).Result
+			return shipped != nil && (namespace == "" || cmp.Or(kube.IDOf(shipped).Namespace, namespace) == namespace)
+		}
 		if !isSettled[name] && c.Cluster.known.Lacks("ConfigMap", namespace, name) && !slices.ContainsFunc(c.Release.Objects(), isShipped) {
 			where := "any namespace"
 			if namespace != "" {
 				where = "namespace " + namespace
 			}
 			f := finding.New(finding.Suspect, w.ID, "%s has no ConfigMap %q in %s, so the pods cannot start", c.Cluster.Name, name, where)
-			found = append(found, w.blame(c, f.WithHint("create it first, or mark it optional"), path))
+			f = w.blame(c, f.WithHint("create it first, or put it under add"), path)
+			f.Setting = "" // its place in a list would keep alike findings apart
+			found = append(found, f)
 		}
 		isSettled[name] = true
 	})

@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"cmp"
 	"slices"
 
 	"k8s.io/utils/ptr"
@@ -66,11 +67,11 @@ func (a *Assessment) judgeTogether(c *Context) (found []finding.Finding) {
 		if f := report(finding.NoRoom, s); s.Relief != "" {
 			found = append(found, f.As(finding.Note).WithDetail("%s", s.Relief))
 		} else {
-			found = append(found, f.WithHint("ask for less, add a node, or list what an autoscaler can start under pools"))
+			found = append(found, f.WithHint("%s", cmp.Or(s.Fix, "ask for less, add a node, or list what an autoscaler can start under pools")))
 		}
 	}
 	for _, s := range release.OverQuota(c.neighbours.QuotasIn) {
-		found = append(found, report(finding.OverQuota, s).WithHint("raise the quota, or lower the resources or the replicas"))
+		found = append(found, report(finding.OverQuota, s).WithHint("%s", cmp.Or(s.Fix, "raise the quota, or lower the resources or the replicas")))
 	}
 	return found
 }

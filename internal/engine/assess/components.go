@@ -2,6 +2,7 @@ package assess
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"refit/internal/config/rules"
@@ -107,6 +108,25 @@ func replacesAnothers(c *Context, w *Workload, caveat slot.Caveat) (isReplaced, 
 		}
 	}
 	return isReplaced, isKnown
+}
+
+// checkReplicaBounds reports a count that the overlay puts outside the minReplicas or maxReplicas beside it, to which an operator keeps.
+func checkReplicaBounds(c *Context, w *Workload) []finding.Finding {
+	if !w.Source.Slot.IsComponent() || !w.Result.HasReplicas || w.Result.Replicas() == w.Vendor.Replicas() {
+		return nil
+	}
+	own := tree.Keys("spec", "replicas")
+	path := w.Source.Slot.InObject(w.Object.Unmoved, own)
+	block, count := w.Object.Unmoved.At(path[:max(len(path)-1, 0)]), int64(w.Result.Replicas())
+	var problem string
+	if most, isSet := block.Get("maxReplicas").Int(); isSet && count > most {
+		problem = fmt.Sprintf("replicas %d is above its maxReplicas, so its operator runs only %d", count, most)
+	} else if fewest, isSet := block.Get("minReplicas").Int(); isSet && count < fewest {
+		problem = fmt.Sprintf("replicas %d is below its minReplicas, so its operator runs %d", count, fewest)
+	} else {
+		return nil
+	}
+	return one(w.blame(c, finding.New(finding.Suspect, w.ID, "%s", problem).WithHint("change that bound too, with an objects patch"), own))
 }
 
 // checkInheritedRemovals reports a removal that a component cannot carry out, since it takes the value from another part of its object.

@@ -34,6 +34,29 @@ func checkDuplicates(c *Context, _ *Release) (found []finding.Finding) {
 	return found
 }
 
+// checkRepeatedObjects notes an object that two files of the release hold, each in its own way.
+func checkRepeatedObjects(c *Context, _ *Release) (found []finding.Finding) {
+	if !c.ValidateAll || len(c.Release.Files()) < 2 {
+		return nil
+	}
+	holders := map[kube.ID]*release.Object{}
+	for _, object := range c.Release.Objects() {
+		if object.IsOwn() {
+			continue
+		}
+		earlier := holders[object.ID]
+		if holders[object.ID] = object; earlier == nil || earlier.Document.File == object.Document.File || isDroppedByRule(c, object) {
+			continue
+		}
+		parsed := object.Document.Parse()
+		if value := object.In(parsed); value.Get("metadata", "name").Text() != "" && !tree.Equal(value, earlier.Parse()) {
+			f := finding.New(finding.DuplicateObject, object.ID, "the release has another version of it at %s, which this one overwrites", placeOf(c, earlier))
+			found = append(found, f.As(finding.Note).WithHint("keep one, and patch it under objects").In("", object.Locate(parsed, tree.Keys("metadata", "name"))))
+		}
+	}
+	return found
+}
+
 // placeOf returns the line on which an object starts.
 func placeOf(c *Context, object *release.Object) finding.Location {
 	var at finding.Location

@@ -91,7 +91,7 @@ func (s *Summary) ResultID() kube.ID {
 func Summarize(c *Context, original *Original, edited *edit.Object) *Summary {
 	o := &Object{Object: edited, ID: edited.Source.ID, original: original}
 	s := &Summary{
-		Source: edited.Source, Changed: edited.IsChanged(), Dropped: edited.IsDropped(), Findings: slices.Clip(edited.Findings),
+		Source: edited.Source, Changed: edited.IsChanged(), Dropped: edited.IsDropped(), Findings: slices.Clip(c.Cluster.explainHiddenNodes(edited.Findings)),
 		containers: edited.Containers, moved: moveOf(c, o),
 	}
 	s.apiVersion, s.kind = edited.Result.Get("apiVersion").Text(), edited.Result.Get("kind").Text()

@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"maps"
 	"slices"
 
 	"refit/internal/finding"
@@ -9,8 +10,9 @@ import (
 	"refit/internal/text/textfmt"
 )
 
-// checkOrder reports a Namespace that comes after objects in it. Nothing else that kubectl apply can create in one go
-// is refused for its place, but for a bare Pod: a controller tries again until what its pods need is there.
+// checkOrder reports a Namespace that comes after objects in it, or that neither the release nor the cluster has. Nothing
+// else that kubectl apply can create in one go is refused for its place, but for a bare Pod: a controller tries again until
+// what its pods need is there.
 func checkOrder(c *Context, r *Release) (found []finding.Finding) {
 	if !c.CheckOrder {
 		return nil
@@ -27,6 +29,13 @@ func checkOrder(c *Context, r *Release) (found []finding.Finding) {
 			}
 		case !kube.IsClusterScoped(id.FullKind()):
 			early[id.Namespace]++
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(early)) {
+		if c.Cluster != nil && name != "" && !slices.Contains(created, name) && !relocate.IsSystem(name) && c.Cluster.known.Lacks("Namespace", "", name) {
+			f := finding.New(finding.ApplyOrder, kube.ID{Kind: "Namespace", Name: name}, "neither %s nor the release has it, so kubectl apply would fail for the %s in it",
+				c.Cluster.Name, textfmt.Count(early[name], "object"))
+			found = append(found, f.WithHint("create it first, or put it under add"))
 		}
 	}
 	return found

@@ -28,12 +28,7 @@ func (c *Client) Snapshot(ctx context.Context) (*snapshot.Snapshot, error) {
 		if kind.Kind == "Pod" {
 			query.FieldSelector = "status.phase!=Succeeded,status.phase!=Failed"
 		}
-		switch err := List(ctx, c, resource, query, func(item *json.RawMessage) error {
-			if err := s.AddJSON(kind, apiVersion, *item); err != nil {
-				return c.errorf("%v", err)
-			}
-			return nil
-		}); {
+		switch err := List(ctx, c, resource, query, c.adder(s, kind)); {
 		case err == nil:
 			s.Listed = append(s.Listed, kind.Kind)
 		case IsForbidden(err):
@@ -43,6 +38,44 @@ func (c *Client) Snapshot(ctx context.Context) (*snapshot.Snapshot, error) {
 		}
 	}
 	return s, nil
+}
+
+func (c *Client) adder(s *snapshot.Snapshot, kind snapshot.Kind) func(*json.RawMessage) error {
+	return func(item *json.RawMessage) error {
+		if err := s.AddJSON(kind, kind.WithVersion("v1").GroupVersion().String(), *item); err != nil {
+			return c.errorf("%v", err)
+		}
+		return nil
+	}
+}
+
+// namespaceKinds are those that say something if they are known for one namespace only, as pods do not.
+var namespaceKinds = []string{"Namespace", "LimitRange", "ResourceQuota", "ConfigMap"}
+
+// ReadNamespace adds to a snapshot what the user may read in one namespace, though not across the cluster.
+func (c *Client) ReadNamespace(ctx context.Context, s *snapshot.Snapshot, namespace string) error {
+	for _, kind := range snapshot.Kinds() {
+		if !slices.Contains(namespaceKinds, kind.Kind) || !slices.Contains(s.Forbidden, kind.Kind) || s.Knows(kind.Kind, namespace) {
+			continue
+		}
+		resource, add := Resource{GroupVersionKind: kind.WithVersion("v1"), Name: kind.Resource, Namespaced: kind.Kind != "Namespace"}, c.adder(s, kind)
+		var err error
+		if resource.Namespaced {
+			err = List(ctx, c, resource, Query{Namespace: namespace, MetadataOnly: kind.IsMetadataOnly()}, add)
+		} else {
+			// A role in a namespace can allow a get of that Namespace, but no list.
+			var object json.RawMessage
+			if err = c.read(ctx, c.request(resource, "").Name(namespace), "get", resource.Name, &object); err == nil {
+				err = add(&object)
+			}
+		}
+		if err == nil {
+			s.MarkRead(kind.Kind, namespace)
+		} else if !IsForbidden(err) && !IsNotFound(err) {
+			return err
+		}
+	}
+	return nil
 }
 
 // servedKinds returns the kinds of each apiVersion. One that fails has none, as when an aggregated API is down.

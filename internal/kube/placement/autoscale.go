@@ -201,11 +201,7 @@ func (s *simulation) roomBySize(g NodeGroup) int {
 	}) {
 		perNode = min(perNode, 1)
 	}
-	nodes := g.max
-	if nodes < unlimited && len(g.offers) > 0 {
-		nodes = max(nodes-len(filter(s.nodes.all, g.offers.holdsOn)), 0)
-	}
-	pods := min(int64(perNode)*int64(nodes), unlimited)
+	pods := min(int64(perNode)*int64(g.nodesLeft(s.nodes)), unlimited)
 	for name, left := range g.left {
 		if needed := s.needs[name]; needed > 0 {
 			pods = min(pods, max(left, 0)/needed)
@@ -214,4 +210,12 @@ func (s *simulation) roomBySize(g NodeGroup) int {
 		}
 	}
 	return int(pods)
+}
+
+// nodesLeft returns how many more nodes the group may start.
+func (g NodeGroup) nodesLeft(present *Nodes) int {
+	if g.max < unlimited && len(g.offers) > 0 {
+		return max(g.max-len(filter(present.all, g.offers.holdsOn)), 0)
+	}
+	return g.max
 }

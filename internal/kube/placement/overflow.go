@@ -91,18 +91,11 @@ func (t *together) judgeAsSet() {
 }
 
 func (t *together) shortageOf(r region, problem string, causes []demand) Shortage {
-	var names []string
-	priority := int32(NeverPreempts)
-	s := Shortage{Workload: causes[0].workload, Problem: textfmt.Printable(problem)}
-	for _, d := range causes {
-		w := t.Workloads[d.workload]
-		names, priority = append(names, fmt.Sprintf("%s (%s)", w.alone.workload.ID.Name, textfmt.Count(d.pods, "pod"))), max(priority, w.Preempts)
-	}
-	s.Details = []string{textfmt.Printable("the workloads are " + textfmt.Join(names, "and", namedValues))}
+	s := Shortage{Workload: causes[0].workload, Problem: textfmt.Printable(problem), Details: t.namesOfCauses(causes)}
 	if s.Relief = t.reliefByNewNodes(r); s.Relief != "" {
 		return s
 	}
-	if cleared := t.afterPreemption(priority); cleared != nil {
+	if cleared := t.afterPreemption(t.highestPriority(causes)); cleared != nil {
 		// Evictions also open the nodes that have no room at all.
 		for i, d := range r.demands {
 			r.demands[i].nodes = t.Workloads[d.workload].alone.eligible
@@ -115,6 +108,22 @@ func (t *together) shortageOf(r region, problem string, causes []demand) Shortag
 		}
 	}
 	return s
+}
+
+func (t *together) namesOfCauses(causes []demand) []string {
+	var names []string
+	for _, d := range causes {
+		names = append(names, fmt.Sprintf("%s (%s)", t.Workloads[d.workload].alone.workload.ID.Name, textfmt.Count(d.pods, "pod")))
+	}
+	return []string{textfmt.Printable("the workloads are " + textfmt.Join(names, "and", namedValues))}
+}
+
+func (t *together) highestPriority(demands []demand) int32 {
+	priority := int32(NeverPreempts)
+	for _, d := range demands {
+		priority = max(priority, t.Workloads[d.workload].Preempts)
+	}
+	return priority
 }
 
 // reliefByNewNodes says which node groups could take enough of a region's pods, or returns "".

@@ -65,6 +65,8 @@ type Shortage struct {
 	Details  []string
 	// Relief says how room may be made without the user, or is "".
 	Relief string
+	// Fix says what the user can do, where that is not the usual, or is "".
+	Fix string
 }
 
 // together is the state of [Release.Judge].
@@ -105,6 +107,7 @@ func (r Release) Judge() Outlook {
 		t.judge(i)
 	}
 	t.judgeAsSet()
+	t.judgeAtMaximum()
 	t.Totals = t.totals()
 	return t.Outlook
 }
@@ -132,6 +135,9 @@ func (t *together) judge(i int) {
 			Workload: i, Details: now.Limits, Relief: t.relief(i, now.Fits),
 			Problem: fmt.Sprintf("room for %d of %s beside %s", now.Fits, textfmt.Count(w.Wanted, "pod"), t.neighbours()),
 		})
+		if s.workload.IsDaemonSet() { // a new node would only want another pod
+			t.Shortages[len(t.Shortages)-1].Fix = "make room on those nodes, ask for less, or give it a higher priority"
+		}
 	case s.workload.IsDaemonSet():
 	case s.isLasting:
 		t.fitting, t.exclusives[i] = append(t.fitting, demand{i, w.Wanted, s.eligible}), s.exclusives()

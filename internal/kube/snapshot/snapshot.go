@@ -48,6 +48,8 @@ type Snapshot struct {
 	// seen has a key without a name for each kind in each namespace, and one without either for each kind.
 	seen   map[objectKey]bool
 	traits map[[sha256.Size]byte]*PodTraits
+	// readIn holds, for a forbidden kind, the namespaces in which it could be read after all.
+	readIn map[string][]string
 }
 
 type objectKey struct{ kind, namespace, name string }
@@ -58,7 +60,21 @@ func (s *Snapshot) Objects(kind string) []*tree.Value { return s.objects[kind] }
 // Knows reports whether the snapshot shows a kind, in a namespace or for "" in any. A list from
 // kubectl is taken to be whole wherever it has one such object.
 func (s *Snapshot) Knows(kind, namespace string) bool {
+	if slices.Contains(s.Forbidden, kind) {
+		return slices.Contains(s.readIn[kind], namespace)
+	}
 	return slices.Contains(s.Listed, kind) || s.seen[objectKey{kind: kind, namespace: namespace}]
+}
+
+// ReadIn returns the namespaces in which a forbidden kind is known.
+func (s *Snapshot) ReadIn(kind string) []string { return s.readIn[kind] }
+
+// MarkRead records that the snapshot has all of a forbidden kind in one namespace.
+func (s *Snapshot) MarkRead(kind, namespace string) {
+	if s.readIn == nil {
+		s.readIn = map[string][]string{}
+	}
+	s.readIn[kind] = append(s.readIn[kind], namespace)
 }
 
 // Lacks reports whether an object is known not to exist.

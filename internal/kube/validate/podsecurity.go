@@ -60,8 +60,13 @@ func (p *pod) checkPodSecurity(release *Context) {
 	version, _ := api.ParseVersion(labels.Get(api.EnforceVersionLabel).Text()) // latest, unless the label names another
 	enforced := api.LevelVersion{Level: level, Version: version}
 	// Only the hint names the namespace and its level, so that a problem stays the same when the workload moves.
-	hint := fmt.Sprintf("namespace %s enforces %s; change the pod%s",
-		p.workload.ID.Namespace, enforced, release.orChange(namespace, "the Namespace's "+api.EnforceLevelLabel+" label"))
+	hint := func(result policy.CheckResult) string {
+		fix := "change the pod"
+		if isOnlyMissingValue(result) {
+			fix = "change the pod (podSecurity: restricted fills in what is unset)"
+		}
+		return fmt.Sprintf("namespace %s enforces %s; %s%s", p.workload.ID.Namespace, enforced, fix, release.orChange(namespace, "the Namespace's "+api.EnforceLevelLabel+" label"))
+	}
 
 	var meta metav1.ObjectMeta
 	apitypes.Decode(p.meta.Get("annotations"), &meta.Annotations)
@@ -73,7 +78,7 @@ func (p *pod) checkPodSecurity(release *Context) {
 			}
 			reported = append(reported, result)
 			p.refuseAsPod(part.at(fieldOfReason[result.ForbiddenReason]...),
-				fmt.Sprintf("Pod Security violation: %s (%s)", result.ForbiddenReason, result.ForbiddenDetail), hint)
+				fmt.Sprintf("Pod Security violation: %s (%s)", result.ForbiddenReason, result.ForbiddenDetail), hint(result))
 		}
 	}
 }

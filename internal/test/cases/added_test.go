@@ -222,3 +222,11 @@ func TestASharedOverlayAddsFromItsOwnFolder(t *testing.T) {
 	wantKinds(t, c.Run("render", "-f", "shop/refit.yaml"), "Namespace PriorityClass ConfigMap")
 	c.Run("render", "-f", "shop/refit.yaml", "-o", "policy/class.yaml").WantStatus(2)
 }
+
+func TestTwoSourcesHoldOneObject(t *testing.T) {
+	const settings = "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {level: info}}\n"
+	c := New(t, Files{"refit.yaml": "apiVersion: refit/v1\nkind: Overlay\nsource: [a.yaml, b.yaml]\n", "a.yaml": settings, "b.yaml": settings})
+	c.Findings("check").WantNone(Finding{Code: "duplicate-object"})
+	c.Write("b.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {level: debug}}\n")
+	c.Findings("check").Want(Finding{Code: "duplicate-object", Severity: "note", File: "b.yaml"}, "a.yaml:1")
+}

@@ -235,3 +235,20 @@ func TestDroppingAComponentKeepsItsSiblingsRules(t *testing.T) {
 		t.Errorf("the overlay is\n%s", got)
 	}
 }
+
+func TestReplicasOutsideAComponentsBounds(t *testing.T) {
+	const cluster = `apiVersion: ray.io/v1
+kind: RayCluster
+metadata: {name: train}
+spec:
+  workerGroupSpecs:
+    - {groupName: gpu, replicas: 2, minReplicas: 1, maxReplicas: 3, template: {spec: {containers: [{name: ray, image: "example.com/ray:1"}]}}}
+`
+	scaled := func(count, more string) Findings {
+		return With(t, cluster, "workloads: [{kind: RayCluster, name: train, component: gpu, replicas: "+count+"}]\n"+more).Findings("check")
+	}
+	scaled("4", "").Want(Finding{Code: "suspect", Severity: "warning", File: "refit.yaml"}, "runs only 3")
+	scaled("0", "").Want(Finding{Code: "suspect"}, "below its minReplicas")
+	scaled("3", "").WantQuiet()
+	scaled("4", "objects: [{kind: RayCluster, name: train, patch: {spec: {workerGroupSpecs: [{$patch: merge, $key: groupName}, {groupName: gpu, maxReplicas: 4}]}}}]").WantQuiet()
+}

@@ -1,6 +1,7 @@
 package cases_test
 
 import (
+	"fmt"
 	"os/exec"
 	"strings"
 	"testing"
@@ -107,7 +108,7 @@ func TestWhatAdmitsPodsComesFromTheNodeList(t *testing.T) {
 }
 
 func TestALiveClusterIsOnlyRead(t *testing.T) {
-	plane := controlplane.Start(t, controlplane.Options{Users: []string{"reader", "narrow", "guest"}, Audit: true})
+	plane := controlplane.Start(t, controlplane.Options{Users: []string{"reader", "narrow", "tenant", "guest"}, Audit: true})
 	c := roomCase(t, mounts, shopRules)
 	command := exec.Command(testenv.Tool(t, "kubectl"), "--kubeconfig", plane.Kubeconfig, "--cache-dir", t.TempDir(), "create", "--validate=false", "-f", "-")
 	bind := func(user, role string) string {
@@ -118,7 +119,11 @@ func TestALiveClusterIsOnlyRead(t *testing.T) {
 ---
 {apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: default}}
 ---
-` + c.Read("cluster.yaml"))
+` + c.Read("cluster.yaml") + `---
+{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: tenant, namespace: shop}, rules: [{apiGroups: [""], resources: [namespaces, limitranges, resourcequotas, configmaps], verbs: [get, list]}]}
+---
+{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: tenant, namespace: shop}, subjects: [{kind: User, name: tenant}], roleRef: {kind: Role, name: tenant}}
+` + bind("tenant", "nodes"))
 	if out, err := command.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
@@ -142,6 +147,16 @@ func TestALiveClusterIsOnlyRead(t *testing.T) {
 	c.Run(as("narrow", "check")...).WantStatus(0).WantStdout("3/3  ", "note [passed-over]", "configmaps or pods").WantNowhere("no-room", "karpenter")
 	c.Run(as("narrow", "snapshot")...).WantStatus(0).WantStderr("no permission to list")
 	c.Findings(as("guest", "check")...).Want(cases.Finding{Code: "passed-over", Severity: "warning"}, "list nodes,")
+	c.Run(as("guest", "check", "-p", "auto")...).WantStatus(2).WantStderr("ask for permission to list the nodes")
+	c.Write("per-node.yaml", cases.Overlay("workloads: [{name: search, replicas: per-node}]"))
+	c.Run(as("guest", "render", "-f", "per-node.yaml")...).WantStatus(2).WantStderr("ask for permission to list the nodes")
+
+	found := c.Findings(as("tenant", "check")...)
+	for _, message := range []string{"podSecurity: restricted", "LimitRange small", "9Gi of the 8Gi allowed", "has no ConfigMap", "quotas outside shop"} {
+		found.Want(cases.Finding{Message: message})
+	}
+	found.WantCount(1, cases.Finding{Message: "has no ConfigMap"})
+	found.WantNone(cases.Finding{Code: "apply-order"})
 
 	requests := plane.RequestsOf(t, "reader")
 	for _, request := range requests {
@@ -151,5 +166,79 @@ func TestALiveClusterIsOnlyRead(t *testing.T) {
 	}
 	if len(requests) == 0 {
 		t.Error("the audit log is empty")
+	}
+}
+
+// searches returns so many copies of the shop's Deployment, each with one pod of 3Gi.
+func searches(c *cases.Case, count int) string {
+	var documents []string
+	for i := range count {
+		documents = append(documents, strings.NewReplacer("search", fmt.Sprint("search-", i), "replicas: 3", "replicas: 1").Replace(c.Read("release.yaml")))
+	}
+	return strings.Join(documents, "---\n")
+}
+
+func TestWorkloadsShareAnAutoscalersLimit(t *testing.T) {
+	const pool = "pools: [{name: more, labels: {pool: infra}, allocatable: {memory: 9Gi}, max: 3}]\n"
+	const nodePool = "---\n{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: any}, spec: {limits: {memory: 12Gi}, template: {metadata: {labels: {pool: infra}}}}, status: {resources: {memory: 3Gi}}}"
+	for name, test := range map[string]struct {
+		rules, objects string
+		fit, tooMany   int
+	}{
+		"a pool":            {pool, "", 5, 7},
+		"a NodePool":        {"", nodePool, 5, 7},
+		"both":              {pool, nodePool, 8, 10},
+		"a pool of no node": {"pools: [{name: more, labels: {pool: new}, allocatable: {memory: 9Gi}, max: 1}]\nworkloads: [{name: '*', nodeSelector: {pool: new}}]", "", 3, 4},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := roomCase(t, test.rules, test.objects)
+			fit, tooMany := searches(c, test.fit), searches(c, test.tooMany)
+			c.Write("release.yaml", fit)
+			c.Run("check", "--strict").WantStatus(0).WantStdout("could start a node")
+			c.Write("release.yaml", tooMany)
+			found := c.Findings("check")
+			found.Want(cases.Finding{Code: "no-room", Severity: "warning"}, fmt.Sprintf("ask for %dGi memory", 3*test.tooMany), "may add only")
+			found.WantCount(1, cases.Finding{Code: "no-room"})
+		})
+	}
+}
+
+func TestANewNodeIsNoHelpToADaemonSet(t *testing.T) {
+	c := roomCase(t, "", "")
+	c.Write("release.yaml", strings.NewReplacer("Deployment", "DaemonSet", "  replicas: 3\n", "").Replace(c.Read("release.yaml")))
+	c.Run("check").WantStdout("[no-room]", "make room on those nodes").WantNowhere("add a node")
+}
+
+func TestAFullQuotaStallsARollout(t *testing.T) {
+	const running = `---
+apiVersion: v1
+kind: Pod
+metadata: {name: search-a-a, namespace: shop, ownerReferences: [{kind: ReplicaSet, name: search-a, controller: true}]}
+spec: {nodeName: infra-b, containers: [{name: search, resources: {requests: {memory: 3Gi}}}]}
+`
+	quota := func(memory string) string {
+		return "---\n{apiVersion: v1, kind: ResourceQuota, metadata: {name: team, namespace: shop}, spec: {hard: {requests.memory: " + memory + "}}}\n"
+	}
+	const one, stalled = "workloads: [{name: search, replicas: 1}]", "over-quota"
+	roomCase(t, one, running+quota("5Gi")).Findings("check").Want(cases.Finding{Code: stalled}, "has 2Gi of requests.memory left", "maxSurge: 0")
+	roomCase(t, one, running+quota("6Gi")).Findings("check").WantNone(cases.Finding{Code: stalled})
+	roomCase(t, one, quota("5Gi")).Findings("check").WantNone(cases.Finding{Code: stalled})
+	roomCase(t, "workloads: [{name: search, replicas: 1, strategy: {type: Recreate}}]", running+quota("5Gi")).Findings("check").WantNone(cases.Finding{Code: stalled})
+}
+
+func TestANamespaceThatNobodyCreates(t *testing.T) {
+	const moved = "namespaces: {shop: store}\n"
+	missing := cases.Finding{Code: "apply-order"}
+	roomCase(t, moved, shopRules).Findings("check").Want(cases.Finding{Code: "apply-order", Severity: "note", Target: "Namespace//store"}, "the 1 object in it")
+	roomCase(t, moved+"add: [{apiVersion: v1, kind: Namespace, metadata: {name: store}}]", shopRules).Findings("check").WantNone(missing)
+	roomCase(t, "", shopRules).Findings("check").WantNone(missing)
+	roomCase(t, moved, "").Findings("check").WantNone(missing)
+}
+
+func TestAConfigMapCountsOnlyInItsNamespace(t *testing.T) {
+	const bundle = "workloads: [{name: search, caBundle: {configMap: ca}}]\n"
+	for namespace, count := range map[string]int{"shop": 0, "other": 1} {
+		c := roomCase(t, bundle+"add: [{apiVersion: v1, kind: ConfigMap, metadata: {name: ca, namespace: "+namespace+"}, data: {ca.crt: x}}]", shopRules)
+		c.Findings("check").WantCount(count, cases.Finding{Message: "has no ConfigMap"})
 	}
 }

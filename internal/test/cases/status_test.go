@@ -115,3 +115,21 @@ func TestStatusWarnsOfAnObjectInTwoReleases(t *testing.T) {
 		})
 	}
 }
+
+func TestStatusOfOneChoiceOfProfiles(t *testing.T) {
+	c := addOns(t, `workloads: [{name: spare, replicas: 1}]
+profiles:
+  small: {workloads: [{name: "*", containers: [{name: "*", resources: {limits: {memory: 1Gi}}}]}]}
+  lost: {nodes: absent.yaml}`, "api", "web")
+	c.appendTo("web/refit.yaml", `profiles: {big: {workloads: [{name: web, containers: [{name: "*", resources: {requests: {memory: 2Gi}}}]}]}}`)
+	c.Run("status", "-p", "small", "--strict").WantStatus(0).WantStdout("another profile may need it")
+	c.Run("status", "-p", "big", "--strict").WantStatus(0)
+
+	table := strings.Join(strings.Fields(c.Run("status", "-p", "small", "-p", "big").WantStatus(1).Stdout), " ")
+	if want := "overlay small,big api/refit.yaml ok web/refit.yaml 1 error"; !strings.Contains(table, want) {
+		t.Errorf("no %q in %s", want, table)
+	}
+	c.Run("status", "-p", "smal").WantStatus(2).WantStderr(`did you mean "small"`)
+	c.Write("web/release.yaml", c.Read("web/release.yaml")+"---\n"+c.Read("api/release.yaml"))
+	c.Findings("status", "-p", "big").WantCount(1, Finding{Code: "duplicate-object"})
+}
