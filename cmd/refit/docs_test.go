@@ -54,7 +54,7 @@ func runExamples(t *testing.T, page string) string {
 	return codeBlock.ReplaceAllStringFunc(page, func(block string) string {
 		match := codeBlock.FindStringSubmatch(block)
 		file, language, content := match[1], match[2], match[3]
-		if _, err := rules.Parse("example", content); err != nil && strings.Contains(content, "kind: Overlay") {
+		if _, err := rules.Parse("example", content); err != nil && language != "console" && strings.Contains(content, "kind: Overlay") {
 			t.Errorf("%v in:\n%s", err, content)
 		}
 		if file != "" {

@@ -19,7 +19,7 @@ func newStatusCommand() *cobra.Command {
 		Long: `Check each overlay against its source, as refit check does, and sum that up in one table. PATH is an
 overlay or a folder of them, and the current folder if left out. Also warn of a shared rule that no release
 has a use for, and of an object that two releases hold. The exit status is 1 if any overlay has an error,
-or cannot be read.`,
+or cannot be read. With --profile, only that profile is checked, or that combination of several.`,
 		Example: "  refit status\n  refit status -p prod -p airgap\n  refit status addons --locked --strict --format github",
 	}
 	cmd.Flags().VarP((*profileFlag)(&flags.Profile), "profile", "p", "check only the profile `NAME`, or the base where an overlay lacks it; several apply in order")
