@@ -62,7 +62,7 @@ func (c *comparison) newImages() (added []drift.Change) {
 		isKnown[change.New] = true
 	}
 	for _, w := range c.History.Lock.Workloads {
-		for _, container := range w.Fingerprint.Containers {
+		for _, container := range w.Containers {
 			isKnown[container.Image] = true
 		}
 	}
