@@ -22,7 +22,13 @@ func sharedFiles(all []*checked, library *workspace.Library, isOneProfile bool) 
 		for _, shared := range c.overlay.Shared {
 			if identity := library.Identity(shared.Name); !isListed[identity] {
 				isListed[identity] = true
-				files = append(files, report.SharedFile{Path: shared.Name, Findings: unusedParts(shared, identity, all, library, isOneProfile)})
+				unused := unusedParts(shared, identity, all, library)
+				for i, f := range unused {
+					if isOneProfile && f.Profile == "" {
+						unused[i] = f.WithDetail("another profile may need it, so check without --profile").As(finding.Note)
+					}
+				}
+				files = append(files, report.SharedFile{Path: shared.Name, Findings: unused})
 			}
 		}
 	}
@@ -36,7 +42,7 @@ type use struct {
 	spare    []finding.Finding
 }
 
-func unusedParts(shared *rules.Overlay, identity string, all []*checked, library *workspace.Library, isOneProfile bool) (found []finding.Finding) {
+func unusedParts(shared *rules.Overlay, identity string, all []*checked, library *workspace.Library) (found []finding.Finding) {
 	var uses []use
 	releases, isUnderPath, unchecked := 0, false, 0
 	for _, c := range all {
@@ -68,9 +74,6 @@ func unusedParts(shared *rules.Overlay, identity string, all []*checked, library
 			}
 			if unchecked > 0 {
 				f = f.WithDetail("%s could not be checked", textfmt.Count(unchecked, "overlay"))
-			}
-			if isOneProfile && f.Profile == "" {
-				f = f.WithDetail("another profile may need it, so check without --profile").As(finding.Note)
 			}
 			if !isUnderPath {
 				f = f.WithDetail("overlays elsewhere may need it, so check the folder that holds this file").As(finding.Note)
