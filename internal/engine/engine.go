@@ -42,7 +42,7 @@ type Input struct {
 	// Decided holds the renames that the user has settled by hand, which the overlay and the lock already follow.
 	Decided []rename.Rename
 	// Dropped holds what the lock has been made to forget, since the user has dropped the shared rules for it.
-	Dropped []rename.Doubt
+	Dropped []rename.Unmatched
 	// Previous, if set, spares the work on all that is as it was in that result. It never changes the outcome.
 	Previous *Result
 	// AssumedVersion, if set, replaces the default where neither the overlay nor the cluster has a version.
@@ -170,7 +170,10 @@ func start(baseline *Baseline, in Input) (*Result, error) {
 		baseline = baseline.own.join(append(own, made...))
 		context = contextFor(baseline, in, sections, budgets)
 	}
-	return &Result{Release: context.Release, Matches: context.Matches, baseline: baseline, context: context, key: keyOf(in, context.Plan)}, nil
+	return &Result{
+		Release: context.Release, Matches: context.Matches,
+		baseline: baseline, context: context, key: keyOf(in, context.Plan),
+	}, nil
 }
 
 // contextFor matches one profile's rules, and finishes the objects that its workloads are checked against.
@@ -181,8 +184,16 @@ func contextFor(baseline *Baseline, in Input, sections []*rules.Section, budgets
 	}
 	plan := edit.NewPlan(match.Rules(baseline.History, sections), nodes)
 	plan.Budgets = budgets
-	options := assess.Options{Overlay: in.Overlay, Profile: in.Profile, Cluster: in.Cluster, AssumedVersion: in.AssumedVersion, ValidateAll: in.ValidateAll, Locked: in.Locked}
-	options.Decided, options.Dropped, options.CheckOrder = in.Decided, in.Dropped, in.CheckOrder
-	options.ByHelm = in.ByHelm
-	return assess.NewContext(baseline.vendor, plan, options)
+	return assess.NewContext(baseline.vendor, plan, assess.Options{
+		Overlay:        in.Overlay,
+		Profile:        in.Profile,
+		Cluster:        in.Cluster,
+		AssumedVersion: in.AssumedVersion,
+		ValidateAll:    in.ValidateAll,
+		Locked:         in.Locked,
+		Decided:        in.Decided,
+		Dropped:        in.Dropped,
+		CheckOrder:     in.CheckOrder,
+		ByHelm:         in.ByHelm,
+	})
 }

@@ -82,7 +82,8 @@ func Merge(results []*Result) assess.Assessment {
 			}
 		}
 		all.Totals = append(all.Totals, profile.Totals...)
-		all.Placements, all.Followers = append(all.Placements, profile.Placements...), append(all.Followers, profile.Followers...)
+		all.Placements = append(all.Placements, profile.Placements...)
+		all.Followers = append(all.Followers, profile.Followers...)
 	}
 	all.Findings = withoutShadowed(all.Findings)
 	finding.Sort(all.Findings)

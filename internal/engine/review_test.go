@@ -52,3 +52,17 @@ func TestAPatchThatBlanksAKindDoesNotStopTheReview(t *testing.T) {
 		t.Errorf("got findings:\n%s", got)
 	}
 }
+
+func TestTwoLostObjectsThatWereMovedOntoEachOtherAreReportedAlikeEachTime(t *testing.T) {
+	web := workload("Deployment", "web", "", "")
+	old := web
+	for _, namespace := range []string{"a", "b", "c"} {
+		old += "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: " + namespace + "}}\n"
+	}
+	overlay := parseOverlay(t, "namespaces: {a: ns, b: ns, c: ns}")
+	in := lockedOn(t, parseRelease(t, old), parseRelease(t, web), overlay)
+	for range 20 {
+		pending, _ := upgrade.Review(in)
+		requireFindings(t, pending, "note removed ConfigMap/a/settings")
+	}
+}

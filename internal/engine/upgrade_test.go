@@ -229,13 +229,13 @@ func TestAContainerRenamedInOnlySomeOfAGlobsWorkloads(t *testing.T) {
 	}
 }
 
-func TestADoubtIsSettledByHand(t *testing.T) {
+func TestAnUnmatchedWorkloadIsSettledByHand(t *testing.T) {
 	twin := func(name string) string {
 		return workload("Deployment", name, "", "containers: [{name: main, image: org/api:1}]")
 	}
 	in := lockedOn(t, parseRelease(t, twin("api")), parseRelease(t, twin("api-east")+twin("api-west")), parseOverlay(t, "workloads:\n  - name: api # mine\n    replicas: 2\n"))
-	doubted := plan(t, in)
-	requireFindings(t, doubted.Findings, "error ambiguous Deployment/ns/api…--rename Deployment/ns/api=Deployment/ns/api-…--drop Deployment/ns/api", "added", "added")
+	unsettled := plan(t, in)
+	requireFindings(t, unsettled.Findings, "error ambiguous Deployment/ns/api…--rename Deployment/ns/api=Deployment/ns/api-…--drop Deployment/ns/api", "added", "added")
 	for decision, want := range map[upgrade.Decision]string{
 		{Old: "Deployment/ns/api", New: "Deployment/ns/api-west"}: "workloads:\n  - name: api-west # mine\n    replicas: 2\n",
 		{Old: "api", New: "api-east"}:                             "workloads:\n  - name: api-east # mine\n    replicas: 2\n",

@@ -41,16 +41,16 @@ type (
 		Evidence []string `json:"evidence"`
 	}
 	jsonPlacement struct {
-		Target     string          `json:"target"`
-		Wanted     int             `json:"wanted"`
-		Fits       int             `json:"fits"`
-		FitsNow    *int            `json:"fitsNow,omitempty"`
-		Nodes      []string        `json:"nodes"`
-		Profile    string          `json:"profile,omitempty"`
-		Excluded   []jsonExclusion `json:"excluded"`
-		Limit      string          `json:"limit,omitempty"`
-		Unjudged   []string        `json:"unjudged,omitempty"`
-		CouldStart string          `json:"couldStart,omitempty"`
+		Target       string          `json:"target"`
+		Wanted       int             `json:"wanted"`
+		Fits         int             `json:"fits"`
+		FitsNow      *int            `json:"fitsNow,omitempty"`
+		Nodes        []string        `json:"nodes"`
+		Profile      string          `json:"profile,omitempty"`
+		Excluded     []jsonExclusion `json:"excluded"`
+		Limit        string          `json:"limit,omitempty"`
+		NotSimulated []string        `json:"unjudged,omitempty"`
+		CouldStart   string          `json:"couldStart,omitempty"`
 	}
 	jsonExclusion struct {
 		Nodes   []string `json:"nodes"`
@@ -146,7 +146,7 @@ func (r Report) jsonFinding(f finding.Finding) jsonFinding {
 func (r Report) jsonPlacement(p assess.Placement) jsonPlacement {
 	out := jsonPlacement{
 		Target: r.Namesakes.Name(p.Target), Wanted: p.Wanted, Fits: p.Fits, Nodes: orEmpty(p.Eligible), Profile: p.Profile,
-		Excluded: []jsonExclusion{}, Limit: p.Limit, Unjudged: p.Unjudged, CouldStart: p.CouldStart,
+		Excluded: []jsonExclusion{}, Limit: p.Limit, NotSimulated: p.NotSimulated, CouldStart: p.CouldStart,
 	}
 	if p.KnowsPods {
 		out.FitsNow = &p.Now.Fits

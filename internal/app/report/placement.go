@@ -59,5 +59,5 @@ func reasons(p assess.Placement, shown int) (lines []string) {
 	if p.CouldStart != "" && p.Deadlock == "" {
 		lines = append(lines, p.CouldStart)
 	}
-	return append(lines, p.Unjudged...)
+	return append(lines, p.NotSimulated...)
 }

@@ -149,7 +149,7 @@ func TestReasonsOnlyWherePodsDoNotFit(t *testing.T) {
 	}
 	r := reportOf()
 	r.Placements = []assess.Placement{placed("fitting", 2, 2, 1, "big"), placed("short", 1, 2, 9, "big"), placed("nowhere", 0, 0, 1)}
-	r.Placements[0].Unjudged = []string{"its affinity is not judged"}
+	r.Placements[0].NotSimulated = []string{"its affinity is not judged"}
 
 	text := r.Write(Text)
 	wantParts(t, text, "2/2  Deployment/shop/fitting", "its affinity is not judged", "reason 7 of short", "and 1 more group of nodes", "reason 0 of nowhere", "--verbose")
@@ -173,7 +173,7 @@ func everywhere(name string) Report {
 	r := reportOf(f)
 	r.Release = name
 	r.Placements = []assess.Placement{{Target: deployment(name), Profile: name, Verdict: placement.Verdict{
-		Wanted: 2, Eligible: []string{name}, Excluded: []placement.Exclusion{{Nodes: []string{name}, Reasons: []string{name}}}, Limit: name, Unjudged: []string{name},
+		Wanted: 2, Eligible: []string{name}, Excluded: []placement.Exclusion{{Nodes: []string{name}, Reasons: []string{name}}}, Limit: name, NotSimulated: []string{name},
 	}}}
 	return r
 }

@@ -9,6 +9,7 @@ import (
 	"refit/internal/finding"
 	"refit/internal/kube/release"
 	"refit/internal/yaml/tree"
+	"refit/internal/yaml/yamledit"
 )
 
 // blame points f at the part of the overlay most likely to have caused a problem at a path of the result.
@@ -108,4 +109,12 @@ func dropOrigin(c *Context, object *release.Object) finding.Origin {
 		}
 	}
 	return finding.Origin{}
+}
+
+// locate spares a parse, unless the object is an item of a List.
+func locate(object *release.Object) finding.Location {
+	if len(object.Path) > 0 {
+		return object.Locate(object.Document.Parse(), nil)
+	}
+	return object.Document.Location(yamledit.Position{Line: 1, Column: 1})
 }

@@ -46,9 +46,9 @@ func simulate(c *Context, w *Workload) *Placement {
 	p := &Placement{Source: w.Source, Target: w.ID, Profile: c.Profile, Verdict: placement.Simulate(admitted, nodes)}
 	p.isUnused = w.Result.IsDaemonSet() && p.Wanted == 0 && placement.Simulate(c.Plan.AsAdmitted(w.Vendor), nodes).Wanted == 0
 	if unseen := w.Source.Slot.Row.Unseen; unseen != "" {
-		p.Unjudged = append(p.Unjudged, "its operator adds "+unseen)
+		p.NotSimulated = append(p.NotSimulated, "its operator adds "+unseen)
 	} else if w.Source.Slot.IsComponent() {
-		p.Unjudged = append(p.Unjudged, "its operator may add containers and constraints")
+		p.NotSimulated = append(p.NotSimulated, "its operator may add containers and constraints")
 	}
 	p.namespace, p.preempts = w.Result.ID.Namespace, c.neighbours.Preempts(w.Result)
 	if p.origin = w.placementOrigin(c); p.origin.IsZero() {

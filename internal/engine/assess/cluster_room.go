@@ -51,7 +51,7 @@ func (a *Assessment) judgeTogether(c *Context) (found []finding.Finding) {
 	for i, now := range outlook.Now {
 		p := &a.Placements[i]
 		if p.Now, p.KnowsPods = now, release.Pods != nil; p.KnowsPods {
-			p.Unjudged = p.UnjudgedBesidePods()
+			p.NotSimulated = p.NotSimulatedBesidePods()
 		}
 		if now.Deadlock != "" {
 			found = append(found, p.about(finding.New(finding.Suspect, p.Target, "%s", now.Deadlock).WithHint("%s", placement.RolloutFix), "strategy"))

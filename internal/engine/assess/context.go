@@ -39,7 +39,7 @@ type Options struct {
 	// Decided holds the renames that the user has settled by hand, which the lock already follows.
 	Decided []rename.Rename
 	// Dropped holds what the lock has been made to forget, since the user has dropped the shared rules for it.
-	Dropped []rename.Doubt
+	Dropped []rename.Unmatched
 }
 
 // Vendor is what is known of a release before any overlay, which every profile shares.

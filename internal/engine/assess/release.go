@@ -2,6 +2,7 @@ package assess
 
 import (
 	"iter"
+	"sync"
 
 	"refit/internal/engine/match"
 	"refit/internal/finding"
@@ -16,8 +17,8 @@ type Release struct {
 
 	objects   []*release.Object
 	summaryOf map[*release.Object]*Summary
-	// byName is filled in by [Release.identities].
-	byName map[string][]kube.ID
+	// byName returns the identities that the objects have in a cluster.
+	byName func() map[string][]kube.ID
 	// misses holds the names in the overlay, containers' included, that match nothing or too much.
 	misses []finding.Finding
 	// spare holds the misses that are no fault.
@@ -41,6 +42,13 @@ func newRelease(c *Context, summaries []*Summary) *Release {
 		r.summaryOf[s.Source] = s
 	}
 	r.spare, r.misses = partition(missesOf(c, summaries), match.IsSpare)
+	r.byName = sync.OnceValue(func() map[string][]kube.ID {
+		byName := map[string][]kube.ID{}
+		for _, id := range r.kept() {
+			byName[id.Name] = append(byName[id.Name], inCluster(c, id))
+		}
+		return byName
+	})
 	return r
 }
 

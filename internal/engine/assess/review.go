@@ -1,17 +1,11 @@
 package assess
 
 import (
-	"reflect"
-	"slices"
-
 	"refit/internal/engine/drift"
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/reference"
-	"refit/internal/kube/release"
 	"refit/internal/kube/review"
-	"refit/internal/parallel"
-	"refit/internal/yaml/yamledit"
 )
 
 // Review is what applying the result does to a cluster that runs the locked release, beside the findings.
@@ -54,31 +48,6 @@ var reviewChecks = []func(*comparison) []finding.Finding{
 	checkDefinitions,
 }
 
-// comparison is the locked release and this one, each as the overlay leaves it.
-type comparison struct {
-	*Context
-	result *Release
-	review *Review
-	// pairs has the objects of the result, and gone those that only the locked release has.
-	pairs, gone []*pair
-	// old and now are all that a cluster holds of each release.
-	old, now []review.Object
-	// byID finds a pair, or what is gone, by its identity in the cluster.
-	byID map[kube.ID]*pair
-}
-
-// pair is one object of a cluster, in either release or both.
-type pair struct {
-	// id is the vendor's identity, and applied the one in the cluster.
-	id, applied kube.ID
-	source      *release.Object
-	summary     *Summary
-	// old is nil if the cluster lacks the object, and now if the result does.
-	old, now *review.Facts
-	// former is what a renamed workload was.
-	former *review.Facts
-}
-
 // reviewed is the part of a [Summary] that is kept only if the lock is of another release.
 type reviewed struct {
 	facts *review.Facts
@@ -90,7 +59,7 @@ type reviewed struct {
 	rollsWithConfig, rollsOnDelete bool
 }
 
-// readFacts keeps those of a finished object, while it is parsed.
+// readFacts keeps the facts of a finished object, while it is parsed.
 func (s *Summary) readFacts(c *Context, o *Object) {
 	if !c.History.Differs() || s.Dropped {
 		return
@@ -122,119 +91,19 @@ func checkReview(c *Context, r *Release) (found []finding.Finding) {
 	if c.History.LockedFacts() == nil {
 		r.review.IsPartial = true
 		both.listGoneWorkloads()
-		f := finding.New(finding.PassedOver, kube.ID{}, "the lock records only workloads, so other objects, permissions, privileges and restarts were not compared")
+		f := finding.New(finding.PassedOver, kube.ID{},
+			"the lock records only workloads, so other objects, permissions, privileges and restarts were not compared")
 		return append(found, f.WithHint("refit compare OLD NEW does that, and the lock that refit upgrade writes has them all"))
 	}
 	for _, check := range reviewChecks {
 		for _, f := range check(both) {
-			if f.IsFromReview = true; !c.History.Lock.IsReviewed(f) {
+			f.IsFromReview = true
+			if !c.History.Lock.IsReviewed(f) {
 				found = append(found, f)
 			}
 		}
 	}
 	return found
-}
-
-func compare(c *Context, r *Release) *comparison {
-	both := &comparison{Context: c, result: r, review: r.review, byID: map[kube.ID]*pair{}}
-	both.pairCurrent()
-	if locked := c.History.LockedFacts(); locked != nil {
-		parallel.Map(both.pairs, func(p *pair) struct{} {
-			if p.now == nil {
-				p.now = c.History.Facts(p.source, p.source.Parse)
-			}
-			both.findOld(p, locked)
-			return struct{}{}
-		})
-		both.pairGone(locked)
-	}
-	for _, p := range slices.Concat(both.pairs, both.gone) {
-		if p.old != nil {
-			both.old = append(both.old, review.Object{ID: p.applied, Facts: p.old})
-		}
-		if p.now != nil {
-			both.now = append(both.now, review.Object{ID: p.applied, Facts: p.now})
-		}
-	}
-	return both
-}
-
-func (c *comparison) pairCurrent() {
-	summaries, untouched := make(map[*release.Object]*Summary, len(c.result.Summaries)), &Summary{}
-	for _, s := range c.result.Summaries {
-		summaries[s.Source] = s
-	}
-	for _, object := range c.Release.Objects() {
-		p := &pair{id: object.ID, applied: inCluster(c.Context, object.ID), source: object, summary: summaries[object]}
-		if p.summary == nil {
-			p.summary = untouched
-		}
-		if c.Release.Find(object.ID) != object || p.summary.Dropped {
-			continue
-		}
-		if p.now = p.summary.facts; p.summary.moved != nil {
-			p.applied = inCluster(c.Context, p.summary.moved.to)
-		}
-		c.pairs, c.byID[p.applied] = append(c.pairs, p), p
-	}
-}
-
-// findOld works out what the overlay made of an object of the locked release.
-func (c *comparison) findOld(p *pair, locked map[kube.ID]*review.Facts) {
-	old, vendor := locked[p.id], c.History.Facts(p.source, p.source.Parse)
-	switch {
-	case old == nil && p.source.IsOwn():
-		p.old = p.now
-	case old == nil:
-		if former := locked[c.History.LockedAs(p.id)]; former != nil {
-			p.former = former.EditedLike(vendor, p.now)
-		}
-	case old.RenamedFrom != "":
-		p.former = old.EditedLike(vendor, p.now)
-	case !c.editBoth(p, old, vendor):
-		p.old = old.EditedLike(vendor, p.now)
-	}
-}
-
-// editBoth takes the object of both releases through the overlay, if the overlay may undo the vendor's
-// change and the locked release is at hand. Facts alone cannot show that a pinned tag spares a restart.
-func (c *comparison) editBoth(p *pair, old, vendor *review.Facts) bool {
-	isOverridden := func(f finding.Finding) bool { return f.Code == finding.VendorChanged || f.Code == finding.Adopted }
-	isPatched := len(p.source.Workloads) == 0 && len(c.Matches.PatchesOf(p.source)) > 0 && len(old.Versions) == 0
-	if !isPatched && !slices.ContainsFunc(p.summary.Findings, isOverridden) || reflect.DeepEqual(old, vendor) {
-		return false
-	}
-	value := c.History.LockedValue(p.id)
-	if value == nil {
-		return false
-	}
-	before, after := c.Plan.Object(p.source, value), c.Plan.Object(p.source, p.source.Parse())
-	if before.IsDropped() {
-		return false
-	}
-	p.old, p.now = review.Read(p.source, given(before.Unmoved)), review.Read(p.source, given(after.Unmoved))
-	return true
-}
-
-func given[T any](value T) func() T { return func() T { return value } }
-
-// pairGone finds the locked objects that the release lacks. A move of namespaces may make one the same as a new object.
-func (c *comparison) pairGone(locked map[kube.ID]*review.Facts) {
-	for id, facts := range locked {
-		if c.Release.Find(id) != nil || facts.RenamedFrom != "" {
-			continue
-		}
-		switch applied, wasApplied := asApplied(c.Context, id); {
-		case !wasApplied:
-		case c.byID[applied] == nil:
-			p := &pair{id: id, applied: applied, old: facts}
-			c.gone, c.byID[applied] = append(c.gone, p), p
-		case c.byID[applied].old == nil:
-			p := c.byID[applied]
-			p.old, p.former = facts.EditedLike(c.History.Facts(p.source, p.source.Parse), p.now), nil
-		}
-	}
-	slices.SortFunc(c.gone, func(a, b *pair) int { return kube.Compare(a.id, b.id) })
 }
 
 // about points a finding at the object of the result that it is about, if there is one, and lets the user accept it.
@@ -246,12 +115,4 @@ func (c *comparison) about(found []finding.Finding) []finding.Finding {
 		found[i] = f.WithActions(finding.TakeNote)
 	}
 	return found
-}
-
-// locate spares a parse, unless the object is an item of a List.
-func locate(object *release.Object) finding.Location {
-	if len(object.Path) > 0 {
-		return object.Locate(object.Document.Parse(), nil)
-	}
-	return object.Document.Location(yamledit.Position{Line: 1, Column: 1})
 }

@@ -71,9 +71,9 @@ func (c *comparison) predecessor(p *pair) *review.Facts {
 func checkPrivileges(c *comparison) (found []finding.Finding) {
 	// Where workloads were merged or split, the likeliest forerunner stands in.
 	likely := map[kube.ID]*review.Facts{}
-	for _, doubt := range slices.Backward(c.History.Doubts) {
-		if len(doubt.Candidates) > 0 {
-			likely[doubt.Candidates[0].ID] = c.History.LockedFacts()[doubt.From]
+	for _, gone := range slices.Backward(c.History.Unmatched) {
+		if len(gone.Candidates) > 0 {
+			likely[gone.Candidates[0].ID] = c.History.LockedFacts()[gone.From]
 		}
 	}
 	for _, p := range c.pairs {

@@ -1,11 +1,12 @@
 package assess
 
 import (
-	"cmp"
+	"strings"
 
 	"refit/internal/finding"
 	"refit/internal/kube"
-	"refit/internal/kube/placement"
+	"refit/internal/kube/release"
+	"refit/internal/kube/validate"
 	"refit/internal/yaml/tree"
 )
 
@@ -37,20 +38,41 @@ func checkAPIVersions(c *Context, r *Release) (found []finding.Finding) {
 	return found
 }
 
-// Version returns the version of Kubernetes that a cluster runs, or 0 if that is not known. c may be nil.
-func (c *Cluster) Version() kube.Version {
-	if c == nil {
-		return 0
+// notServed asks the cluster's own list of APIs, where there is one, and else refit's table.
+func (c *Context) notServed(apiVersion, kind string) *validate.Unserved {
+	byTable := validate.NotServed(apiVersion, kind, c.Kubernetes)
+	if c.Cluster == nil || c.Kubernetes != c.Cluster.Version() && byTable != nil {
+		return byTable
 	}
-	return cmp.Or(kube.ParseVersion(c.known.Kubernetes), cmp.Or(c.Nodes, &placement.Nodes{}).Version())
+	group, _, _ := strings.Cut(apiVersion, "/")
+	switch serves, known := c.Cluster.known.Serves(apiVersion, kind); {
+	case !known:
+		return byTable
+	case serves:
+		return nil
+	case byTable != nil && !byTable.IsOptIn:
+		return byTable
+	case c.definedAPIs()[group], c.Kubernetes != c.Cluster.Version() && kube.IsBuiltinGroup(group):
+		return nil
+	case byTable != nil:
+		return &validate.Unserved{
+			Problem: c.Cluster.Name + " does not serve this kind in " + apiVersion,
+			Hint:    "turn it on with the API server's --runtime-config, or drop the object",
+		}
+	}
+	return &validate.Unserved{
+		Problem: c.Cluster.Name + " does not serve this kind in " + apiVersion + ", and the release does not define it",
+		Hint:    "install its CustomResourceDefinition first, or drop the object",
+	}
 }
 
-func checkClusterVersion(c *Context, _ *Release) []finding.Finding {
-	running := c.Cluster.Version()
-	if running == 0 || running == running.NearestKnown() || c.statedVersion() != 0 {
-		return nil
+// groupsDefinedBy returns the API groups that a release adds to a cluster.
+func groupsDefinedBy(current *release.Release) map[string]bool {
+	groups := map[string]bool{}
+	for _, o := range current.Objects() {
+		if _, group, _ := strings.Cut(o.ID.Name, "."); o.ID.Kind == "CustomResourceDefinition" || o.ID.Kind == "APIService" {
+			groups[group] = true
+		}
 	}
-	f := finding.New(finding.PassedOver, kube.ID{}, "%s is of Kubernetes %s, and this refit knows %s to %s, so fields are judged by %s",
-		c.Cluster.Name, running, kube.OldestVersion, kube.NewestVersion, running.NearestKnown())
-	return one(f.WithHint("kubectl apply --dry-run=server gives the cluster's own verdict"))
+	return groups
 }

@@ -144,7 +144,7 @@ func vendorChanged(target kube.ID, old, now, mine *tree.Value, show func(*tree.V
 		if lock.IsCheck(value) {
 			return "some text"
 		}
-		return textfmt.Brief(show(value))
+		return textfmt.Truncate(show(value))
 	}
 	change, yours := "it from "+word(old)+" to "+word(now), "yours is "+word(mine)
 	if lock.IsCheck(old) && lock.IsCheck(now) {

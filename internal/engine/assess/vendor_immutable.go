@@ -72,7 +72,7 @@ func differingKeys(a, b *tree.Value) []string {
 // describeClaimChange words how a StatefulSet's claim templates differ, given both as the lock holds them.
 func describeClaimChange(old, now *tree.Value) string {
 	if old.Kind() == tree.String {
-		return "changed it (the lock has only a hash of the old value) to " + textfmt.Brief(setting.Show(now))
+		return "changed it (the lock has only a hash of the old value) to " + textfmt.Truncate(setting.Show(now))
 	}
 	var changes []string
 	for _, claim := range old.Items() {

@@ -35,7 +35,7 @@ func matchSlots(old, current []rename.Fingerprint) rename.Result {
 			match = rename.Match
 		}
 		matched := match(groups[key].old, groups[key].current)
-		all.Renames, all.Doubts = append(all.Renames, matched.Renames...), append(all.Doubts, matched.Doubts...)
+		all.Renames, all.Unmatched = append(all.Renames, matched.Renames...), append(all.Unmatched, matched.Unmatched...)
 	}
 	return all
 }
@@ -65,12 +65,12 @@ func matchComponents(old, current []rename.Fingerprint) (all rename.Result) {
 		for _, r := range within.Renames {
 			all.Renames = append(all.Renames, rename.Rename{From: inObject(r.From, object.ID), To: inObject(r.To, successor), Evidence: r.Evidence})
 		}
-		for _, doubt := range within.Doubts {
-			for i := range doubt.Candidates {
-				doubt.Candidates[i].ID = inObject(doubt.Candidates[i].ID, successor)
+		for _, gone := range within.Unmatched {
+			for i := range gone.Candidates {
+				gone.Candidates[i].ID = inObject(gone.Candidates[i].ID, successor)
 			}
-			doubt.From = inObject(doubt.From, object.ID)
-			all.Doubts = append(all.Doubts, doubt)
+			gone.From = inObject(gone.From, object.ID)
+			all.Unmatched = append(all.Unmatched, gone)
 		}
 	}
 	return all

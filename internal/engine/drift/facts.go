@@ -63,12 +63,12 @@ func (h *History) LockedFacts() map[kube.ID]*review.Facts {
 	return h.memo.lockedFacts
 }
 
-// LostNames returns those of the locked objects, other than workloads, that the release lacks.
+// LostNames returns the names of the locked objects, other than workloads, that the vendor's release lacks.
 func (h *History) LostNames() map[string]bool {
 	h.memo.lostOnce.Do(func() {
 		h.memo.lostNames = map[string]bool{}
 		for id, facts := range h.LockedFacts() {
-			if facts.Template == "" && h.Release.Find(id) == nil {
+			if facts.Template == "" && h.Release.Vendor().Find(id) == nil {
 				h.memo.lostNames[id.Name] = true
 			}
 		}

@@ -43,3 +43,16 @@ func TestEachProfileGetsTheSchemaChangesOfTheVersionsThatItServes(t *testing.T) 
 		}
 	}
 }
+
+func TestWhatOneProfileAddsHidesNoLostObjectFromAnother(t *testing.T) {
+	const settings = "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}\n"
+	h := historyOf(t, widgets+settings, widgets)
+	own, err := h.Release.ParseOwn(release.File{Name: "own.yaml", Text: settings})
+	if err != nil {
+		t.Fatal(err)
+	}
+	h.Of(h.Release.With(own)).LostNames()
+	if !h.LostNames()["settings"] {
+		t.Error("the ConfigMap is not missed")
+	}
+}

@@ -19,8 +19,8 @@ type History struct {
 	// Lock has the API groups that an older lock leaves out. It may be nil.
 	Lock    *lock.Lock
 	Renames []rename.Rename
-	// Doubts holds what is gone and has no clear successor.
-	Doubts []rename.Doubt
+	// Unmatched holds what is gone and has no clear successor.
+	Unmatched []rename.Unmatched
 
 	current map[*release.Workload]*rename.Fingerprint
 	// locked finds a workload's entry in the lock by its current identity.
@@ -28,8 +28,8 @@ type History struct {
 	// former maps the current identity of what was renamed to the locked one.
 	former map[kube.ID]kube.ID
 	// These two go by the workload's locked name.
-	renamesFrom map[string][]rename.Rename
-	doubtsAbout map[string][]rename.Doubt
+	renamesFrom    map[string][]rename.Rename
+	unmatchedNamed map[string][]rename.Unmatched
 
 	hasComponents bool
 	memo          *memo
@@ -43,7 +43,7 @@ func Compare(current *release.Release, locked *lock.Lock) *History {
 	}
 	h.Lock = withGroups(locked, current)
 	h.current, h.locked, h.former = map[*release.Workload]*rename.Fingerprint{}, map[kube.ID]*lock.Workload{}, map[kube.ID]kube.ID{}
-	h.renamesFrom, h.doubtsAbout = map[string][]rename.Rename{}, map[string][]rename.Doubt{}
+	h.renamesFrom, h.unmatchedNamed = map[string][]rename.Rename{}, map[string][]rename.Unmatched{}
 
 	old := make([]rename.Fingerprint, len(h.Lock.Workloads))
 	for i, w := range h.Lock.Workloads {
@@ -60,7 +60,7 @@ func Compare(current *release.Release, locked *lock.Lock) *History {
 }
 
 func (h *History) record(matched rename.Result) {
-	h.Renames, h.Doubts = matched.Renames, matched.Doubts
+	h.Renames, h.Unmatched = matched.Renames, matched.Unmatched
 	for _, r := range h.Renames {
 		h.former[r.To] = r.From
 		if r.From.Container == "" {
@@ -68,8 +68,8 @@ func (h *History) record(matched rename.Result) {
 			h.renamesFrom[r.From.Name] = append(h.renamesFrom[r.From.Name], r)
 		}
 	}
-	for _, doubt := range h.Doubts {
-		h.doubtsAbout[doubt.From.Name] = append(h.doubtsAbout[doubt.From.Name], doubt)
+	for _, gone := range h.Unmatched {
+		h.unmatchedNamed[gone.From.Name] = append(h.unmatchedNamed[gone.From.Name], gone)
 	}
 }
 
@@ -114,18 +114,18 @@ func (h *History) LockedAs(id kube.ID) kube.ID {
 // RenamesFrom returns what became of the locked workloads of a name.
 func (h *History) RenamesFrom(name string) []rename.Rename { return h.renamesFrom[name] }
 
-// DoubtsAbout returns the doubts about the locked workloads of a name, and about their containers.
-func (h *History) DoubtsAbout(name string) []rename.Doubt { return h.doubtsAbout[name] }
+// UnmatchedNamed returns the locked workloads of a name, and the containers of such, that have no clear successor.
+func (h *History) UnmatchedNamed(name string) []rename.Unmatched { return h.unmatchedNamed[name] }
 
 // MissingContainer returns what is known of a locked container that is gone from a current workload.
-func (h *History) MissingContainer(container kube.ID) (rename.Doubt, bool) {
+func (h *History) MissingContainer(container kube.ID) (rename.Unmatched, bool) {
 	locked := h.LockedAs(container.In("")).In(container.Container)
-	for _, doubt := range h.doubtsAbout[locked.Name] {
-		if doubt.From == locked {
-			return doubt, true
+	for _, gone := range h.unmatchedNamed[locked.Name] {
+		if gone.From == locked {
+			return gone, true
 		}
 	}
-	return rename.Doubt{}, false
+	return rename.Unmatched{}, false
 }
 
 // Added returns the workloads that the lock lacks, and the containers that it lacks of the others.

@@ -159,15 +159,15 @@ func (o *Object) IsChanged() bool { return !tree.Equal(o.Vendor, o.Result) }
 func (w *Workload) IsEdited() bool { return !tree.Equal(w.Vendor.Value, w.Unmoved.Value) }
 
 func (p *Plan) settingContext() setting.Context {
-	context := setting.Context{Config: p.config, ServiceHosts: p.serviceHosts, Validate: p.problemsOf, Kubernetes: p.Neighbours.Version()}
+	context := setting.Context{Config: p.Config, ServiceHosts: p.serviceHosts, Validate: p.problemsOf, Kubernetes: p.Neighbours.Version()}
 	if p.Nodes != nil {
 		context.Eligible = func(w kube.Workload) int { return len(placement.Simulate(p.AsAdmitted(w), p.Nodes).Eligible) }
 	}
 	return context
 }
 
-// config returns a ConfigMap or Secret after the rules, or nil. A manifest that states no namespace fits any.
-func (p *Plan) config(id kube.ID) *tree.Value {
+// Config returns a ConfigMap or Secret after the rules, or nil. A manifest that states no namespace fits any.
+func (p *Plan) Config(id kube.ID) *tree.Value {
 	object := cmp.Or(p.Matches.Release.Find(id), p.Matches.Release.Find(kube.ID{Kind: id.Kind, Name: id.Name}))
 	if object == nil {
 		return nil

@@ -2,7 +2,6 @@ package edit
 
 import (
 	"refit/internal/kube"
-	"refit/internal/yaml/tree"
 )
 
 // serviceHosts returns the names, short of .svc, by which a pod in one of the vendor's namespaces can call the release's Services.
@@ -21,6 +20,3 @@ func (p *Plan) serviceHosts(namespace string) (hosts []string) {
 	}
 	return hosts
 }
-
-// Config returns a ConfigMap or Secret as the rules leave it, or nil.
-func (p *Plan) Config(id kube.ID) *tree.Value { return p.config(id) }

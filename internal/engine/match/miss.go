@@ -57,9 +57,9 @@ func (m *Matches) ambiguous(q query, found []*release.Object) finding.Finding {
 }
 
 func (m *Matches) noMatch(q query) finding.Finding {
-	for _, doubt := range m.History.DoubtsAbout(string(q.Name)) {
-		if doubt.From.Container == "" && q.MatchesKindAndNamespace(doubt.From) && cmp.Or(q.Component, "*").Matches(doubt.From.Component) {
-			return m.withHookHint(noSuccessor(doubt).At("", q.origin))
+	for _, gone := range m.History.UnmatchedNamed(string(q.Name)) {
+		if gone.From.Container == "" && q.MatchesKindAndNamespace(gone.From) && cmp.Or(q.Component, "*").Matches(gone.From.Component) {
+			return m.withHookHint(noSuccessor(gone).At("", q.origin))
 		}
 	}
 	noun := "object"
@@ -114,24 +114,24 @@ func isFromHelm3(current *release.Release) bool {
 }
 
 // noSuccessor explains a locked workload or container that is gone, and that no rule can follow.
-func noSuccessor(doubt rename.Doubt) finding.Finding {
+func noSuccessor(gone rename.Unmatched) finding.Finding {
 	code := finding.NoMatch
-	if slices.Contains([]string{rename.Tie, rename.Split, rename.Merge}, doubt.Reason) {
+	if slices.Contains([]string{rename.Tie, rename.Split, rename.Merge}, gone.Reason) {
 		code = finding.Ambiguous
 	}
-	f := miss(code, doubt.From, "it is gone, and nothing new is like it")
-	f.Former = doubt.From
-	if len(doubt.Candidates) == 0 {
+	f := miss(code, gone.From, "it is gone, and nothing new is like it")
+	f.Former = gone.From
+	if len(gone.Candidates) == 0 {
 		return f
 	}
 	var ranked []string
-	for i, candidate := range doubt.Candidates {
+	for i, candidate := range gone.Candidates {
 		f.Candidates = append(f.Candidates, candidate.ID)
 		if i < shownCandidates {
 			ranked = append(ranked, fmt.Sprintf("%s (%s)", candidate.ID, strings.Join(candidate.Evidence, ", ")))
 		}
 	}
-	f.Problem = fmt.Sprintf("it is gone, and has no clear successor (%s)", doubt.Reason)
+	f.Problem = fmt.Sprintf("it is gone, and has no clear successor (%s)", gone.Reason)
 	return f.WithDetail("the likeliest is %s", strings.Join(ranked, ", then "))
 }
 
@@ -173,8 +173,8 @@ func (m *Matches) NoContainer(name rules.Pattern, rule *rules.Rule) finding.Find
 	var candidates []kube.ID
 	targets := m.targets[rule]
 	for _, w := range targets {
-		if doubt, isGone := m.History.MissingContainer(w.ID.In(string(name))); isGone {
-			return noSuccessor(doubt)
+		if gone, isGone := m.History.MissingContainer(w.ID.In(string(name))); isGone {
+			return noSuccessor(gone)
 		}
 	}
 	for _, w := range targets[:min(len(targets), mostCandidates)] {

@@ -31,8 +31,8 @@ func BindPatch(h *drift.History, rule *rules.ObjectRule, object *release.Object,
 		p.Containers = append(p.Containers, found...)
 		if len(found) == 1 {
 			p.Value = p.Value.Set(path.Key("name"), tree.NewString(found[0].Container.Container))
-		} else if doubt, isGone := h.MissingContainer(object.ID.In(name)); isGone && p.Value.At(path).Get("$patch") == nil {
-			p.Value, p.Misses = tree.NewMap(), []finding.Finding{noSuccessor(doubt).At("", origin)}
+		} else if gone, isGone := h.MissingContainer(object.ID.In(name)); isGone && p.Value.At(path).Get("$patch") == nil {
+			p.Value, p.Misses = tree.NewMap(), []finding.Finding{noSuccessor(gone).At("", origin)}
 			break
 		}
 	}

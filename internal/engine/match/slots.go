@@ -48,7 +48,7 @@ func (m *Matches) componentsOf(object *release.Object, q query) (found []*releas
 func (m *Matches) wasWorkload(s rules.Selector) bool {
 	isMeant := func(id kube.ID) bool { return id == id.Object() && s.MatchesKindAndNamespace(id) }
 	return slices.ContainsFunc(m.History.RenamesFrom(string(s.Name)), func(r rename.Rename) bool { return isMeant(r.From) }) ||
-		slices.ContainsFunc(m.History.DoubtsAbout(string(s.Name)), func(d rename.Doubt) bool { return isMeant(d.From) })
+		slices.ContainsFunc(m.History.UnmatchedNamed(string(s.Name)), func(d rename.Unmatched) bool { return isMeant(d.From) })
 }
 
 // noSlot explains a rule that has found its objects, and takes nothing of them.
@@ -56,9 +56,9 @@ func (m *Matches) noSlot(rule *rules.Rule, objects []*release.Object) finding.Fi
 	var names []string
 	var candidates []kube.ID
 	for _, object := range objects {
-		for _, doubt := range m.History.DoubtsAbout(object.ID.Name) {
-			if doubt.From.Object() == object.ID && doubt.From.Container == "" && doubt.From.Component == string(rule.Component) {
-				return noSuccessor(doubt).At("", rule.Origin.Key("component"))
+		for _, gone := range m.History.UnmatchedNamed(object.ID.Name) {
+			if gone.From.Object() == object.ID && gone.From.Container == "" && gone.From.Component == string(rule.Component) {
+				return noSuccessor(gone).At("", rule.Origin.Key("component"))
 			}
 		}
 		for _, w := range object.Components() {

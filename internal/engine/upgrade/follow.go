@@ -234,7 +234,7 @@ func (f *follower) renameInPatch(value *tree.Value, object *release.Object) *tre
 }
 
 // keepFollowing returns the state of after, in which one identity of the lock has been settled. Renames are weighed against
-// each other, so that can turn another into a doubt; its rules are then given the new name, and go on doing what they did.
+// each other, so that can leave another unmatched; its rules are then given the new name, and go on doing what they did.
 func keepFollowing(before state, after engine.Input, settled kube.ID) (state, error) {
 	next, history := stateOf(after), before.history
 	var lost []rename.Rename

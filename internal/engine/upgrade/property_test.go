@@ -44,7 +44,7 @@ func TestRewritesKeepTheMeaningOnRandomRenames(t *testing.T) {
 		old, next := draw{rand.New(rand.NewPCG(seed, 1))}.pair()
 		tried.check(t, seed, parse(t, old), parse(t, next))
 	}
-	check(373) // settling one rename casts doubt on another
+	check(373) // settling one rename leaves another unmatched
 	check(549) // the splicer moves a rule that has a string without quotes
 	check(385) // an objects rule's exception changes its kind
 	for seed := range seeds(100) {
@@ -114,14 +114,14 @@ func (n *tally) check(t *testing.T, seed uint64, old, next *release.Release) {
 func (n *tally) checkDecisions(in engine.Input, before rendering, require func(string, engine.Input, error, ...kube.ID)) {
 	var decisions []upgrade.Decision
 	var exempt []kube.ID
-	for _, doubt := range in.Baseline().History.Doubts {
-		decision := upgrade.Decision{Old: doubt.From.Full()}
+	for _, gone := range in.Baseline().History.Unmatched {
+		decision := upgrade.Decision{Old: gone.From.Full()}
 		if _, err := upgrade.Plan(in, []upgrade.Decision{decision}, nil); err != nil && strings.Contains(err.Error(), "no rule names") {
 			continue
 		}
-		decisions, exempt = append(decisions, decision), append(exempt, doubt.From.Object())
+		decisions, exempt = append(decisions, decision), append(exempt, gone.From.Object())
 		for _, r := range before.results[0].Renames {
-			if r.From == doubt.From.Object() {
+			if r.From == gone.From.Object() {
 				exempt = append(exempt, r.To)
 			}
 		}

@@ -120,7 +120,7 @@ func (s state) decidedHere(next state, d Decision, r rename.Rename) (_ state, er
 			locked = s.lockedAs(r)
 		}
 		if s.Lock != nil && s.Lock.Find(locked) != nil {
-			next.Lock, next.Dropped = next.Lock.Without(locked), append(slices.Clip(next.Dropped), rename.Doubt{From: locked})
+			next.Lock, next.Dropped = next.Lock.Without(locked), append(slices.Clip(next.Dropped), rename.Unmatched{From: locked})
 		}
 	}
 	next.Overlay, err = s.inOwnFile(next, withCopies, hint)

@@ -77,8 +77,8 @@ func Plan(in engine.Input, decisions []Decision, clusterFor engine.ClusterFor) (
 	}
 	u.Renames = slices.Concat(u.Renames, decided)
 	u.Rules = ruleStatuses(s, u.Assessment, decided)
-	for _, doubt := range slices.Concat(s.history.Doubts, s.Dropped) {
-		u.Removed = append(u.Removed, doubt.From)
+	for _, gone := range slices.Concat(s.history.Unmatched, s.Dropped) {
+		u.Removed = append(u.Removed, gone.From)
 	}
 	if u.Review != nil {
 		u.Added, u.Removed = append(u.Added, u.Review.Added...), append(u.Removed, u.Review.Removed...)

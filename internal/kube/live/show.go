@@ -34,7 +34,7 @@ func (p place) change(from, to side) Change {
 		if v = hideCredentials(p.name, v); v.Text() == hidden {
 			return hidden
 		}
-		return textfmt.Brief(yamledit.Inline(v))
+		return textfmt.Truncate(yamledit.Inline(v))
 	}
 	old, now := from.value(), to.value()
 	if strings.Contains(old.Text(), "\n") && strings.Contains(now.Text(), "\n") && !credentialNames.MatchString(p.name) {
@@ -65,7 +65,9 @@ func (s side) itemsNotIn(other side) (items *tree.Value) {
 	return items.Append(lacking...)
 }
 
-func showOrder(names []string) string { return textfmt.Brief("the order " + strings.Join(names, ", ")) }
+func showOrder(names []string) string {
+	return textfmt.Truncate("the order " + strings.Join(names, ", "))
+}
 
 func hideCredentials(name string, v *tree.Value) *tree.Value {
 	switch {

@@ -65,7 +65,7 @@ func lostEntries(at location, old, wanted *tree.Value) (parts []string) {
 				parts = append(parts, name)
 			}
 		default:
-			parts = append(parts, textfmt.Brief(yamledit.Inline(entry)))
+			parts = append(parts, textfmt.Truncate(yamledit.Inline(entry)))
 		}
 	}
 	return parts

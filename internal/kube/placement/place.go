@@ -43,8 +43,8 @@ type Verdict struct {
 	Deadlock string
 	// Windows names the eligible Windows nodes of a pod with no OS constraint.
 	Windows []string
-	// Unjudged says what else decides this workload's placement, beyond the [Caveat].
-	Unjudged []string
+	// NotSimulated says what else decides this workload's placement, beyond the [Caveat].
+	NotSimulated []string
 
 	alone *simulation
 }
@@ -67,7 +67,7 @@ func Simulate(w kube.Workload, nodes *Nodes) Verdict {
 func (s *simulation) verdict() Verdict {
 	v := Verdict{Wanted: s.wanted(), Eligible: namesOf(s.eligible), Excluded: s.exclusions(), Windows: namesOf(s.windowsNodes())}
 	packed := s.packAll(v.Wanted)
-	v.Fits, v.Unjudged = packed.fits, makePrintable(s.notSimulated(packed.caveat))
+	v.Fits, v.NotSimulated = packed.fits, makePrintable(s.notSimulated(packed.caveat))
 	switch {
 	case v.Fits == v.Wanted:
 		v.Deadlock = textfmt.Printable(s.deadlock(v.Wanted))
@@ -102,9 +102,9 @@ func (s *simulation) blocker() string {
 
 const dependsOnOtherPods = " depends on where other pods run"
 
-// UnjudgedBesidePods is Unjudged without what the running pods settle.
-func (v Verdict) UnjudgedBesidePods() []string {
-	return filter(v.Unjudged, func(note string) bool { return !strings.HasSuffix(note, dependsOnOtherPods) })
+// NotSimulatedBesidePods is NotSimulated without what the running pods settle.
+func (v Verdict) NotSimulatedBesidePods() []string {
+	return filter(v.NotSimulated, func(note string) bool { return !strings.HasSuffix(note, dependsOnOtherPods) })
 }
 
 func (s *simulation) notSimulated(caveat string) []string {

@@ -166,7 +166,7 @@ func TestExplainStaysShortOnALargeCluster(t *testing.T) {
 	}
 }
 
-func TestUnjudged(t *testing.T) {
+func TestNotSimulated(t *testing.T) {
 	for fragment, want := range map[string]string{
 		follow(hostname, `labelSelector: {matchLabels: {app: db}}`): "pod affinity depends on where other pods run",
 		avoid(hostname, `labelSelector: {matchLabels: {app: db}}`):  "pod anti-affinity depends on where other pods run",
@@ -178,7 +178,7 @@ func TestUnjudged(t *testing.T) {
 		`schedulerName: default-scheduler`: "",
 	} {
 		v := Simulate(deployment(t, 4, fragment), mixedNodes(t))
-		if got := strings.Join(v.Unjudged, "; "); v.Fits != 4 || !strings.Contains(got, want) || (got == "") != (want == "") {
+		if got := strings.Join(v.NotSimulated, "; "); v.Fits != 4 || !strings.Contains(got, want) || (got == "") != (want == "") {
 			t.Errorf("%s: %d fit with %q, want 4 with %q", fragment, v.Fits, got, want)
 		}
 	}
@@ -255,8 +255,8 @@ func TestHugeReplicaCount(t *testing.T) {
 		fmt.Fprintf(&unsized, "---\n{kind: Node, metadata: {name: %s, labels: {%s: %[1]s}}}\n", name, zone)
 	}
 	v := Simulate(deployment(t, unlimited, spread(zone, 1)), parse(t, []byte(unsized.String())))
-	if v.Fits != unlimited || len(v.Unjudged) != 2 {
-		t.Errorf("on nodes of no stated size, %d fit with %q", v.Fits, v.Unjudged)
+	if v.Fits != unlimited || len(v.NotSimulated) != 2 {
+		t.Errorf("on nodes of no stated size, %d fit with %q", v.Fits, v.NotSimulated)
 	}
 	if v := Simulate(deployment(t, unlimited, general, spread(zone, 1)), mixedNodes(t)); v.Fits != 221 {
 		t.Errorf("%d fit, want 110 in zone b and 111 in zone a", v.Fits)

@@ -161,15 +161,15 @@ func TestLeavingOneProjectOut(t *testing.T) {
 
 func TestLabelledSplitsAndMergesAreNamed(t *testing.T) {
 	for _, c := range labelledCases(t) {
-		for _, doubt := range Match(c.old, c.current).Doubts {
+		for _, gone := range Match(c.old, c.current).Unmatched {
 			for _, row := range c.rows {
 				tag, _, _ := strings.Cut(row[2], ":")
-				if row[0] != doubt.From.String() || tag != Split && tag != Merge {
+				if row[0] != gone.From.String() || tag != Split && tag != Merge {
 					continue
 				}
-				isListed := slices.ContainsFunc(doubt.Candidates, func(c Candidate) bool { return c.ID.String() == row[1] })
-				if doubt.Reason != tag || !isListed {
-					t.Errorf("%s: want a %s with %s, got %v", c.name, tag, row[1], doubt)
+				isListed := slices.ContainsFunc(gone.Candidates, func(c Candidate) bool { return c.ID.String() == row[1] })
+				if gone.Reason != tag || !isListed {
+					t.Errorf("%s: want a %s with %s, got %v", c.name, tag, row[1], gone)
 				}
 			}
 		}

@@ -18,7 +18,7 @@ var defaultPolicy = policy{minScore: 1.5, minMargin: 0.3}
 const (
 	// A pair that scores less than minCandidateScore is not worth showing.
 	minCandidateScore = 0.5
-	// From plausibleScore on, the competing pairs, and not a low score, are the reason for a doubt.
+	// From plausibleScore on, the competing pairs, and not a low score, are the reason that a subject stays unmatched.
 	plausibleScore = 1.0
 	maxCandidates  = 5
 	// Two releases that share no identity, and in which fewer than one workload in strangers
@@ -51,11 +51,11 @@ func (p policy) decide(old, current []*subject) Result {
 			continue
 		}
 		candidatePairs := c.candidatePairs(s, nil, minCandidateScore, maxCandidates)
-		doubt := Doubt{From: s.id, Reason: c.reason(candidatePairs)}
+		unmatched := Unmatched{From: s.id, Reason: c.reason(candidatePairs)}
 		for _, candidate := range candidatePairs {
-			doubt.Candidates = append(doubt.Candidates, Candidate{ID: candidate.to.id, Evidence: traitCounts.evidence(candidate)})
+			unmatched.Candidates = append(unmatched.Candidates, Candidate{ID: candidate.to.id, Evidence: traitCounts.evidence(candidate)})
 		}
-		result.Doubts = append(result.Doubts, doubt)
+		result.Unmatched = append(result.Unmatched, unmatched)
 	}
 	return result
 }

@@ -3,7 +3,7 @@
 // What kept its identity is the same thing. Each subject that is gone is then compared with the new ones
 // in three respects: its name, its images and its setup (command, flags, variables, ports, mounts).
 // Whatever its siblings share counts for less. A pair is followed if its total score is high
-// enough and no other pair comes close; anything else is a doubt, for the user to settle.
+// enough and no other pair comes close; anything else stays unmatched, for the user to settle.
 package rename
 
 import (
@@ -17,9 +17,9 @@ import (
 // Each list has workloads before containers, and otherwise the order of the old release.
 type Result struct {
 	Renames []Rename
-	// Doubts has an entry for each old workload that is gone and not followed,
+	// Unmatched has an entry for each old workload that is gone and not followed,
 	// and for each such container of a workload that is still there or was followed.
-	Doubts []Doubt
+	Unmatched []Unmatched
 }
 
 // Rename is a workload or container recognised under a new identity. For a container,
@@ -30,8 +30,8 @@ type Rename struct {
 	Evidence []string
 }
 
-// Doubt is a workload or container that is gone and has no clear successor.
-type Doubt struct {
+// Unmatched is a workload or container that is gone and has no clear successor.
+type Unmatched struct {
 	From kube.ID
 	// Reason is one of Tie, Split, Merge, WeakMatch and NoCandidate.
 	Reason string
@@ -45,7 +45,7 @@ type Candidate struct {
 	Evidence []string
 }
 
-// The reasons for a doubt.
+// The reasons for staying unmatched.
 const (
 	// Tie means that several old ones and several new ones are too alike to pair.
 	Tie = "tie"
@@ -80,7 +80,7 @@ func (p policy) match(old, current []Fingerprint) Result {
 		if successor := byID[cmp.Or(successors[f.ID], f.ID)]; successor != nil {
 			containers := p.matchContainers(f, *successor)
 			result.Renames = append(result.Renames, containers.Renames...)
-			result.Doubts = append(result.Doubts, containers.Doubts...)
+			result.Unmatched = append(result.Unmatched, containers.Unmatched...)
 		}
 	}
 	return result

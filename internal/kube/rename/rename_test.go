@@ -22,15 +22,15 @@ func container(name, image string, env ...string) Container {
 
 func list(workloads ...Fingerprint) []Fingerprint { return workloads }
 
-// outline gives a line for each rename and doubt.
+// outline gives a line for each rename, and each that is unmatched.
 func outline(result Result) []string {
 	var lines []string
 	for _, rename := range result.Renames {
 		lines = append(lines, fmt.Sprintf("%s -> %s", rename.From, rename.To))
 	}
-	for _, doubt := range result.Doubts {
-		line := fmt.Sprintf("%s: %s", doubt.From, doubt.Reason)
-		for _, candidate := range doubt.Candidates {
+	for _, gone := range result.Unmatched {
+		line := fmt.Sprintf("%s: %s", gone.From, gone.Reason)
+		for _, candidate := range gone.Candidates {
 			line += " " + candidate.ID.String()
 		}
 		lines = append(lines, line)
@@ -215,7 +215,7 @@ func TestFleetsAreFollowedInAnyOrder(t *testing.T) {
 			}
 			rand.New(rand.NewPCG(1, 2)).Shuffle(n, reflect.Swapper(current))
 			if result := Match(old, current); !slices.Equal(outline(result), want) {
-				t.Errorf("%s: %d renames and %d doubts, want %d renames: %.300s", f.name, len(result.Renames), len(result.Doubts), len(want), fmt.Sprint(result))
+				t.Errorf("%s: %d renames and %d unmatched, want %d renames: %.300s", f.name, len(result.Renames), len(result.Unmatched), len(want), fmt.Sprint(result))
 			}
 		}
 	}
@@ -223,11 +223,11 @@ func TestFleetsAreFollowedInAnyOrder(t *testing.T) {
 
 func TestManyIdenticalWorkloadsAreATie(t *testing.T) {
 	result := Match(fleet{newName: "other-99999#", image: "acme/app:1"}.build(2000))
-	if len(result.Renames) != 0 || len(result.Doubts) != 200 {
-		t.Fatalf("%d renames and %d doubts, want 0 and 200", len(result.Renames), len(result.Doubts))
+	if len(result.Renames) != 0 || len(result.Unmatched) != 200 {
+		t.Fatalf("%d renames and %d unmatched, want 0 and 200", len(result.Renames), len(result.Unmatched))
 	}
-	if doubt := result.Doubts[199]; doubt.Reason != Tie || len(doubt.Candidates) == 0 {
-		t.Errorf("got %v, want a tie with candidates", doubt)
+	if gone := result.Unmatched[199]; gone.Reason != Tie || len(gone.Candidates) == 0 {
+		t.Errorf("got %v, want a tie with candidates", gone)
 	}
 }
 

@@ -27,8 +27,8 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// Brief shortens a long value for a message.
-func Brief(text string) string {
+// Truncate shortens a long value for a message.
+func Truncate(text string) string {
 	const longest = 120
 	if runes := []rune(text); len(runes) > longest {
 		return string(runes[:longest]) + "…"

@@ -69,8 +69,8 @@ func reasons(v *assess.Placement, width int) (lines []look.Line) {
 	if len(v.Windows) > 0 {
 		add(look.Warning.Of(" ! "), look.Plain, "it has no OS constraint, so it can land on Windows: "+textfmt.Join(v.Windows, "and", 3))
 	}
-	for _, unjudged := range v.Unjudged {
-		add(look.Faint.Of(" i "), look.Faint, unjudged)
+	for _, note := range v.NotSimulated {
+		add(look.Faint.Of(" i "), look.Faint, note)
 	}
 	for i, excluded := range v.Excluded {
 		if v.Fits >= v.Wanted {

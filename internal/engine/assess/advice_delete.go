@@ -80,10 +80,11 @@ func withRecreate(f finding.Finding, id kube.ID, field string) finding.Finding {
 }
 
 // withLeftover gives f a hint to delete an object of the locked release, by its identity there, that this release lacks.
-// It returns f as it is, and false, if nothing is left over: the overlay kept the object out of the cluster, the result still needs it, or Helm deletes it.
+// It returns f as it is, and false, if nothing is left over: the overlay kept the object out of the cluster,
+// the result still needs it, or Helm deletes it.
 func (r *Release) withLeftover(c *Context, f finding.Finding, hint string, locked kube.ID) (finding.Finding, bool) {
 	id, wasApplied := asApplied(c, locked)
-	result := r.identities(c)
+	result := r.byName()
 	if c.ByHelm || !wasApplied || slices.Contains(result[id.Name], id) || r.stillNeeds(c, id) {
 		return f, false
 	}
@@ -141,32 +142,10 @@ func inCluster(c *Context, id kube.ID) kube.ID {
 	return id
 }
 
-// identities returns the identities that the result's objects come out with, by name.
-func (r *Release) identities(c *Context) map[string][]kube.ID {
-	if r.byName != nil {
-		return r.byName
-	}
-	summaries := make(map[*release.Object]*Summary, len(r.Summaries))
-	for _, s := range r.Summaries {
-		summaries[s.Source] = s
-	}
-	r.byName = map[string][]kube.ID{}
-	for _, object := range c.Release.Objects() {
-		id, s := object.ID, summaries[object]
-		if s != nil && s.moved != nil {
-			id = s.moved.to
-		}
-		if s == nil || !s.Dropped {
-			r.byName[id.Name] = append(r.byName[id.Name], inCluster(c, id))
-		}
-	}
-	return r.byName
-}
-
 // stillNeeds reports whether the result has objects that would go, or lose their data, with a Namespace, a CRD or a claim.
 func (r *Release) stillNeeds(c *Context, id kube.ID) bool {
 	holds := func(fits func(kube.ID) bool) bool {
-		for _, ids := range r.identities(c) {
+		for _, ids := range r.byName() {
 			if slices.ContainsFunc(ids, fits) {
 				return true
 			}

@@ -76,7 +76,8 @@ func checkCaveats(c *Context, w *Workload) (found []finding.Finding) {
 		if isKnown && !isReplaced {
 			continue
 		} else if caveat.Warning || isReplaced {
-			f = finding.New(finding.DefaultReplaced, w.ID, "%s", caveat.Text).WithHint("repeat what you need of that in the rule, and add allow: [%s]", finding.DefaultReplaced)
+			f = finding.New(finding.DefaultReplaced, w.ID, "%s", caveat.Text).
+				WithHint("repeat what you need of that in the rule, and add allow: [%s]", finding.DefaultReplaced)
 		}
 		origin := w.Steps[len(w.Steps)-1].Rule.Origin
 		for _, t := range match.Touches(w.Steps) {
