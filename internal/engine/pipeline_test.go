@@ -24,7 +24,7 @@ func TestParsesDoNotGrowWithProfiles(t *testing.T) {
 		parsesOf := func(job func(engine.Input)) int {
 			before := yamledit.Parses()
 			job(engine.Input{Release: parseRelease(t, newText), Overlay: overlay, Lock: locked})
-			return int(yamledit.Parses() - before)
+			return yamledit.Parses() - before
 		}
 		if n := parsesOf(func(in engine.Input) { render(t, in.Release, in.Overlay) }); n > 2*count {
 			t.Errorf("with %d profiles, render parses %d workloads %d times", profiles, count, n)
@@ -43,7 +43,7 @@ func TestAProofParsesOnlyWhatARewriteCouldChange(t *testing.T) {
 	in := lockedOn(t, parseRelease(t, oldText), parseRelease(t, newText), overlay)
 	before := yamledit.Parses()
 	planned := plan(t, in)
-	if n := int(yamledit.Parses() - before); n > 2*count+count/5 || !strings.Contains(planned.Overlay.Text(), "plugin") {
+	if n := yamledit.Parses() - before; n > 2*count+count/5 || !strings.Contains(planned.Overlay.Text(), "plugin") {
 		t.Errorf("upgrade parses %d workloads %d times, and gives:\n%s", count, n, planned.Overlay.Text())
 	}
 }
