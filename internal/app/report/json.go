@@ -79,6 +79,7 @@ type (
 		Images    []jsonChange `json:"images"`
 		NewImages []jsonChange `json:"newImages"`
 		Cleanup   string       `json:"cleanup"`
+		Changed   []string     `json:"changed"`
 	}
 	jsonChange struct {
 		Target  string `json:"target"`
@@ -127,7 +128,11 @@ func (r Report) json() string {
 		}
 	}
 	if v := r.Review; v != nil {
-		out.Review = &jsonReview{v.From, v.To, v.IsDowngrade, v.IsPartial, each(v.Restarts, r.Namesakes.Name), each(v.Images, r.jsonChange), each(v.NewImages, r.jsonChange), r.cleanup()}
+		out.Review = &jsonReview{
+			From: v.From, To: v.To, Downgrade: v.IsDowngrade, Partial: v.IsPartial, Cleanup: r.cleanup(),
+			Restarts: each(v.Restarts, r.Namesakes.Name), Changed: each(v.Changed, r.Namesakes.Name),
+			Images: each(v.Images, r.jsonChange), NewImages: each(v.NewImages, r.jsonChange),
+		}
 	}
 	return Encode(out)
 }

@@ -105,7 +105,7 @@ func (r Report) verdict() string {
 		return "No warnings, but not everything was compared."
 	case r.Review.IsDowngrade:
 		return "No warnings, but this is a downgrade."
-	case len(r.Findings) > 0 || len(r.majorImages()) > 0 || len(r.Review.NewImages) > 0:
+	case len(r.Findings) > 0 || len(r.majorImages()) > 0 || len(r.Review.NewImages)+len(r.Review.Changed) > 0:
 		return "No warnings."
 	}
 	return "A routine update."

@@ -185,3 +185,11 @@ func version(image kube.Image) string {
 	}
 	return image.Tag + "@" + image.Digest[:min(len(image.Digest), len("sha256:")+8)]
 }
+
+func (r Report) changedTable() table {
+	t := table{title: "Changed in ways that refit does not judge", columns: []string{"object"}, count: len(r.Review.Changed)}
+	for _, what := range r.byKind(r.Review.Changed) {
+		t.rows = append(t.rows, []string{what})
+	}
+	return t
+}

@@ -27,7 +27,7 @@ func (r Report) upgradeTables() []table {
 		tables = append(tables, rulesTable(r.Upgrade))
 	}
 	if r.Review != nil {
-		tables = append(tables, r.turnoverTable(), r.restartsTable(), r.imagesTable())
+		tables = append(tables, r.turnoverTable(), r.changedTable(), r.restartsTable(), r.imagesTable())
 	}
 	if r.Upgrade != nil {
 		tables = append(tables, settingsTable(r.Upgrade))

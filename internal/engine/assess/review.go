@@ -18,6 +18,8 @@ type Review struct {
 	// Added and Removed hold the objects that are no workloads.
 	Added, Removed []kube.ID
 	Restarts       []kube.ID
+	// Changed holds the objects that the vendor has changed in ways that the review does not judge.
+	Changed []kube.ID
 	// Images holds the vendor's changes. Setting is "image" for a container's own, and else the place that names it.
 	Images []drift.Change
 	// NewImages holds those that take the place of none, and that the locked release names nowhere.

@@ -27,6 +27,9 @@ func (c *comparison) listChanges() {
 		if p.now != nil && p.old == nil && p.source.AsWorkload() == nil {
 			r.Added = append(r.Added, p.id)
 		}
+		if p.now != nil && p.old != nil && p.old.Content != "" && p.old.Content != p.now.Content {
+			r.Changed = append(r.Changed, p.id)
+		}
 	}
 	for _, p := range c.gone {
 		if p.old.Template == "" {

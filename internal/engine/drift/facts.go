@@ -105,11 +105,11 @@ func (h *History) Versions() (from, to string) {
 	for _, fingerprint := range h.current {
 		current = append(current, fingerprint)
 	}
-	if from = h.Lock.Version; from == "" {
+	if from = h.Lock.Version; from == "" && !h.Lock.HasFacts() {
 		for _, w := range h.Lock.Workloads {
 			locked = append(locked, &w.Fingerprint)
 		}
-		if from = review.MainTag(locked); !h.Lock.HasFacts() && h.LockedRelease() != nil {
+		if from = review.MainTag(locked); h.LockedRelease() != nil {
 			from = review.VersionOf(h.LockedRelease(), locked)
 		}
 	}

@@ -42,6 +42,8 @@ type Facts struct {
 
 	// Data is a check of a ConfigMap's content.
 	Data string `json:"data,omitempty"`
+	// Content is a check of all but the images and metadata, in a kind whose changes the review does not judge.
+	Content string `json:"content,omitempty"`
 	// Images holds, by their places, those that are not the image of a workload's container: in a variable, a ConfigMap or a custom resource.
 	Images map[string]string `json:"images,omitempty"`
 
@@ -85,7 +87,7 @@ var readers = map[string]func(*Facts, *tree.Value){
 // Read returns the facts of an object. It calls parse only if the kind has any.
 func Read(source *release.Object, parse func() *tree.Value) *Facts {
 	kind := source.ID.Kind
-	if source.ID.IsBuiltin() && len(source.Workloads) == 0 && readers[kind] == nil && immutableFields[kind] == nil && !mayBeMarked(source) {
+	if source.ID.IsBuiltin() && len(source.Workloads) == 0 && readers[kind] == nil && immutableFields[kind] == nil && !isUnjudged(source) && !mayBeMarked(source) {
 		return &Facts{}
 	}
 	object := parse()
@@ -94,6 +96,9 @@ func Read(source *release.Object, parse func() *tree.Value) *Facts {
 	f.IsTooBig = 6*len(source.Document.Body) > validate.AnnotationsLimit && !validate.FitsClientSideApply(object)
 	if len(source.Workloads) > 0 || source.MayNameImages() {
 		f.readImages(object, source.AsWorkload() != nil)
+	}
+	if isUnjudged(source) {
+		f.Content = contentCheck(object, f.Images)
 	}
 	for _, w := range source.Workloads {
 		if pod := w.In(object); w.Slot.IsComponent() {
@@ -110,6 +115,7 @@ func Read(source *release.Object, parse func() *tree.Value) *Facts {
 func ReadEdited(source *release.Object, edited *tree.Value, vendor *Facts) *Facts {
 	f := read(source, edited)
 	f.Template, f.Components, f.Images, f.IsTooBig = vendor.Template, vendor.Components, vendor.Images, vendor.IsTooBig
+	f.Content = vendor.Content
 	for i, v := range f.Versions {
 		f.Versions[i].Schema = vendor.Version(v.Name).Schema
 	}

@@ -20,6 +20,8 @@ var (
 	minorVersion = regexp.MustCompile(`(\bv)?\d+\.\d+`)
 )
 
+const mostVersionsOfOneProgram = 3
+
 // VersionOf returns the version of a release, or "" if it shows none. That is the one in its location,
 // else the one that most of its objects are labelled with, else the tag of its main image.
 func VersionOf(vendor *release.Release, workloads []*rename.Fingerprint) string {
@@ -30,6 +32,10 @@ func VersionOf(vendor *release.Release, workloads []*rename.Fingerprint) string 
 		if !object.IsOwn() {
 			labels[object.Labels.Get("app.kubernetes.io/version").Text()]++
 		}
+	}
+	// A bundle of many programs, each with its own version, has none but that of its location.
+	if delete(labels, ""); len(labels) > mostVersionsOfOneProgram {
+		return cmp.Or(file.Version, wholeVersion.FindString(location), minorVersion.FindString(location))
 	}
 	return cmp.Or(file.Version, wholeVersion.FindString(location), commonest(labels), minorVersion.FindString(location), MainTag(workloads))
 }

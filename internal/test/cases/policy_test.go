@@ -161,6 +161,8 @@ func checkAccepted(t *testing.T, results map[string]string) {
 		return c.Shell(fmt.Sprintf("%s --kubeconfig %s %s", kubectl, server.Kubeconfig, args)).WantStatus(0)
 	}
 	run("create -f first.yaml")
+	// kubectl wait fails on a CRD that has no conditions yet.
+	run("wait --for jsonpath={.status.acceptedNames.kind} --timeout 2m crd --all")
 	run("wait --for condition=established --timeout 2m crd --all")
 	if accepted := strings.Count(run("apply --server-side --dry-run=server -f rest.yaml").Stdout, "serverside-applied"); accepted < len(rest) {
 		t.Errorf("the server accepted %d of %d documents", accepted, len(rest))

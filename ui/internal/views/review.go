@@ -143,7 +143,8 @@ func Changes(v *editing.View, width int) look.Text {
 		lines = look.Plain.Wrapped("None of your rules needs a decision. Saving moves the lock to this release.", width)
 	}
 	if r := v.Review; r != nil {
-		lines = look.Spaced(lines, listed("Restarts", restarts, width), listed("New objects", r.Added, width), listed("Objects that are gone", r.Removed, width))
+		lines = look.Spaced(lines, listed("Restarts", restarts, width), listed("New objects", r.Added, width), listed("Objects that are gone", r.Removed, width),
+			listed("Changed in ways that refit does not judge", r.Changed, width))
 	}
 	for i, change := range changes {
 		if i == 0 || change.Target != changes[i-1].Target {
