@@ -56,6 +56,14 @@ func BenchmarkKeyToFrame(b *testing.B) {
 		{"type-in-form", "a replicas enter 1", "2 backspace"},
 		{"type-in-grid", "c 1", "2 backspace"},
 		{"edit", "enter j", "d r"},
+		{"sort", "", "s"},
+		{"filter", "/", "e backspace"},
+		{"type-in-grid-of-all", "g c tab tab 5", "0 backspace"},
+		{"switch-screen", "", "O w"},
+		{"move-in-objects", "O", "j j j j k k k k"},
+		{"type-in-field", "O G enter enter", "a backspace"},
+		{"diff-of-all", "g", "1 5 esc"},
+		{"scroll-diff", "g 1", "pgdown pgdown pgup pgup"},
 	}
 	for _, release := range releases {
 		for _, action := range actions {

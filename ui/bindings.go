@@ -15,7 +15,7 @@ func newKeymap() keymap {
 func homeKeys() keymap {
 	return keymap{
 		{inHome, "enter right l", "open", "Open the overlay", (*model).openOverlay, noOverlay},
-		{inHome, "V", "newer version", "Open it, and pick a newer version of its release", (*model).openOverlayAndMove, noOverlay},
+		{inHome, "V", "newer version", "Open it, and pick a newer version of its release", (*model).openOverlayAndMove, overlayHasNoVersions},
 		{inHome, "o", "file", "Pick a release or an overlay from the files", (*model).browse, nil},
 		{inHome, "u", "URL", "Type the URL or the path of a release", (*model).askLocation, nil},
 		{inHome, "/", "filter", "Filter the overlays as you type", (*model).startFilter, nil},
@@ -99,6 +99,10 @@ func reviewKeys() keymap {
 		{inReview, "A", "accept all shown", "Accept all that is on the screen", (*model).acceptShown, nothingPending},
 		{inReview, "space", "", "Settle alike findings one by one", (*model).takeApart, notAGroup},
 		{inReview, "esc q", "later", "Leave the rest for later; a save locks only what is settled", (*model).leaveReview, nil},
+
+		{inPlan, "c", "another cluster", "Plan for another kubeconfig context", (*model).pickPlanContext, nil},
+		{inPlan, "/", "search", "Keep the lines that hold a text, with those around them", (*model).startFilter, nil},
+		{inPlan, "esc", "back", "Clear the search, or go back to the workloads", (*model).leavePlan, nil},
 	}
 }
 
@@ -107,6 +111,7 @@ func releaseKeys() keymap {
 		{inRelease, "w", "", "Show the workloads", showScreen(workloadsScreen), nil},
 		{inRelease, "O", "", "Show all objects", showScreen(objectsScreen), nil},
 		{inRelease, "v", "", "Review what has changed since the lock", showScreen(reviewScreen), nothingToReview},
+		{inRelease, "L", "", "Show what applying the result would do to a cluster, which is only read", (*model).showPlan, nil},
 		{inRelease, "H", "", "Go home, to the other overlays under this folder", (*model).goHome, nil},
 		{inRelease, "u z", "undo", "Undo", (*model).undo, nothingToUndo},
 		{inRelease, "U Z ctrl+r", "", "Redo", (*model).redo, nil},
@@ -114,7 +119,7 @@ func releaseKeys() keymap {
 		{inRelease, ": ctrl+p", "actions", "Search all actions and settings", (*model).pickAction, nil},
 		{inRelease, "x", "export", "Export the patched manifest, or files for another tool", (*model).export, nil},
 		{inRelease, "V", "version", "Move to a newer version of the release", (*model).pickVersion, noVersions},
-		{inRelease, "C", "cluster", "Read a cluster, by its kubeconfig context, to see where the pods can run", func(m *model) { m.pickContext((*model).showNodes) }, nil},
+		{inRelease, "C", "cluster", "Read a cluster, by its kubeconfig context, to see where the pods can run", (*model).pickCluster, nil},
 		{inRelease, "N", "", "Name a node list, to see where the pods can run", func(m *model) { m.openForm(m.shown().NodesForm()) }, nil},
 		{inRelease, "P", "profile", "Switch to another profile, or create one", (*model).pickProfile, nil},
 		{inRelease, "M", "", "Move a namespace", func(m *model) { m.openForm(m.shown().NamespaceForm()) }, nil},

@@ -61,6 +61,7 @@ func (m *model) screenBar(first look.Pane) look.Line {
 	} else if now.DiffersFromLock() || m.screen == reviewScreen {
 		tabs = append(tabs, tab("v", "Review", reviewScreen, nil))
 	}
+	tabs = append(tabs, tab("L", "Plan", planScreen, nil))
 	first.Corner = look.Separated(look.Spaces(2), first.Title, first.Corner)
 	first.Title = look.Separated(look.Spaces(3), tabs...)
 	if first.Title.Width()+first.Corner.Width()+6 > m.width {

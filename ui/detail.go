@@ -34,8 +34,8 @@ type detailPane struct {
 
 // textKey is all that a text depends on, besides what its pane is about.
 type textKey struct {
-	view  *editing.View
-	width int
+	view          *editing.View
+	width, height int
 }
 
 func (d *detailPane) scopes() []scope {
@@ -84,13 +84,13 @@ func (m *model) selectedObjects() (objects []*release.Object) {
 	return objects
 }
 
-func (d *detailPane) text(m *model, width int) look.Text {
+func (d *detailPane) text(m *model, width, height int) look.Text {
 	s, objects := m.subject(), m.selectedObjects()
 	switch {
 	case d.tab == overlayTab:
 		return views.YAML(s.Overlay.Text(), width)
 	case d.tab == diffTab:
-		return views.Diff(s.View, objects, width)
+		return views.Diff(s.View, objects, width, height)
 	case d.tab == nodesTab && m.screen == workloadsScreen:
 		return views.Nodes(s, textIf(m.docked() == nil, s.FixWords()), width)
 	case len(objects) == 0 || m.screen == workloadsScreen && s.IsAll():
@@ -108,16 +108,16 @@ func (d *detailPane) text(m *model, width int) look.Text {
 func (d *detailPane) draw(m *model, width, height int) look.Pane {
 	p := look.Pane{HasFocus: m.hasFocus(d)}
 	var note look.Line
-	switch key := (textKey{m.shown(), width}); {
+	switch key := (textKey{m.shown(), width, height}); {
 	case height == 0:
 	case d.tab == findingsTab:
 		p.Body = d.drawFindings(m, width, height)
 		note, p.Corner = d.findings.FilterNote(len(d.found(m)), len(m.shown().Findings)), d.findings.Position()
 	default:
 		if key != d.textOf && d.tab == diffTab && d.pager.Filter() == "" {
-			d.pager.Reveal(d.text(m, width), height, views.Change)
+			d.pager.Reveal(d.text(m, width, height), height, views.Change)
 		} else if key != d.textOf {
-			d.pager.Show(d.text(m, width))
+			d.pager.Show(d.text(m, width, height))
 		}
 		d.textOf, p.Body = key, d.pager.View(width, height)
 		note, p.Corner = d.pager.FilterNote(), d.pager.Position()

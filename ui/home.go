@@ -202,3 +202,13 @@ func (m *model) leaveHome() {
 func noOverlay(m *model) string {
 	return textIf(len(m.home.visible()) == 0, "there is no overlay here; o picks a release")
 }
+
+func overlayHasNoVersions(m *model) string {
+	if reason := noOverlay(m); reason != "" {
+		return reason
+	}
+	if overlay := m.home.Entries[m.home.Cursor].Overlay; overlay != nil {
+		return whyNoVersions(overlay)
+	}
+	return "this overlay cannot be read"
+}

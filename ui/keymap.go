@@ -22,6 +22,7 @@ const (
 	inDetail    scope = "Detail"
 	inPanes     scope = "In any pane of the workloads or objects"
 	inReview    scope = "In the review"
+	inPlan      scope = "In the plan"
 	inRelease   scope = "On any screen of a release"
 	inLists     scope = "Moving"
 	inForm      scope = "In a form"

@@ -71,7 +71,9 @@ func (m *model) bands(height int) []band {
 	case form != nil && !m.isWide():
 		return []band{m.foldedForm(form, height)}
 	case m.screen == reviewScreen && form == nil:
-		return m.listAndText(&m.review, &m.evidence, len(m.review.visible(m)), m.width*2/5, height)
+		return m.reviewBands(height)
+	case m.screen == planScreen:
+		return []band{m.across(sized{&m.plan, height})}
 	case m.screen == objectsScreen:
 		return m.objectBands(form, height)
 	case m.isWide():
@@ -93,6 +95,16 @@ func (m *model) listAndText(list, text drawer, rows, listWidth, height int) []ba
 	return []band{m.across(sized{list, rows}, sized{text, height - rows})}
 }
 
+// reviewBands fills the room under a short list with the vendor's other changes.
+func (m *model) reviewBands(height int) []band {
+	rows, left := len(m.review.visible(m)), m.width*9/20
+	if !m.isWide() || rows > height/2 || m.review.current(m) == nil || !m.shown().DiffersFromLock() {
+		return m.listAndText(&m.review, &m.evidence, rows, left, height)
+	}
+	rows = max(rows+1, height/4)
+	return []band{m.split(left, []sized{{&m.review, rows}, {&m.changes, height - rows}}, sized{&m.evidence, height})}
+}
+
 // showsLiveNodes reports whether an open form is worth watching on the nodes.
 func (m *model) showsLiveNodes(form docked) bool {
 	return m.screen == workloadsScreen && m.shown().Nodes() != nil && form.filling().spec.IsPlacement
@@ -107,11 +119,12 @@ func (m *model) foldedForm(form docked, height int) band {
 
 // workloadBands keeps the table on top. It gives up lines to the pane that has the focus.
 func (m *model) workloadBands(form docked, height int) []band {
-	most := height * 3 / 10
+	table := m.workloads.wanted(m, m.width)
 	if m.focus == &m.workloads && form == nil {
-		most = height - max(height*3/10, 7)
+		table = min(table, height-max(height*3/10, 7))
+	} else if table > height/2 {
+		table = height * 3 / 10
 	}
-	table := min(m.workloads.wanted(m, m.width), max(most, 2))
 	top, rest, left := m.across(sized{&m.workloads, table}), height-table, m.width/2
 	switch {
 	case form != nil && m.showsLiveNodes(form):
@@ -164,7 +177,11 @@ func (m *model) objectBands(form docked, height int) []band {
 	case form != nil:
 		return []band{m.split(left, list, sized{form, half}, sized{&m.liveDiff, height - half})}
 	default:
-		return []band{m.split(left, list, sized{&m.fields, half}, sized{&m.detail, height - half})}
+		fields := height * 2 / 5
+		if m.focus == &m.fields && len(m.fields.visible(m)) > fields {
+			fields = height * 2 / 3
+		}
+		return []band{m.split(left, list, sized{&m.fields, fields}, sized{&m.detail, height - fields})}
 	}
 }
 
@@ -210,6 +227,8 @@ func divider(rules [2][]int, height int) string {
 			joint = "╭"
 		case right:
 			joint = "├"
+		case left:
+			joint = "┤"
 		}
 		lines[row] = look.Faint.Of(joint)
 	}

@@ -59,6 +59,8 @@ type opened struct {
 	fields    fieldsPane
 	review    reviewPane
 	evidence  evidencePane
+	changes   changesPane
+	plan      planPane
 	detail    detailPane
 	// liveDiff and liveNodes stand in for the detail while a form is open. The diff also fills the room under the nodes.
 	liveDiff, liveNodes detailPane

@@ -18,6 +18,7 @@ const (
 	workloadsScreen
 	objectsScreen
 	reviewScreen
+	planScreen
 )
 
 func (s screen) scopes() []scope {
@@ -56,6 +57,8 @@ func (m *model) panes() []focusable {
 		return []focusable{&m.home}
 	case objectsScreen:
 		return []focusable{&m.objects, &m.fields, &m.detail}
+	case planScreen:
+		return []focusable{&m.plan}
 	case reviewScreen:
 		return []focusable{&m.review, &m.evidence}
 	}
@@ -63,7 +66,9 @@ func (m *model) panes() []focusable {
 }
 
 func (m *model) show(s screen) {
-	m.screen = s
+	if m.screen = s; s == objectsScreen && m.detail.tab == nodesTab { // few objects run pods
+		m.detail.turnTo(diffTab)
+	}
 	m.focusOn(m.panes()[0])
 	m.followSelection()
 }

@@ -34,8 +34,8 @@ func TestOneFixForMostIsOneRule(t *testing.T) {
 func TestASecondPoolTakesThePlaceOfTheFirst(t *testing.T) {
 	const infra, servers = "p pool=infra enter ", "p control-plane enter "
 	for keys, want := range map[string][2]string{
-		infra + servers:                           {"control-plane=true", "2 of 6 nodes"},
-		servers + infra:                           {"infra-1", "2 of 6 nodes"},
+		infra + servers:                           {"control-plane=true", "worker-1, -2"},
+		servers + infra:                           {"infra-1", "worker-1, -2"},
 		"g " + infra + servers:                    {"control-plane=true", "control-plane=true"},
 		"g " + infra + "j " + servers:             {"control-plane=true", "infra-1"},
 		servers + "g " + infra:                    {"control-plane=true", "infra-1"},

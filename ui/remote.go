@@ -3,11 +3,11 @@ package ui
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"refit/internal/app"
 	"refit/internal/app/workspace"
+	"refit/internal/config/rules"
 	"refit/internal/external/cluster"
 	"refit/internal/external/source"
 	"refit/internal/external/tags"
@@ -59,12 +59,14 @@ func (m *model) moveTo(tag, wanted string) {
 	})
 }
 
-func noVersions(m *model) string {
-	return textIf(!slices.ContainsFunc(m.shown().Overlay.Sources, source.IsURL), "versions are found from a source that is a URL; to move to a file, start refit with it")
+func noVersions(m *model) string { return whyNoVersions(m.shown().Overlay) }
+
+func whyNoVersions(overlay *rules.Overlay) string {
+	return textIf(!slices.ContainsFunc(overlay.Sources, source.IsURL), "versions are found from a source that is a URL; to move to a file, start refit with it")
 }
 
-// pickContext lists the kubeconfig's contexts, with the current one first, and reads the one that is picked.
-func (m *model) pickContext(then func(*model)) {
+// pickContext lists the kubeconfig's contexts, with the current one first.
+func (m *model) pickContext(title string, take func(m *model, name string)) {
 	names, current, err := cluster.Contexts(m.config.options().ClusterConfig())
 	if err == nil && len(names) == 0 {
 		err = errors.New("the kubeconfig has no contexts")
@@ -75,17 +77,19 @@ func (m *model) pickContext(then func(*model)) {
 	}
 	var choices []choice
 	for _, name := range names {
-		c := choice{name, textIf(name == current, "current"), func(m *model) { m.readCluster(name, then) }}
+		c := choice{name, textIf(name == current, "current"), func(m *model) { take(m, name) }}
 		if name == current {
 			choices = slices.Insert(choices, 0, c)
 		} else {
 			choices = append(choices, c)
 		}
 	}
-	m.pick("Read a cluster, and change nothing there", choices)
+	m.pick(title, choices)
 }
 
-func (m *model) readCluster(name string, then func(*model)) {
+func (m *model) pickCluster() { m.pickContext("Read the nodes and pods of", (*model).readCluster) }
+
+func (m *model) readCluster(name string) {
 	config := m.config
 	config.Cluster, config.Context, config.Nodes = true, name, ""
 	options := config.options()
@@ -97,14 +101,10 @@ func (m *model) readCluster(name string, then func(*model)) {
 				m.fail(err)
 				return
 			}
-			m.config, m.status = config, done(fmt.Sprintf("placement is judged on %s", name))
-			then(m)
+			m.config, m.plan.context, m.status = config, name, done("placement is judged on "+name)
+			if m.detail.turnTo(nodesTab); m.shown().Nodes() == nil {
+				m.status = look.Warning.Of("! this context may not list nodes, so placement is not judged")
+			}
 		}, err
 	})
-}
-
-func (m *model) showNodes() {
-	if m.detail.turnTo(nodesTab); m.shown().Nodes() == nil {
-		m.status = look.Warning.Of("! this context may not list nodes, so placement is not judged")
-	}
 }

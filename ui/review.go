@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"refit/internal/app/workspace"
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/ui/internal/editing"
@@ -98,7 +99,7 @@ func (*evidencePane) word(m *model, hint string) string { return m.review.word(m
 
 func (e *evidencePane) draw(m *model, width, height int) look.Pane {
 	v, alike := m.shown(), m.review.current(m)
-	if key := (textKey{v, width}); key != e.textOf || e.cursor != m.review.Cursor || e.count != len(m.review.Entries) {
+	if key := (textKey{view: v, width: width}); key != e.textOf || e.cursor != m.review.Cursor || e.count != len(m.review.Entries) {
 		e.textOf, e.cursor, e.count = key, m.review.Cursor, len(m.review.Entries)
 		switch e.pager.GoTo(0); {
 		case alike != nil:
@@ -113,6 +114,24 @@ func (e *evidencePane) draw(m *model, width, height int) look.Pane {
 	from, to := views.Versions(v)
 	p.Title, p.Corner = look.Heading(from+" → "+to, p.HasFocus), look.Separated(look.Spaces(2), e.pager.FilterNote(), e.pager.Position())
 	return p
+}
+
+// changesPane shows the vendor's other changes. They depend on the release, and so are worked out once for it.
+type changesPane struct {
+	pager look.Pager
+	of    *workspace.Workspace
+	width int
+}
+
+func (c *changesPane) scroller(*model) look.Scroller { return &c.pager }
+
+func (c *changesPane) draw(m *model, width, height int) look.Pane {
+	if c.of != m.session.Files() || c.width != width {
+		c.of, c.width = m.session.Files(), width
+		c.pager.Show(views.Changes(m.shown(), width))
+	}
+	body := c.pager.View(width, height)
+	return look.Pane{Title: look.Strong.Of("Other changes"), Corner: c.pager.Position(), Body: body}
 }
 
 // settle makes an edit of the review, and goes on to the workloads once nothing is left.

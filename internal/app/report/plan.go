@@ -29,7 +29,7 @@ func (p Plan) Write(format Format) string {
 	case Markdown:
 		return p.markdown()
 	case GitHub:
-		return p.findings().github() + "::notice title=refit plan::" + strings.ReplaceAll(textfmt.Printable(p.closingLine()), "%", "%25") + "\n"
+		return p.findings().github() + "::notice title=refit plan::" + strings.ReplaceAll(textfmt.Printable(p.Verdict()), "%", "%25") + "\n"
 	}
 	return p.text()
 }
@@ -40,7 +40,8 @@ func (p Plan) findings() Report {
 	return r
 }
 
-func (p Plan) closingLine() string {
+// Verdict sums the plan up in one line.
+func (p Plan) Verdict() string {
 	if p.Objects == nil {
 		return fmt.Sprintf("%s: %s, so there is nothing to apply.", p.Release, Summary(p.Findings))
 	}
@@ -68,8 +69,8 @@ func (p Plan) closingLine() string {
 	return line + "."
 }
 
-// news returns the objects that there is something to say of, the gravest first.
-func (p Plan) news() []plan.Object {
+// Ordered returns the objects that there is something to say of, the gravest first.
+func (p Plan) Ordered() []plan.Object {
 	order := []plan.Action{plan.Refused, plan.Restart, plan.Update, plan.Create, plan.Orphan, plan.Unchanged}
 	objects := slices.DeleteFunc(slices.Clone(p.Objects), func(o plan.Object) bool { return !p.Verbose && o.Action == plan.Unchanged && len(o.Lingering) == 0 })
 	slices.SortStableFunc(objects, func(a, b plan.Object) int { return slices.Index(order, a.Action) - slices.Index(order, b.Action) })
@@ -87,8 +88,8 @@ func describe(c live.Change) string {
 	return "~ " + c.Field + ": " + c.Old + " -> " + c.New
 }
 
-// changeLines has first the changes that undo an edit or restart pods, and last what stays.
-func (p Plan) changeLines(o plan.Object) []string {
+// ChangesOf has first the changes that undo an edit or restart pods, and last what stays.
+func (p Plan) ChangesOf(o plan.Object) []string {
 	var grave, plain []string
 	for _, c := range o.Changes {
 		var remarks []string
@@ -119,21 +120,21 @@ func (p Plan) cut(lines []string) []string {
 
 func (p Plan) text() string {
 	var out strings.Builder
-	for _, o := range p.news() {
+	for _, o := range p.Ordered() {
 		fmt.Fprintf(&out, "%-9s %s\n", o.Action, textfmt.Printable(p.Namesakes.Name(o.ID)))
-		for _, line := range p.changeLines(o) {
+		for _, line := range p.ChangesOf(o) {
 			out.WriteString("    " + textfmt.Printable(line) + "\n")
 		}
 	}
-	parts := []string{out.String(), p.findings().findingsText(p.Findings), textfmt.Printable(p.closingLine()) + "\n"}
+	parts := []string{out.String(), p.findings().findingsText(p.Findings), textfmt.Printable(p.Verdict()) + "\n"}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
 }
 
 func (p Plan) markdown() string {
 	objects := table{title: "Objects", columns: []string{"action", "object", "change"}}
-	for _, o := range p.news() {
+	for _, o := range p.Ordered() {
 		head := []string{string(o.Action), p.Namesakes.Name(o.ID)}
-		lines := p.changeLines(o)
+		lines := p.ChangesOf(o)
 		if len(lines) == 0 {
 			lines = []string{""}
 		}
@@ -142,7 +143,7 @@ func (p Plan) markdown() string {
 		}
 	}
 	return fitMarkdown(func(page *page) {
-		fmt.Fprintf(page, "## refit plan\n\n%s\n", page.text(p.closingLine()))
+		fmt.Fprintf(page, "## refit plan\n\n%s\n", page.text(p.Verdict()))
 		page.findings(groupFindings(p.Findings, p.Namesakes))
 		page.table(objects, false)
 	})

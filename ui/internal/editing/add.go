@@ -9,6 +9,7 @@ import (
 	"refit/internal/kube"
 	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
+	"refit/internal/yaml/yamledit"
 )
 
 // Template is the start of an object of the user's own.
@@ -27,7 +28,7 @@ var Templates = []Template{
 func (v *View) AddForm(t Template) *Form {
 	namespace := ""
 	if slots := v.Release.Slots(); len(slots) > 0 && slots[0].ID.Namespace != "" {
-		namespace = "  namespace: " + tree.NewString(slots[0].ID.Namespace).String() + "\n"
+		namespace = "  namespace: " + yamledit.Inline(tree.NewString(slots[0].ID.Namespace)) + "\n"
 	}
 	field := Field{Name: "yaml", Asked: true, Lines: true, Help: "The objects are written into the overlay, under add. Rules reach them as they do the vendor's."}
 	answers := Answers{"yaml": strings.Replace(t.text, "%s", namespace, 1)}

@@ -161,7 +161,7 @@ func (v *View) RunsOn(w *release.Workload) string {
 	return v.NameOfNodes(placed.Eligible)
 }
 
-// NameOfNodes calls some nodes by the label that they alone share, or else by their count.
+// NameOfNodes calls some nodes by the label that they alone share, or else by their names or their count.
 func (v *View) NameOfNodes(names []string) string {
 	switch pool := slices.IndexFunc(v.Pools(), func(p placement.Pool) bool { return slices.Equal(p.Nodes, names) }); {
 	case len(names) == 1:
@@ -170,8 +170,23 @@ func (v *View) NameOfNodes(names []string) string {
 		return fmt.Sprintf("all %d nodes", len(names))
 	case pool >= 0:
 		return ShortLabel(PoolName(v.Pools()[pool]))
+	case len(names) < 5 && len(ListNodes(names)) <= 15:
+		return ListNodes(names)
 	}
 	return fmt.Sprintf("%d of %d nodes", len(names), v.Nodes().Len())
+}
+
+// ListNodes spells server-1 and server-2 as server-1, -2.
+func ListNodes(names []string) string {
+	short, stem := slices.Clone(names), ""
+	for i, name := range names {
+		if i > 0 && stem != "" && strings.HasPrefix(name, stem+"-") {
+			short[i] = name[len(stem):]
+		} else {
+			stem = name[:max(strings.LastIndex(name, "-"), 0)]
+		}
+	}
+	return strings.Join(short, ", ")
 }
 
 // obstacle names the first thing that keeps a workload off the node that it misses by the least.

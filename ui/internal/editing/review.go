@@ -17,6 +17,11 @@ func (v *View) input() engine.Input {
 	return engine.Input{Release: v.Release, Overlay: v.Overlay, Profile: v.Profile, Lock: v.Lock, Previous: v.Result, ReadAdded: v.files.ReadAdded}
 }
 
+// Input returns what the view was made of, for work on another goroutine.
+func (v *View) Input() engine.Input {
+	return engine.Input{Release: v.files.Release, Overlay: v.Overlay, Profile: v.Profile, Lock: v.Lock, Cluster: v.Cluster, ReadAdded: v.files.ReadAdded}
+}
+
 // Pending returns the findings of all profiles that await the user's decision.
 func (v *View) Pending() []finding.Finding {
 	if v.pending == nil {

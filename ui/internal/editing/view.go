@@ -90,6 +90,22 @@ func (v *View) DiffOf(object *release.Object) []textdiff.Line {
 	return m.diff
 }
 
+// DiffFilling is [View.DiffOf] with as much context as fits a number of lines.
+func (v *View) DiffFilling(object *release.Object, lines int) []textdiff.Line {
+	diff := v.DiffOf(object)
+	hunks := 1
+	for _, l := range diff {
+		if l.Kind == textdiff.Gap {
+			hunks++
+		}
+	}
+	more := (lines - len(diff)) / (2 * hunks)
+	if more <= 0 || object.IsOwn() {
+		return diff
+	}
+	return textdiff.Lines(object.Document.Body, v.Body(object.Document), diffContext+more)
+}
+
 // FindingsAbout returns the findings about an object and its containers, worst first. For nil there are none.
 func (v *View) FindingsAbout(object *release.Workload) []finding.Finding {
 	if object == nil {

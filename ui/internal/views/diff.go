@@ -14,8 +14,8 @@ import (
 // sideBySide is the width from which a diff has two columns.
 const sideBySide = 130
 
-// Diff shows the changes to some objects. One object with none shows as the vendor has it.
-func Diff(v *editing.View, objects []*release.Object, width int) look.Text {
+// Diff shows the changes to some objects. One object gets as much context as fills the height, and with no change shows as the vendor has it.
+func Diff(v *editing.View, objects []*release.Object, width, height int) look.Text {
 	changed := slices.CompactFunc(slices.DeleteFunc(slices.Clone(objects), func(o *release.Object) bool { return !v.IsChanged(o) }),
 		func(a, b *release.Object) bool { return a.Document == b.Document })
 	switch {
@@ -23,12 +23,11 @@ func Diff(v *editing.View, objects []*release.Object, width int) look.Text {
 		return Joined(Notice("no change here yet; this is the vendor's text", width), YAML(editing.Object{View: v, Object: objects[0]}.Text(), width))
 	case len(changed) == 0:
 		return Notice("no change here yet", width)
+	case len(objects) == 1:
+		return changes(v.DiffFilling(objects[0], height), width)
 	}
 	return blocks(len(changed), func(i int) look.Text {
 		text := changes(v.DiffOf(changed[i]), width)
-		if len(objects) == 1 {
-			return text
-		}
 		return Joined(Lines(append(make([]look.Line, min(i, 1)), look.Strong.Of(" "+changed[i].ID.Kind+" "+changed[i].ID.Name))...), text)
 	})
 }

@@ -113,9 +113,9 @@ func FindingHead(alike editing.Alike, cursor look.Cursor, width int) look.Line {
 	if f.Profile != "" {
 		about = strings.TrimSpace(about + " profile " + f.Profile)
 	}
-	room := width - code.Width() - look.PointWidth - 2
+	room := width - code.Width() - look.PointWidth - 3
 	setting := look.Faint.If(about != "", "  "+about).Shortened(max(room*2/5, room-name.Width()))
-	return cursor.Point(look.Join(look.Spaces(1), SeverityMark(f.Severity)), code, look.Join(name.Shortened(room-setting.Width()), setting))
+	return cursor.Point(look.Join(look.Spaces(1), SeverityMark(f.Severity)), code, look.Join(look.Spaces(1), name.Shortened(room-setting.Width()), setting))
 }
 
 // Advice starts each clause of a finding on a line of its own.
@@ -132,7 +132,7 @@ func Advice(f finding.Finding, width int) (lines []look.Line) {
 
 // KeyLine explains a key.
 func KeyLine(key, meaning string, width int) []look.Line {
-	return look.Plain.Marked(look.Accent.Of(key).Fit(6).Pressing(key), meaning, width)
+	return look.Plain.Marked(look.Accent.Of(key).Fit(7).Pressing(key), meaning, width)
 }
 
 // blocks makes a text of parts, and asks for each only when it is read.

@@ -2,7 +2,6 @@ package views
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -142,21 +141,13 @@ func gridCell(c placement.Constraint, cell placement.Cell) look.Line {
 	return look.Bad.Of(strings.TrimSpace("✗ " + cell.Found))
 }
 
-// name spells server-1, server-2 as server-1, -2. Where that is too long, it counts the rest.
+// name lists the nodes or, where that is too long, names the first and counts the rest.
 func (g *nodeGroup) name(width int) look.Line {
 	tone, first := look.Good, g.names[0]
 	if slices.Contains(g.fails, true) {
 		tone = look.Plain
 	}
-	text, stem := first, first[:max(strings.LastIndex(first, "-"), 0)]
-	for _, name := range g.names[1:min(len(g.names), width)] {
-		if strings.HasPrefix(name, stem+"-") {
-			name = name[len(stem):]
-		} else {
-			stem = name[:max(strings.LastIndex(name, "-"), 0)]
-		}
-		text += ", " + name
-	}
+	text := editing.ListNodes(g.names[:min(len(g.names), width)])
 	if whole := tone.Of(text); whole.Width() <= width || len(g.names) == 1 {
 		return whole.Shortened(width)
 	}
@@ -197,7 +188,7 @@ func nodeGrid(v *assess.Placement, width int) []look.Line {
 	}
 	lines := look.Indented(1, drawColumns(columns, width-1))
 	if len(hidden) > 0 {
-		lines = append(lines, look.Faint.Of(fmt.Sprintf(" and %s of nodes", textfmt.Count(len(hidden), "more group"))))
+		lines = append(lines, look.Faint.F(" and %s of nodes", textfmt.Count(len(hidden), "more group")))
 	}
 	return lines
 }

@@ -15,17 +15,17 @@ type Objects struct {
 
 const stateWidth = 9
 
-// NewObjects shows namespaces only where they differ, and there is room.
+// NewObjects shows namespaces where they differ, or where there is room.
 func NewObjects(v *editing.View, width int) Objects {
 	t := Objects{v: v, name: 12}
 	namespaces := map[string]bool{"": true}
 	for _, o := range v.Release.Objects() {
-		t.kind, t.name, t.namespace = max(t.kind, len(o.ID.Kind)+1), max(t.name, len(o.ID.Name)), max(t.namespace, len(o.ID.Namespace)+1)
+		t.kind, t.name, t.namespace = max(t.kind, len(o.ID.Kind)+2), max(t.name, len(o.ID.Name)), max(t.namespace, len(o.ID.Namespace))
 		namespaces[o.ID.Namespace] = true
 	}
 	room := width - rowMargin - stateWidth
 	t.kind = min(t.kind, 25, room*2/5)
-	if t.namespace = min(t.namespace, room/4); len(namespaces) <= 2 && room-t.kind-t.name < t.namespace || t.namespace < 2 {
+	if t.namespace = min(max(t.namespace, len("namespace"))+2, room/4); len(namespaces) == 1 || len(namespaces) == 2 && room-t.kind-t.name < t.namespace {
 		t.namespace = 0
 	}
 	t.name = min(t.name+2, room-t.kind-t.namespace)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"refit/internal/engine/drift"
 	"refit/internal/finding"
@@ -44,7 +45,7 @@ func Evidence(v *editing.View, alike editing.Alike, width int) look.Text {
 	if f.Values == nil {
 		told = append(told, Advice(f, width)...)
 	} else {
-		told = look.Spaced(told, values(v, f, width), look.Plain.Wrapped(textfmt.Join(f.Clauses()[1:], "and", 9), width))
+		told = look.Spaced(told, values(v, f, width), look.Plain.Wrapped(strings.Join(f.Details, "\n"), width))
 	}
 	return Lines(look.Indented(1, look.Spaced(told, choices(v, alike, width), rule(v, f, width)))...)
 }

@@ -23,7 +23,7 @@ const (
 func NewSettings(rows []editing.Row, width int) Settings {
 	t := Settings{label: 12}
 	for _, r := range rows {
-		t.label = max(t.label, look.Plain.Of(r.Label).Width())
+		t.label = max(t.label, look.Plain.Of(r.Label).Width()+1)
 	}
 	if len(rows) > 0 && rows[0].Group == "" { // an object's fields, whose paths are long
 		t.label = min(t.label, width/2)
