@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"refit/internal/test/testenv"
 )
@@ -37,7 +38,7 @@ spec:
 }
 
 // BenchmarkKeyToFrame times one key, from its message to the finished frame at 160x48, with a
-// node list and a rule that changes every workload.
+// node list and a rule that changes every workload. A form's preview is a second frame, which is timed apart.
 func BenchmarkKeyToFrame(b *testing.B) {
 	releases := []struct {
 		name string
@@ -71,10 +72,20 @@ func BenchmarkKeyToFrame(b *testing.B) {
 				d := drive(b, Config{Release: []string{release.path(b)}, Nodes: sample("nodes.yaml")}, `workloads: [{name: "*", podLabels: {team: platform}}]`)
 				d.resize(160, 48).keys(action.setup)
 				cycle := strings.Fields(action.cycle)
+				var previews time.Duration
 				for i := 0; b.Loop(); i++ {
 					d.update(keyNamed(cycle[i%len(cycle)]))
 					d.view()
+					if len(d.tasks) > 0 {
+						b.StopTimer()
+						began := time.Now()
+						d.update(d.tasks[0]())
+						d.view()
+						d.tasks, previews = nil, previews+time.Since(began)
+						b.StartTimer()
+					}
 				}
+				b.ReportMetric(float64(previews)/float64(b.N), "preview-ns/op")
 			})
 		}
 	}

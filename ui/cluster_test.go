@@ -11,7 +11,7 @@ import (
 func TestPickingAContextAndSeeingThePlan(t *testing.T) {
 	server := apiserver.Start(t)
 	server.Create(t, testenv.Value(t, "{apiVersion: v1, kind: Namespace, metadata: {name: store}}"))
-	server.Create(t, testenv.Value(t, `{apiVersion: v1, kind: Node, metadata: {name: only}, status: {allocatable: {cpu: "2", memory: 4Gi, pods: "10"}}}`))
+	server.Request(t, http.MethodPost, "/api/v1/nodes", testenv.Value(t, `{apiVersion: v1, kind: Node, metadata: {name: only}, status: {allocatable: {cpu: "2", memory: 4Gi, pods: "10"}}}`))
 	for _, object := range testenv.Objects(t, []byte(shop))[1:] {
 		server.Create(t, object)
 	}

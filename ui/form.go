@@ -37,7 +37,9 @@ type trial struct {
 	edit    editing.Edit
 	reading string
 	err     error
-	view    *editing.View
+	// view is the release with the edit made, or while isDue is set with the one before.
+	view  *editing.View
+	isDue bool
 }
 
 // docked is a form. One that edits takes the place of the settings, so that its effect stays in view.
@@ -148,13 +150,29 @@ func (f *form) enter(at int) {
 	f.choices.Cursor = slices.IndexFunc(f.options(), func(o editing.Option) bool { return o.Text == answer })
 }
 
+// try works out the edit. Its preview follows in a message of its own, so that a key is on the screen
+// before the release is rendered again, and keys that come fast share one preview.
 func (f *form) try(m *model) {
+	last := f.trial
 	f.trial = trial{}
 	if _, f.trial.err = f.spec.Check(f.answers); f.trial.err == nil {
 		f.trial.edit, f.trial.reading, f.trial.err = f.spec.Edit(f.answers)
 	}
 	if f.trial.err == nil && f.act == nil && f.trial.edit.Reach <= editing.MaxPreviewed {
-		f.trial.view, f.trial.err = m.session.Try(f.trial.edit.State)
+		if f.trial.view, f.trial.isDue = last.view, true; !last.isDue {
+			m.tasks = append(m.tasks, func() tea.Msg { return previewDue{} })
+		}
+	}
+}
+
+// previewDue asks for the open form's preview.
+type previewDue struct{}
+
+func (m *model) preview() {
+	if d := m.docked(); d != nil && d.filling().trial.isDue {
+		t := &d.filling().trial
+		t.isDue = false
+		t.view, t.err = m.session.Try(t.edit.State)
 	}
 }
 

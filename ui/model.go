@@ -118,6 +118,8 @@ func (m *model) update(msg tea.Msg) {
 		m.command(m.mouse.command())
 	case spinner.TickMsg:
 		m.spin(msg)
+	case previewDue:
+		m.preview()
 	case finished:
 		m.running--
 		msg(m)

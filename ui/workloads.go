@@ -17,7 +17,9 @@ type workloadsPane struct {
 	order  views.Order
 	marked []kube.ID
 
-	rowsOf listKey
+	rowsOf  listKey
+	table   views.Overview
+	tableOf textKey
 }
 
 // listKey is all that the entries of a list depend on.
@@ -100,7 +102,10 @@ func (w *workloadsPane) draw(m *model, width, height int) look.Pane {
 		p.Body = []look.Line{look.Faint.Of("   no workloads in this release; O lists its objects")}
 		return p
 	}
-	table, pools := views.NewOverview(v, width), w.pools(m, width, height)
+	if key := (textKey{view: v, width: width}); key != w.tableOf {
+		w.table, w.tableOf = views.NewOverview(v, width), key
+	}
+	table, pools := w.table, w.pools(m, width, height)
 	if height > 1 {
 		p.Body, p.ListTop = []look.Line{table.Head(w.order)}, 1
 	}

@@ -34,14 +34,16 @@ func (s *simulation) beside(o *occupancy, isExpected expected) *simulation {
 		c.rooms[n.index].pods = unlimited
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.needs)) {
-		free, needed := o.free[name], s.needs[name]
-		obstacle := "too little free " + textfmt.Printable(string(name)) + " for " + Amount{name, needed}.String()
+		free, needed, obstacle := o.free[name], s.needs[name], ""
 		if name == corev1.ResourcePods {
 			obstacle = "as many pods as allocatable allows"
 		}
 		for _, n := range s.eligible {
 			if r, pods := &c.rooms[n.index], max(free[n.index], 0)/needed; pods < int64(r.pods) && free[n.index] != endless {
 				if r.pods, r.scarcest = int(pods), name; pods == 0 {
+					if obstacle == "" {
+						obstacle = "too little free " + textfmt.Printable(string(name)) + " for " + Amount{name, needed}.String()
+					}
 					c.obstacles[n.index] = obstacle
 				}
 			}

@@ -128,6 +128,9 @@ func (t *together) highestPriority(demands []demand) int32 {
 
 // reliefByNewNodes says which node groups could take enough of a region's pods, or returns "".
 func (t *together) reliefByNewNodes(r region) (relief string) {
+	if len(t.Groups) == 0 {
+		return ""
+	}
 	r.demands = slices.Clone(r.demands)
 	for i, d := range r.demands {
 		if names, pods := t.Workloads[d.workload].alone.newRoom(t.Groups); pods > 0 {

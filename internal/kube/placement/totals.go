@@ -82,10 +82,14 @@ func (t *together) poolName(r region) string {
 	if len(r.nodes) == t.Nodes.Len() {
 		return "all nodes"
 	}
+	var selector map[string]string
 	for _, d := range r.demands {
-		selector := t.Workloads[d.workload].alone.NodeSelector
+		if len(d.nodes) != len(r.nodes) || maps.Equal(selector, t.Workloads[d.workload].alone.NodeSelector) {
+			continue
+		}
+		selector = t.Workloads[d.workload].alone.NodeSelector
 		for _, key := range slices.Sorted(maps.Keys(selector)) {
-			if len(d.nodes) == len(r.nodes) && !slices.Contains(platformLabels, key) &&
+			if !slices.Contains(platformLabels, key) &&
 				slices.Equal(r.nodes, filter(t.Nodes.all, func(n *node) bool { value, has := n.labels[key]; return has && value == selector[key] })) {
 				return textfmt.Printable(strings.TrimSuffix(key+"="+selector[key], "="))
 			}

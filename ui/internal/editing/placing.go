@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"refit/internal/config/rules"
 	"refit/internal/config/setting"
 	"refit/internal/finding"
@@ -58,14 +60,15 @@ func (s Subject) planFix() fixPlan {
 			}
 		}
 	}
-	isShared := func(w *release.Workload) bool { return slices.Contains(plan.shared, w) }
+	isShared := sets.New(plan.shared...).Has
 	for _, w := range s.Workloads() {
 		if isReached(w) && !isShared(w) && !s.Outcome(w.Object).Dropped {
 			plan.except = append(plan.except, rules.Pattern(w.ID.Name))
 		}
 	}
 	// An exception goes by name, so it cannot tell namesakes apart.
-	isExcepted := func(w *release.Workload) bool { return slices.Contains(plan.except, rules.Pattern(w.ID.Name)) }
+	excepted := sets.New(plan.except...)
+	isExcepted := func(w *release.Workload) bool { return excepted.Has(rules.Pattern(w.ID.Name)) }
 	if len(plan.except) >= len(plan.shared) || slices.ContainsFunc(plan.shared, isExcepted) || slices.ContainsFunc(plan.shared, s.placesItself) {
 		return fixPlan{others: broken}
 	}

@@ -88,11 +88,12 @@ func shortKind(w *release.Workload) string { return cmp.Or(shortKinds[w.ID.Kind]
 func SharedPrefix(names []string) (prefix string) {
 	counts := map[string]int{}
 	for _, name := range names {
-		for i := range len(name) - 1 {
-			if name[i] == '-' {
-				if counts[name[:i+1]]++; counts[name[:i+1]] > max(len(names)/2, 1) && i >= len(prefix) {
-					prefix = name[:i+1]
-				}
+		for i := len(prefix); i < len(name)-1; i++ {
+			if name[i] != '-' {
+				continue
+			}
+			if counts[name[:i+1]]++; counts[name[:i+1]] > max(len(names)/2, 1) {
+				prefix = name[:i+1]
 			}
 		}
 	}
