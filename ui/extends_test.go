@@ -56,7 +56,7 @@ func TestTakingTheVendorsValueOverridesASharedRule(t *testing.T) {
 	d := drive(t, Config{Release: []string{second}, Overlay: filepath.Join(".", "refit.yaml")}, "").resize(160, 60)
 	for _, f := range d.shown().Pending() {
 		if f.Setting == "resources.limits.memory" && f.Target.Name == "pebble-controller" {
-			d.keys("/ vendor-changed space controller enter").sees("the rule is at policy.yaml:6", "by an override in refit.yaml").do(d.shown().Settle(f, "take the vendor's", f.Former))
+			d.keys("/ vendor-changed space controller enter").sees("the rule is at policy.yaml:6", "refit.yaml; its own file stays").do(d.shown().Settle(f, "take the vendor's", f.Former))
 		}
 	}
 	d.holds("extends: policy.yaml\nworkloads: [{name: pebble-controller, containers: [{name: driver, resources: {limits: {memory: 192Mi}}}]}]")

@@ -1,15 +1,17 @@
-Output raw.gif
+Output frames/
 Set Shell bash
-Set FontFamily "JetBrains Mono NL, DejaVu Sans Mono, monospace"
+Set FontFamily "DejaVu Sans Mono, monospace"
+Set LetterSpacing 0
+Set LineHeight 1.1
 Set FontSize 14
-Set Width 1200
+Set Width 1140
 Set Height 680
-Set Padding 14
+Set Padding 0
 Set Theme "Catppuccin Mocha"
 Set Framerate 8
 Set CursorBlink false
 Set TypingSpeed 130ms
-Set WaitTimeout 60s
+Set WaitTimeout 20s
 
 Hide
 Type@5ms "refit lantern-v1.4.0.yaml --nodes nodes.yaml" Enter
@@ -40,7 +42,7 @@ Enter
 Hide
 Type@20ms "wgapriorityClassName" Enter
 Type@20ms "addons" Enter
-Type "1"
+Type "1g"
 Wait+Screen /Service lantern-dashboard/
 Show
 Sleep 3s

@@ -162,7 +162,11 @@ func listed(heading string, ids []kube.ID, width int) []look.Line {
 	}
 	var names []string
 	for _, id := range ids {
-		names = append(names, id.Kind+"/"+id.Title())
+		if nounFor(id) == "workload" {
+			names = append(names, id.Title())
+		} else {
+			names = append(names, id.Kind+" "+id.Title())
+		}
 	}
 	return append([]look.Line{look.Join(look.Strong.Of(heading), look.Faint.F(" %d", len(ids)))}, look.Indented(2, look.Plain.Wrapped(textfmt.Join(names, "and", 40), width-2))...)
 }

@@ -19,7 +19,7 @@ const (
 	addition       = "+ "
 )
 
-// NewSettings gives the vendor's values the whole width until the user has one.
+// NewSettings gives the vendor's values the whole width until the user has one. The two sides then share it by their longest values.
 func NewSettings(rows []editing.Row, width int) Settings {
 	t := Settings{label: 12}
 	for _, r := range rows {
@@ -31,8 +31,14 @@ func NewSettings(rows []editing.Row, width int) Settings {
 		t.label = min(t.label, max(width/4, 19))
 	}
 	t.vendor = width - marksWidth - t.label
-	if slices.ContainsFunc(rows, func(r editing.Row) bool { return r.Yours != "" }) {
-		t.vendor, t.yours = t.vendor/2, t.vendor-t.vendor/2
+	vendors, yours := 0, 0
+	for _, r := range rows {
+		vendors, yours = max(vendors, min(len(r.Vendor), width)), max(yours, min(len(r.Yours), width))
+	}
+	if yours > 0 {
+		const tag = 8 // for an addition's sign and an origin
+		t.yours = min(max(t.vendor*(yours+tag)/(vendors+yours+tag), t.vendor/3), t.vendor*3/5)
+		t.vendor -= t.yours
 	}
 	return t
 }
