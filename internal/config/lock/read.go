@@ -96,7 +96,7 @@ func read(name string, p piece) *reader {
 	r.document, err = yamledit.ParseAuthored(p.text)
 	if fault := (*yamledit.Error)(nil); errors.As(err, &fault) {
 		hint := mendHint
-		if strings.Contains(fault.Problem, "conflict") {
+		if strings.Contains("\n"+p.text, "\n<<<<<<<") {
 			hint = "take one side whole (git checkout --ours or --theirs), then run refit upgrade"
 		}
 		r.failAt(fault.Position, "the lock is damaged: "+fault.Problem, hint)

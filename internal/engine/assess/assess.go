@@ -55,6 +55,7 @@ func Conclude(c *Context, summaries []*Summary) Assessment {
 		a.Placements = append(a.Placements, s.Placements...)
 	}
 	r.room = a.judgeTogether(c)
+	a.Review, r.sinceLock = reviewRelease(c, r)
 	inline := inlineDocuments(c.Release)
 	for _, check := range releaseChecks {
 		for _, f := range check(c, r) {
@@ -66,7 +67,6 @@ func Conclude(c *Context, summaries []*Summary) Assessment {
 	}
 	a.Spare, a.Findings = partition(a.Findings, isSpare)
 	a.Spare = append(a.Spare, r.spare...)
-	a.Review = r.review
 	if c.History.Differs() {
 		a.Namesakes = namesakesSinceLock(c, a.Review)
 	}

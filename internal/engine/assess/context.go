@@ -113,9 +113,6 @@ func NewContext(vendor *Vendor, plan *edit.Plan, options Options) *Context {
 	c.Kubernetes = cmp.Or(c.statedVersion(), c.Cluster.Version(), c.AssumedVersion, kube.DefaultVersion)
 	c.asShipped = vendor.context.On(c.Kubernetes)
 	c.neighbours = c.asShipped
-	c.services = sync.OnceValue(func() map[label][]service { return indexServices(vendor.services(), plan) })
-	c.peers = sync.OnceValue(func() *peers { return readPeers(c) })
-	c.others = leftbehind.NewRelease(editedObjects(plan))
 
 	c.changed = map[*tree.Value]*edit.Object{}
 	var finished []*tree.Value
@@ -136,7 +133,10 @@ func NewContext(vendor *Vendor, plan *edit.Plan, options Options) *Context {
 	}
 	c.groups = c.nodeGroups()
 	c.definedAPIs = sync.OnceValue(func() map[string]bool { return groupsDefinedBy(c.Release) })
-	plan.Neighbours = c.neighbours
+	c.Plan = plan.Beside(c.neighbours)
+	c.services = sync.OnceValue(func() map[label][]service { return indexServices(vendor.services(), c.Plan) })
+	c.peers = sync.OnceValue(func() *peers { return readPeers(c) })
+	c.others = leftbehind.NewRelease(editedObjects(c.Plan))
 	return c
 }
 

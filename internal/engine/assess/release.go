@@ -27,8 +27,8 @@ type Release struct {
 	room []finding.Finding
 	// followers maps a renamed workload or container to the names in the overlay that follow it.
 	followers map[kube.ID][]finding.Origin
-	// review is filled in by [checkReview].
-	review *Review
+	// sinceLock holds what comparing all objects with the lock has found.
+	sinceLock []finding.Finding
 }
 
 func newRelease(c *Context, summaries []*Summary) *Release {

@@ -78,24 +78,23 @@ func (s *Summary) readFacts(c *Context, o *Object) {
 	}
 }
 
-// checkReview compares the objects of the result with the lock's facts, and leaves out what the user has accepted.
-func checkReview(c *Context, r *Release) (found []finding.Finding) {
+// reviewRelease compares the objects of the result with the lock's facts, and leaves out what the user has accepted.
+func reviewRelease(c *Context, r *Release) (_ *Review, found []finding.Finding) {
 	if !c.History.Differs() {
-		return nil
+		return nil, nil
 	}
-	r.review = &Review{}
 	both := compare(c, r)
 	both.listChanges()
-	if r.review.IsDowngrade {
-		f := finding.New(finding.Downgrade, kube.ID{}, "%s is older than %s", r.review.To, r.review.From)
+	if both.review.IsDowngrade {
+		f := finding.New(finding.Downgrade, kube.ID{}, "%s is older than %s", both.review.To, both.review.From)
 		found = append(found, f.WithHint("check that it can read what the newer one has stored"))
 	}
 	if c.History.LockedFacts() == nil {
-		r.review.IsPartial = true
+		both.review.IsPartial = true
 		both.listGoneWorkloads()
 		f := finding.New(finding.PassedOver, kube.ID{},
 			"the lock records only workloads, so other objects, permissions, privileges and restarts were not compared")
-		return append(found, f.WithHint("refit compare OLD NEW does that, and the lock that refit upgrade writes has them all"))
+		return both.review, append(found, f.WithHint("refit compare OLD NEW does that, and the lock that refit upgrade writes has them all"))
 	}
 	for _, check := range reviewChecks {
 		for _, f := range check(both) {
@@ -105,8 +104,10 @@ func checkReview(c *Context, r *Release) (found []finding.Finding) {
 			}
 		}
 	}
-	return found
+	return both.review, found
 }
+
+func checkReview(_ *Context, r *Release) []finding.Finding { return r.sinceLock }
 
 // about points a finding at the object of the result that it is about, if there is one, and lets the user accept it.
 func (c *comparison) about(found []finding.Finding) []finding.Finding {

@@ -38,7 +38,7 @@ type pair struct {
 }
 
 func compare(c *Context, r *Release) *comparison {
-	both := &comparison{Context: c, result: r, review: r.review, byID: map[kube.ID]*pair{}}
+	both := &comparison{Context: c, result: r, review: &Review{}, byID: map[kube.ID]*pair{}}
 	both.pairCurrent()
 	if locked := c.History.LockedFacts(); locked != nil {
 		parallel.Map(both.pairs, func(p *pair) struct{} {

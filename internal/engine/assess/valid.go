@@ -1,8 +1,8 @@
 package assess
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"refit/internal/finding"
 	"refit/internal/kube"
@@ -25,42 +25,29 @@ func checkValidWorkload(c *Context, w *Workload) (found []finding.Finding) {
 		return nil
 	}
 	inherited := newInheritance(w.vendorProblems(c), w.isSameField)
+	surroundings := w.surroundingsOrigin(c)
 	for _, problem := range all {
 		f := w.blame(c, findingOf(w.ID, problem), problem.Path)
 		if path, isVendors := inherited.take(problem); !isVendors {
-			found = append(found, w.blameSurroundings(c, f, problem))
+			found = appendFolded(found, w.blameSurroundings(c, f, problem), problem, surroundings)
 		} else if w.IsChecked {
 			found = append(found, inherit(w.Object.Source, f, w.Locate(path)))
 		}
 	}
-	return foldAlike(found, w.surroundingsOrigin(c))
+	return found
 }
 
-// foldAlike makes one finding of those for one target that a change to the surroundings causes, and
-// that one step mends, as a stricter Pod Security level does for several fields.
-func foldAlike(found []finding.Finding, origin finding.Origin) (folded []finding.Finding) {
-	for _, f := range found {
-		i := slices.IndexFunc(folded, func(first finding.Finding) bool {
-			return first.Origin.Equal(f.Origin) && first.Target == f.Target && first.Code == f.Code && first.Hint == f.Hint
-		})
-		if i < 0 || origin.IsZero() || !f.Origin.Equal(origin) {
-			folded = append(folded, f)
-			continue
-		}
-		folded[i] = folded[i].WithDetail("%s", withoutSharedWords(f.Problem, folded[i].Problem))
+// appendFolded makes one finding of those for one target that a change to the surroundings causes, and
+// that one step fixes, as a stricter Pod Security level does for several fields.
+func appendFolded(found []finding.Finding, f finding.Finding, problem validate.Problem, surroundings finding.Origin) []finding.Finding {
+	i := slices.IndexFunc(found, func(first finding.Finding) bool {
+		return first.Origin.Equal(f.Origin) && first.Target == f.Target && first.Code == f.Code && first.Hint == f.Hint
+	})
+	if i < 0 || surroundings.IsZero() || !f.Origin.Equal(surroundings) {
+		return append(found, f)
 	}
-	return folded
-}
-
-// withoutSharedWords leaves out the heading, and the consequence, that problem repeats from first.
-func withoutSharedWords(problem, first string) string {
-	if heading, rest, found := strings.Cut(problem, ": "); found && strings.HasPrefix(first, heading+": ") {
-		problem = rest
-	}
-	if cause, consequence, found := strings.Cut(problem, ", so "); found && strings.HasSuffix(first, consequence) {
-		problem = cause
-	}
-	return "also " + problem
+	found[i] = found[i].WithDetail("also %s", cmp.Or(problem.Brief, problem.Problem))
+	return found
 }
 
 // blameSurroundings points f at a neighbour's patch or a namespace's move, if the workload's own edits do not cause its problem.

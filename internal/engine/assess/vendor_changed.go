@@ -2,7 +2,6 @@ package assess
 
 import (
 	"slices"
-	"strings"
 
 	"refit/internal/config/lock"
 	"refit/internal/config/setting"
@@ -146,17 +145,20 @@ func vendorChanged(target kube.ID, old, now, mine *tree.Value, show func(*tree.V
 		}
 		return textfmt.Truncate(show(value))
 	}
-	change, yours := "it from "+word(old)+" to "+word(now), "yours is "+word(mine)
+	values := &finding.Values{Old: word(old), New: word(now), Mine: word(mine)}
+	change, yours := "it from "+values.Old+" to "+values.New, "yours is "+values.Mine
 	if lock.IsCheck(old) && lock.IsCheck(now) {
 		change = "its text"
 	}
 	if mine == nil {
 		yours = "you remove it"
+		values.Mine = yours
 	} else if lock.IsCheck(mine) {
 		yours = "you set your own"
+		values.Mine = yours
 	}
 	f := finding.New(finding.VendorChanged, target, "the vendor changed %s, and %s", change, yours)
-	f.Values = &finding.Values{Old: word(old), New: word(now), Mine: strings.TrimPrefix(yours, "yours is ")}
+	f.Values = values
 	return f.WithHint("check that this still suits").WithActions(aboutValue...)
 }
 

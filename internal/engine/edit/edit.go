@@ -22,7 +22,7 @@ type Plan struct {
 	Moves   Moves
 	// Nodes is nil without a node list.
 	Nodes *placement.Nodes
-	// Neighbours holds the finished objects that bear on workloads. It is set before any workload is edited.
+	// Neighbours holds the finished objects that bear on workloads. It is nil until [Plan.Beside].
 	Neighbours *validate.Context
 	// Budgets is what [Plan.PlanBudgets] gave for the same rules.
 	Budgets Budgets
@@ -31,6 +31,13 @@ type Plan struct {
 // NewPlan returns the plan for some matched rules. nodes may be nil.
 func NewPlan(matches *match.Matches, nodes *placement.Nodes) *Plan {
 	return &Plan{Matches: matches, Moves: movesOf(matches), Nodes: nodes}
+}
+
+// Beside returns the plan for workloads whose neighbours are finished.
+func (p *Plan) Beside(neighbours *validate.Context) *Plan {
+	next := *p
+	next.Neighbours = neighbours
+	return &next
 }
 
 // Object is one object before and after the overlay.

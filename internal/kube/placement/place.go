@@ -100,11 +100,15 @@ func (s *simulation) blocker() string {
 	return ""
 }
 
-const dependsOnOtherPods = " depends on where other pods run"
+// These two hold only while the running pods are unknown.
+const (
+	unknownAffinity     = "its required pod affinity depends on where other pods run"
+	unknownAntiAffinity = "its required pod anti-affinity depends on where other pods run"
+)
 
 // NotSimulatedBesidePods is NotSimulated without what the running pods settle.
 func (v Verdict) NotSimulatedBesidePods() []string {
-	return filter(v.NotSimulated, func(note string) bool { return !strings.HasSuffix(note, dependsOnOtherPods) })
+	return filter(v.NotSimulated, func(note string) bool { return note != unknownAffinity && note != unknownAntiAffinity })
 }
 
 func (s *simulation) notSimulated(caveat string) []string {
@@ -115,10 +119,10 @@ func (s *simulation) notSimulated(caveat string) []string {
 		}
 	}
 	note(caveat != "", caveat)
-	note(s.affinityScope() == selectsOthers, "its required pod affinity"+dependsOnOtherPods)
+	note(s.affinityScope() == selectsOthers, unknownAffinity)
 	note(slices.ContainsFunc(s.podAntiAffinity(), func(t corev1.PodAffinityTerm) bool {
 		return t.LabelSelector != nil && s.scopeOfTerm(t) == selectsOthers
-	}), "its required pod anti-affinity"+dependsOnOtherPods)
+	}), unknownAntiAffinity)
 	note(s.RuntimeClassName != nil, "its RuntimeClass may add a node selector, tolerations and overhead")
 	note(s.isScheduled() && cmp.Or(s.SchedulerName, corev1.DefaultSchedulerName) != corev1.DefaultSchedulerName,
 		fmt.Sprintf("it stays Pending unless the scheduler %q runs, whose rules may differ", s.SchedulerName))

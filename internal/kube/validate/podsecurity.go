@@ -77,8 +77,9 @@ func (p *pod) checkPodSecurity(release *Context) {
 				continue
 			}
 			reported = append(reported, result)
-			p.refuseAsPod(part.at(fieldOfReason[result.ForbiddenReason]...),
-				fmt.Sprintf("Pod Security violation: %s (%s)", result.ForbiddenReason, result.ForbiddenDetail), hint(result))
+			violation := fmt.Sprintf("%s (%s)", result.ForbiddenReason, result.ForbiddenDetail)
+			p.refuseAsPod(part.at(fieldOfReason[result.ForbiddenReason]...), "Pod Security violation: "+violation, hint(result))
+			p.spec.run.problems[len(p.spec.run.problems)-1].Brief = violation
 		}
 	}
 }

@@ -23,6 +23,8 @@ type Problem struct {
 	Path tree.Path
 	// Problem quotes the values at fault but not their place, so it stays the same when they move.
 	Problem, Hint string
+	// Brief, if set, is Problem for a list of several that have one hint.
+	Brief string
 }
 
 // Workload returns every problem of w, in a fixed order. A custom resource is judged by its pod template.
