@@ -1,6 +1,11 @@
 package plan
 
-import "refit/internal/finding"
+import (
+	"slices"
+
+	"refit/internal/finding"
+	"refit/internal/kube/live"
+)
 
 // editFindings reports the hand edits of an object that an apply would undo, trip over, or keep.
 // The plan itself shows each field, so their messages are alike for all objects, and fold into one.
@@ -24,9 +29,13 @@ func editFindings(o Object) (found []finding.Finding) {
 			found = append(found, f)
 		}
 	}
-	const capture = "refit capture VENDOR --cluster writes the rules"
-	add(finding.EditUndone, undone, "apply undoes hand edits", "to keep them, put them in the overlay: "+capture)
+	keep := "put them in the overlay: refit capture VENDOR --cluster writes the rules"
+	if slices.ContainsFunc(o.Changes, func(c Change) bool { return c.IsSecret && c.IsHandEdit }) ||
+		slices.ContainsFunc(o.Lingering, func(c live.Change) bool { return c.IsSecret }) {
+		keep = "drop the Secret in the overlay and manage it elsewhere, since refit captures no Secret's data"
+	}
+	add(finding.EditUndone, undone, "apply undoes hand edits", "to keep them, "+keep)
 	add(finding.FieldConflict, conflicts, "a server-side apply stops at fields that another manager owns", "add --force-conflicts to take them over")
-	add(finding.EditLingers, lingering, "apply keeps edits that a new install would lack", "undo them by hand, or put them in the overlay: "+capture)
+	add(finding.EditLingers, lingering, "apply keeps edits that a new install would lack", "undo them by hand, or "+keep)
 	return found
 }

@@ -4,6 +4,7 @@ package plan
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"refit/internal/app/installed"
 	"refit/internal/engine"
@@ -11,6 +12,7 @@ import (
 	"refit/internal/kube"
 	"refit/internal/kube/live"
 	"refit/internal/kube/release"
+	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
 )
 
@@ -93,6 +95,7 @@ func Make(ctx context.Context, cluster *installed.Cluster, in engine.Input, resu
 		return nil, err
 	}
 	objects = lastOfEach(objects)
+	addNamespaces(plan.Findings, objects)
 	if err := p.refuseWithoutNamespace(ctx, objects); err != nil {
 		return nil, err
 	}
@@ -117,6 +120,18 @@ func Make(ctx context.Context, cluster *installed.Cluster, in engine.Input, resu
 	plan.Findings = append(plan.Findings, slices.DeleteFunc(gaps, result.Matches.Allows)...)
 	finding.Sort(plan.Findings)
 	return plan, nil
+}
+
+// addNamespaces completes the command that deletes a renamed object, where the release states no namespace.
+func addNamespaces(findings []finding.Finding, objects []Object) {
+	for i, f := range findings {
+		if f.Code != finding.Renamed || !strings.HasPrefix(f.Command, "kubectl delete ") || strings.Contains(f.Command, " -n ") {
+			continue
+		}
+		if j := slices.IndexFunc(objects, func(o Object) bool { return o.source.ID == f.Target }); j >= 0 && objects[j].ID.Namespace != "" {
+			findings[i].Command += " -n " + textfmt.ShellWord(objects[j].ID.Namespace)
+		}
+	}
 }
 
 // lastOfEach keeps, of several objects with one identity, the one that stays in the cluster.

@@ -44,7 +44,35 @@ func refusals(o Object, current, wanted *tree.Value, outcome live.Outcome) (foun
 		found = append(found, assess.AdviseRecreate(f, o.ID, old, strings.TrimPrefix(field, "spec.")).In(field, finding.Location{}))
 	}
 	old.Stored = current.Get("status", "storedVersions").Texts()
-	return slices.Concat(found, review.DroppedStorage(o.ID, old, now), leftoverStrategy(o.ID, outcome.After))
+	if strategy := leftoverStrategy(o.ID, outcome.After); strategy != nil {
+		found = append(found, strategy...)
+	} else {
+		found = append(found, clashes(o.ID, wanted, outcome)...)
+	}
+	return append(found, review.DroppedStorage(o.ID, old, now)...)
+}
+
+// clashes reports what is invalid only once the apply has merged the wanted object with the edits that stay, such as a probe with two handlers.
+func clashes(id kube.ID, wanted *tree.Value, outcome live.Outcome) (found []finding.Finding) {
+	// A problem may quote a value.
+	if len(outcome.Lingering) == 0 || id.HasKind("Secret.") {
+		return nil
+	}
+	known := slices.Concat(problemsOf(wanted), problemsOf(outcome.Before))
+	for _, problem := range problemsOf(outcome.After) {
+		if problem.Invalid && !slices.ContainsFunc(known, func(k validate.Problem) bool { return k.Problem == problem.Problem }) {
+			f := finding.New(finding.Invalid, id, "with the edits that apply keeps, %s", problem.Problem)
+			found = append(found, f.WithHint("undo the edit by hand first, or put it in the overlay").In(problem.Path.String(), finding.Location{}))
+		}
+	}
+	return found
+}
+
+func problemsOf(object *tree.Value) []validate.Problem {
+	if w, isWorkload := kube.AsWorkload(object); isWorkload {
+		return validate.Workload(w, nil)
+	}
+	return validate.Object(object, nil)
 }
 
 // changes reports whether the apply changes a field, or a part of it.

@@ -17,7 +17,7 @@ const mostChanges = 12
 // Plan is what plan has to say.
 type Plan struct {
 	*plan.Plan
-	// Verbose has the text give every change, and the unchanged objects too.
+	// Verbose has the text give every change in full, and the unchanged objects too.
 	Verbose bool
 }
 
@@ -88,15 +88,30 @@ func describe(c live.Change) string {
 	return "~ " + c.Field + ": " + c.Old + " -> " + c.New
 }
 
+func truncated(c live.Change) live.Change {
+	c.Old, c.New = textfmt.Truncate(c.Old), textfmt.Truncate(c.New)
+	return c
+}
+
+func (p Plan) shown(c live.Change) live.Change {
+	if p.Verbose {
+		return c
+	}
+	return truncated(c)
+}
+
 // ChangesOf has first the changes that undo an edit or restart pods, and last what stays.
 func (p Plan) ChangesOf(o plan.Object) []string {
 	var grave, plain []string
 	for _, c := range o.Changes {
 		var remarks []string
+		c.Change = p.shown(c.Change)
 		if c.Restarts && o.Action == plan.Restart {
 			remarks = append(remarks, "restarts the pods")
 		}
-		if c.IsHandEdit {
+		if c.IsHandEdit && c.IsUnsure {
+			remarks = append(remarks, "may undo a hand edit to this list by "+strings.Join(c.By, " and "))
+		} else if c.IsHandEdit {
 			remarks = append(remarks, "undoes "+c.Author())
 		} else if len(c.By) > 0 {
 			remarks = append(remarks, "was set by "+strings.Join(c.By, " and "))
@@ -108,7 +123,9 @@ func (p Plan) ChangesOf(o plan.Object) []string {
 		}
 	}
 	lines := p.cut(append(grave, plain...))
-	return append(lines, p.cut(each(o.Lingering, func(c live.Change) string { return "= " + c.Field + ": " + c.New + " (stays: " + c.Author() + ")" }))...)
+	return append(lines, p.cut(each(o.Lingering, func(c live.Change) string {
+		return "= " + c.Field + ": " + p.shown(c).New + " (stays: " + c.Author() + ")"
+	}))...)
 }
 
 func (p Plan) cut(lines []string) []string {
@@ -194,7 +211,7 @@ func Edits(objects []installed.Edits) string {
 			out.WriteString("    it is not there, so the overlay drops it\n")
 		}
 		for _, c := range o.Changes {
-			out.WriteString("    " + textfmt.Printable(describe(c)+" ("+c.Author()+")") + "\n")
+			out.WriteString("    " + textfmt.Printable(describe(truncated(c))+" ("+c.Author()+")") + "\n")
 		}
 	}
 	return out.String()

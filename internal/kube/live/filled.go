@@ -58,7 +58,7 @@ var assigned = fields{
 		"spec.nodeName", "spec.priority", "spec.preemptionPolicy", "spec.serviceAccountName", "spec.imagePullSecrets", "spec.overhead",
 		"spec.containers.resources.*", "spec.initContainers.resources.*", "*.ports.hostPort",
 	},
-	"Service":        {"spec.clusterIP", "spec.ipFamilies", "spec.ports.nodePort", "spec.healthCheckNodePort"},
+	"Service":        {"spec.clusterIP", "spec.clusterIPs", "spec.ipFamilies", "spec.ports.nodePort", "spec.healthCheckNodePort"},
 	"ServiceAccount": {"secrets"},
 }
 

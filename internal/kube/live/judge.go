@@ -18,8 +18,8 @@ func judgeEdit(p place, wanted, live side, c *Change) bool {
 	case p.isWritten(), p.isOwnedOnlyBy(controller), p.isServersDoing(wanted.full, live.full):
 		return false
 	case c.IsSecret:
-		return p.isOwnedBy(person)
-	case !isAdded || p.applied != nil:
+		return p.isOwnedBy(person) || p.isDeleted(live.full)
+	case !isAdded || p.hasBase && p.applied != nil || p.isScaledToZero(live.full):
 		return true
 	case p.isTracked && len(p.claims) == 0:
 		return false // admission and defaults leave no manager
@@ -36,10 +36,10 @@ func judgeChange(p place, live, after side, c *Change) bool {
 	if p.isServersDoing(after.full, live.full) {
 		return false
 	}
-	isOthers := p.isOwnedBy(person, unknown)
+	isOthers := p.isOwnedBy(person, unknown) || p.isScaledToZero(live.full)
 	switch {
 	case p.isWritten(), p.isOwnedOnlyBy(controller):
-	case c.IsSecret && !p.isOwnedBy(person):
+	case c.IsSecret && !p.isOwnedBy(person) && !p.isDeleted(live.full):
 	case p.hasBase:
 		c.IsHandEdit = !p.slot.Same(p.base, live.full) && (isOthers || live.full == nil || !p.isTracked)
 	default:
@@ -52,6 +52,14 @@ func judgeChange(p place, live, after side, c *Change) bool {
 		c.By = nil
 	}
 	return true
+}
+
+// isDeleted reports whether a value of the last apply is gone.
+func (p place) isDeleted(live *tree.Value) bool { return p.hasBase && p.base != nil && live == nil }
+
+// isScaledToZero reports the one edit of a value that leaves no manager: the scale subresource omits a zero.
+func (p place) isScaledToZero(live *tree.Value) bool {
+	return p.route == "spec.replicas" && live.Text() == "0" && p.isTracked && len(p.claims) == 0
 }
 
 // isServersDoing reports whether the server made the live value of the wanted one, and would again. It drops a field that it

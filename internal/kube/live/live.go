@@ -35,6 +35,8 @@ type Change struct {
 	By []string
 	// IsHandEdit is set if neither the last apply, the server nor a controller gave the live value.
 	IsHandEdit bool
+	// IsUnsure is set if all that is known is that someone edited a list that the field is in.
+	IsUnsure bool
 	// Conflicts is set if a server-side apply has to take the field from another manager.
 	Conflicts bool
 	// IsSecret is set for a Secret's data.
@@ -46,8 +48,10 @@ type Change struct {
 
 // Author words who made the live value, as far as that is known.
 func (c Change) Author() string {
-	words := "installed so"
-	if c.IsHandEdit {
+	words := "installed that way"
+	if c.IsHandEdit && c.IsUnsure {
+		words = "perhaps a hand edit"
+	} else if c.IsHandEdit {
 		words = "a hand edit"
 	}
 	if len(c.By) > 0 {
@@ -109,7 +113,9 @@ func (o Object) placeFor(wanted *tree.Value) (place, *tree.Value) {
 	}}
 	record := o.Value.Get("metadata", "annotations", corev1.LastAppliedConfigAnnotation).Text()
 	if applied, err := tree.FromJSON([]byte(record)); err == nil && applied.Kind() == tree.Map {
-		root.applied, root.base, root.hasBase = applied, root.stored(alike(withoutStringData(applied))), true
+		root.applied, root.base = applied, root.stored(alike(withoutStringData(applied)))
+		// Someone who applies or replaces an edited kubectl get leaves a record that has the edit, and all that the server filled in.
+		root.hasBase = applied.Get("metadata", "uid").IsUnset() || !wanted.Get("metadata", "uid").IsUnset()
 	}
 	root.readManagers(o.Value.Get("metadata", "managedFields"))
 	live := alike(o.Value)

@@ -41,7 +41,9 @@ func (c claim) ownsItself() bool { return c.fields.Len() == 0 || c.fields.Get(".
 
 func (p *place) readManagers(entries *tree.Value) {
 	applier := installerAmong(entries)
-	p.isTracked, p.isServerSide = entries.Len() > 0, applier.Get("operation").Text() == "Apply"
+	p.isTracked = entries.Len() > 0
+	// A manager whose fields were all taken loses its entry, but a client-side apply would have left its annotation.
+	p.isServerSide = applier.Get("operation").Text() == "Apply" || p.isTracked && applier == nil && p.applied == nil
 	for _, entry := range entries.Items() {
 		c := claim{manager: entry.Get("manager").Text(), fields: entry.Get("fieldsV1")}
 		writesStatus := func(other *tree.Value) bool {
@@ -50,7 +52,7 @@ func (p *place) readManagers(entries *tree.Value) {
 		switch {
 		case c.fields.IsEmpty():
 			continue
-		case entry == applier:
+		case entry == applier || isKubectlApply(entry):
 			c.role = installer
 		case personNames.MatchString(c.manager):
 			c.role = person
@@ -61,7 +63,7 @@ func (p *place) readManagers(entries *tree.Value) {
 	}
 }
 
-// installerAmong returns the entry of kubectl's own apply, or else the largest that is not an edit, or nil.
+// installerAmong returns the entry of kubectl's last apply, or else the largest that is not an edit, or nil.
 func installerAmong(entries *tree.Value) (best *tree.Value) {
 	var bestRank []int
 	for _, entry := range entries.Items() {
@@ -69,10 +71,11 @@ func installerAmong(entries *tree.Value) (best *tree.Value) {
 		switch {
 		case entry.Get("subresource").Text() != "":
 			continue
-		case manager == "kubectl" && entry.Get("operation").Text() == "Apply":
-			precedence = 3
-		case manager == "kubectl-client-side-apply":
-			precedence = 2
+		case isKubectlApply(entry):
+			if !isKubectlApply(best) || isLater(entry, best) {
+				best, bestRank = entry, []int{2}
+			}
+			continue
 		case personNames.MatchString(manager) && manager != "kubectl-create", strings.HasPrefix(manager, "kube-"), manager == "clusterrole-aggregation-controller":
 			continue
 		case fields.Get("f:metadata", "f:annotations", "f:"+corev1.LastAppliedConfigAnnotation) != nil:
@@ -83,6 +86,17 @@ func installerAmong(entries *tree.Value) (best *tree.Value) {
 		}
 	}
 	return best
+}
+
+func isKubectlApply(entry *tree.Value) bool {
+	manager := entry.Get("manager").Text()
+	return manager == "kubectl-client-side-apply" || manager == "kubectl" && entry.Get("operation").Text() == "Apply" && entry.Get("subresource").Text() == ""
+}
+
+// isLater gives a tie to a client-side apply, since a server-side one takes over the entry of any that came before.
+func isLater(entry, other *tree.Value) bool {
+	a, b := entry.Get("time").Text(), other.Get("time").Text()
+	return a > b || a == b && entry.Get("operation").Text() != "Apply"
 }
 
 // narrow returns the claims to a part, which find looks up in a claim's set.

@@ -8,7 +8,7 @@ import (
 
 // history is what is known of how a whole object came to be as it is.
 type history struct {
-	// hasBase is set if it has a last-applied annotation, and isTracked if it has managedFields.
+	// hasBase is set if its last-applied annotation says what was installed, and isTracked if it has managedFields.
 	hasBase, isTracked, isServerSide bool
 	isAutoscaled, isAggregated       bool
 	// stringData is the wanted Secret's.
@@ -25,6 +25,8 @@ type place struct {
 	// applied is the last-applied value here, and base is the same as the server stored it.
 	applied, base *tree.Value
 	claims        []claim
+	// isInWholeList is set inside a list whose managers own all of it or nothing.
+	isInWholeList bool
 }
 
 func (p place) under(key string) place {
@@ -60,5 +62,6 @@ func (l list) at(name string, index int, value *tree.Value) place {
 	p.shape, p.name, p.path = p.item(), p.name+"["+name+"]", p.path.Index(index)
 	p.applied, p.base = p.applied.Item(i), p.base.Item(i)
 	p.claims = narrow(p.claims, entryOf(value))
+	p.isInWholeList = len(p.claims) > 0 && p.claims[0].isInherited
 	return p
 }

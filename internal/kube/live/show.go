@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
 	"refit/internal/yaml/yamledit"
 )
@@ -20,7 +19,7 @@ var (
 
 // change describes a difference. Of a list or a text of many lines, it shows only what the other side lacks.
 func (p place) change(from, to side) Change {
-	c := Change{Field: p.name, By: p.managers(), path: p.path, value: to.full}
+	c := Change{Field: p.name, By: p.managers(), IsUnsure: p.isInWholeList && !p.hasBase, path: p.path, value: to.full}
 	c.IsSecret = p.kind == "Secret" && strings.HasPrefix(p.route, "data")
 	// A Secret's annotations may hold a copy of its data.
 	hides := p.kind == "Secret" && p.route != "type" && p.route != "immutable" && !strings.HasPrefix(p.route, labels)
@@ -34,7 +33,7 @@ func (p place) change(from, to side) Change {
 		if v = hideCredentials(p.name, v); v.Text() == hidden {
 			return hidden
 		}
-		return textfmt.Truncate(yamledit.Inline(v))
+		return yamledit.Inline(v)
 	}
 	old, now := from.value(), to.value()
 	if strings.Contains(old.Text(), "\n") && strings.Contains(now.Text(), "\n") && !credentialNames.MatchString(p.name) {
@@ -66,7 +65,7 @@ func (s side) itemsNotIn(other side) (items *tree.Value) {
 }
 
 func showOrder(names []string) string {
-	return textfmt.Truncate("the order " + strings.Join(names, ", "))
+	return "the order " + strings.Join(names, ", ")
 }
 
 func hideCredentials(name string, v *tree.Value) *tree.Value {

@@ -102,6 +102,10 @@ func (s shape) withoutDefaults(v *tree.Value) *tree.Value {
 	if v.Kind() != tree.Map {
 		return v.MapItems(s.item().withoutDefaults)
 	}
+	// A server-side apply compares subjects before it fills in their apiGroup, so leaving that out would be a conflict.
+	if s.typeName() == "Subject" {
+		return v
+	}
 	stated := s.eachChild(v, shape.withoutDefaults)
 	for _, fallback := range s.schema.Defaults().Fields() {
 		if tree.Equal(v.Get(fallback.Key), s.child(fallback.Key).fill(fallback.Value)) {
