@@ -160,8 +160,8 @@ func formKeys() keymap {
 		{inForm, "shift+tab", "", "Go to the field before", on(func(f *form, _ *model) { f.step(-1) }), nil},
 		{inForm, "down ctrl+n", "choose", "Take the next suggestion, or go down if there is none", on(func(f *form, m *model) { f.choose(m, 1) }), nil},
 		{inForm, "up ctrl+p", "", "Take the suggestion before, or go up if there is none", on(func(f *form, m *model) { f.choose(m, -1) }), nil},
-		{inForm, "ctrl+s", "apply and save", "Apply and save", on((*form).submitAndSave), nil},
 		{inForm, "esc", "cancel", "Cancel", (*model).close, nil},
+		{inForm, "ctrl+s", "apply and save", "Apply and save", on((*form).submitAndSave), nil},
 		{inForm, "f1", "help", "Show the field's whole help, and the keys", (*model).showHelp, nil},
 
 		{inLines, "ctrl+d", "apply", "Apply", on(func(f *form, m *model) { f.submit(m) }), nil},

@@ -13,7 +13,10 @@ import (
 )
 
 // browser picks a release from the file system.
-type browser struct{ files filepicker.Model }
+type browser struct {
+	files  filepicker.Model
+	height int
+}
 
 // Bubbles prints a name as it is, so its styles only mark what each line is, and the text goes through [look.Tone.Of].
 const otherMark, cursorMark = "\x00o", "\x00c"
@@ -30,8 +33,8 @@ func (m *model) browse() {
 		Directory: marked(""), DisabledFile: marked(otherMark), File: marked(""), Symlink: marked(""), Selected: marked(""), DisabledSelected: marked(""),
 		EmptyDirectory: look.Plain.Style().SetString("  " + otherMark + "nothing here"),
 	}
-	b := &browser{files}
-	b.files.SetHeight(browserHeight(m.height))
+	b := &browser{files, browserHeight(m.height)}
+	b.files.SetHeight(b.height)
 	b.pass(files.Init()())
 	m.open(b)
 }
@@ -76,7 +79,8 @@ func (*browser) take(m *model, path string) {
 }
 
 func (b *browser) draw(m *model, width, _ int) look.Pane {
-	if height := browserHeight(m.height); height != b.files.Height {
+	if height := browserHeight(m.height); height != b.height {
+		b.height = height
 		b.files.SetHeight(height)
 		b.pass(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("g")})
 	}
@@ -94,5 +98,5 @@ func (b *browser) draw(m *model, width, _ int) look.Pane {
 		}
 		lines = append(lines, cursor.Point(look.Spaces(1), tone.Of(text).Shortened(width-4), nil))
 	}
-	return look.Pane{Title: look.Heading("Open a release", true), Corner: look.Faint.Of(b.files.CurrentDirectory).Shortened(width / 2), Body: look.Footed(lines, nil, min(b.files.Height, 8))}
+	return look.Pane{Title: look.Heading("Open a release", true), Corner: look.Faint.Of(b.files.CurrentDirectory).Shortened(width / 2), Body: look.Footed(lines, nil, min(b.height, 8))}
 }

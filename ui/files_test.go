@@ -139,7 +139,7 @@ func TestTakingTheVendorsNewLimit(t *testing.T) {
 }
 
 func TestARoutineReleaseOnlyTellsItsChanges(t *testing.T) {
-	d := reviewing(t, "store:v1", "store:v2").sees("nothing to settle", "Restarts 1 Deployment/shop", "shop › main", "store:v2")
+	d := reviewing(t, "store:v1", "store:v2").sees("nothing to settle", "Restarts 1 Deployment shop", "shop › main", "store:v2")
 	d.keys("ctrl+s").sees("saved").keys("v").sees("nothing awaits review")
 }
 

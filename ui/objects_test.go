@@ -82,6 +82,10 @@ func TestTheObjectsSayWhatBecameOfThem(t *testing.T) {
 	d.keys("/ changed enter").sees("/changed 2/3").lacks("Deployment").keys("enter G enter").sees("tabs or other control characters")
 }
 
+func TestAWholeKindComesFirstInTheFilter(t *testing.T) {
+	onManifest(t, "{apiVersion: v1, kind: ServiceAccount, metadata: {name: shop}}\n---\n"+shop).keys("O / service space sho").sees("▸ shop Service store")
+}
+
 func TestPastedObjectsAndFilesAreAdded(t *testing.T) {
 	d := onManifest(t, shop).keys("O a enter").sees("^d apply", "enter new line")
 	d.paste("apiVersion: v1\rkind: Secret\rmetadata: {name: a}\r---\rapiVersion: v1\rkind: Namespace\rmetadata: {name: b}\r").sees("add Secret a and Namespace b")

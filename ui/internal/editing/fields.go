@@ -74,7 +74,7 @@ func (o Object) Fields() []ObjectField {
 	for _, path := range usualFields[o.ID.FullKind()] {
 		named(path.String()).path = path
 	}
-	vendor := o.Object.Parse()
+	vendor := o.vendorsValue()
 	result := vendor
 	if o.Outcome(o.Object).Changed {
 		result = cmp.Or(o.View.Parse(o.Object), vendor)
@@ -265,7 +265,7 @@ func (o Object) ResetField(f ObjectField) (Edit, error) {
 	case f.Vendor == nil:
 		return o.RemoveField(f)
 	}
-	return o.become(restored(o.View.Parse(o.Object), o.Object.Parse(), f.vendorPath), "reset "+f.Name+" of "+o.Name())
+	return o.become(restored(o.View.Parse(o.Object), o.vendorsValue(), f.vendorPath), "reset "+f.Name+" of "+o.Name())
 }
 
 // restored returns result with the vendor's part at a path, and with the whole of any list item that it has lost on the way.

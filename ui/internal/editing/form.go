@@ -237,4 +237,6 @@ func helpOf(owner reflect.Type, name string) string {
 }
 
 // plain turns the Markdown of a setting's help into quotes.
-func plain(help string) string { return strings.ReplaceAll(help, "`", `"`) }
+func plain(help string) string {
+	return strings.NewReplacer("`\"", `"`, "\"`", `"`, "`", `"`).Replace(help)
+}

@@ -23,6 +23,8 @@ type Object struct {
 // Name calls the object for a message.
 func (o Object) Name() string { return o.ID.Kind + " " + o.ID.Name }
 
+func (o Object) vendorsValue() *tree.Value { return o.In(o.Document.Parse()) }
+
 // IsDropped reports whether the overlay leaves the object out.
 func (o Object) IsDropped() bool { return o.Outcome(o.Object).Dropped }
 

@@ -44,25 +44,26 @@ func (l *List) Filter() string { return l.filter }
 // SetFilter leaves the narrowing to [Filtered].
 func (l *List) SetFilter(text string) { l.filter = text }
 
-// Filtered returns the entries whose text holds each word of a filter, in any case. Those that hold them as whole words come first.
+// Filtered returns the entries whose text holds each word of a filter, in any case. Those with more of them as whole words come first.
 func Filtered[T any](filter string, entries []T, text func(T) string) []T {
 	words := strings.Fields(strings.ToLower(filter))
 	if len(words) == 0 {
 		return entries
 	}
-	var whole, partial []T
+	byRank := make([][]T, len(words)+1)
 	for _, entry := range entries {
-		lower := strings.ToLower(text(entry))
+		lower, partial := " "+strings.ToLower(text(entry))+" ", 0
 		if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(lower, word) }) {
 			continue
 		}
-		if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(" "+lower+" ", " "+word+" ") }) {
-			partial = append(partial, entry)
-		} else {
-			whole = append(whole, entry)
+		for _, word := range words {
+			if !strings.Contains(lower, " "+word+" ") {
+				partial++
+			}
 		}
+		byRank[partial] = append(byRank[partial], entry)
 	}
-	return append(whole, partial...)
+	return slices.Concat(byRank...)
 }
 
 // Window returns at most height lines around the cursor. It draws only the entries near it.

@@ -160,15 +160,18 @@ func listed(heading string, ids []kube.ID, width int) []look.Line {
 	if len(ids) == 0 {
 		return nil
 	}
-	var names []string
+	var kinds []string
+	names := map[string][]string{}
 	for _, id := range ids {
-		if nounFor(id) == "workload" {
-			names = append(names, id.Title())
-		} else {
-			names = append(names, id.Kind+" "+id.Title())
+		if names[id.Kind] = append(names[id.Kind], id.Title()); len(names[id.Kind]) == 1 {
+			kinds = append(kinds, id.Kind)
 		}
 	}
-	return append([]look.Line{look.Join(look.Strong.Of(heading), look.Faint.F(" %d", len(ids)))}, look.Indented(2, look.Plain.Wrapped(textfmt.Join(names, "and", 40), width-2))...)
+	lines := []look.Line{look.Join(look.Strong.Of(heading), look.Faint.F(" %d", len(ids)))}
+	for _, kind := range kinds {
+		lines = append(lines, look.Plain.Marked(look.Faint.Of("  "+kind+" ").Shortened(width/2), textfmt.Join(names[kind], "and", 40), width)...)
+	}
+	return lines
 }
 
 func changeLines(c drift.Change, width int) []look.Line {
