@@ -57,6 +57,8 @@ type Finding struct {
 	// File and Line are in the overlay where a rule is concerned, and else in the release.
 	File string
 	Line int
+	// Profile is set by [Overlay.Check] and [Overlay.Upgrade] for what only that profile has.
+	Profile string
 }
 
 // Apply patches a release, and validates the workloads that the overlay reaches. With

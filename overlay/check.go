@@ -84,7 +84,7 @@ func findingsOf(assessed assess.Assessment) (findings []Finding, err error) {
 	for _, f := range assessed.Findings {
 		findings = append(findings, Finding{
 			Code: string(f.Code), Severity: Severity(f.Severity), Target: assessed.Namesakes.Name(f.Target), Setting: f.Setting,
-			Message: f.Message(), File: f.Location.File, Line: f.Location.Line,
+			Message: f.Message(), File: f.Location.File, Line: f.Location.Line, Profile: f.Profile,
 		})
 	}
 	if finding.Fails(assessed.Findings, false) {

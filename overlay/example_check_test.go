@@ -28,10 +28,10 @@ func ExampleOverlay_Check() {
 	gateway := must(overlay.Load("../testdata/examples/addons/gateway/refit.yaml"))
 	gateway = must(gateway.Set(overlay.Target{Profile: "airgap", Name: "gateway"}, "replicas", "4"))
 	findings, err := gateway.Check(sample("examples/addons/gateway/release.yaml"), overlay.Options{})
-	fmt.Println(findings[0].Severity, findings[0].Code, findings[0].Target)
+	fmt.Println(findings[0].Severity, findings[0].Code, findings[0].Target, "in", findings[0].Profile)
 	fmt.Println(err)
 	// Output:
-	// error unschedulable Deployment/gateway/gateway
+	// error unschedulable Deployment/gateway/gateway in airgap
 	// the overlay does not apply; see the findings
 }
 

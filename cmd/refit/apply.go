@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
-	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -40,9 +38,8 @@ func (f *overlayFlags) open(cmd *cobra.Command, locations []string) (*workspace.
 	if err != nil {
 		return nil, engine.Input{}, err
 	}
-	if len(w.Release.Workloads()) > 500 && os.Getenv("GOGC") == "" {
-		// The default lets the heap double, which a large release would notice in a small container.
-		debug.SetGCPercent(50)
+	if len(w.Release.Workloads()) > manyWorkloads {
+		setGCPercent(largeReleaseGCPercent)
 	}
 	in, err := w.Input()
 	in.Locked, in.CheckOrder, in.ByHelm = f.locked, f.checkOrder, f.byHelm

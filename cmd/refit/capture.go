@@ -64,8 +64,8 @@ func (f *captureFlags) checkArgs(_ *cobra.Command, args []string) error {
 		return errors.New("--kubeconfig, --context and --namespace are only for --cluster; add that")
 	case len(args) != 2:
 		return errors.New("capture takes the vendor's release and then your edited copy, or --cluster; for several files, name their folder")
-	case args[0] == "-" && args[1] == "-":
-		return errors.New("stdin cannot hold both releases; save one of them to a file")
+	default:
+		return checkStdinIsUsedOnce(args)
 	}
 	return nil
 }

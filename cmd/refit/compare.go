@@ -23,10 +23,7 @@ for stdin. No overlay or lock is read, and the exit status is 1 only under --str
 			if len(args) != 2 {
 				return errors.New("compare takes two releases, the old one first; for a release of several files, name their folder")
 			}
-			if args[0] == "-" && args[1] == "-" {
-				return errors.New("stdin cannot hold both releases; save one of them to a file")
-			}
-			return nil
+			return checkStdinIsUsedOnce(args)
 		},
 	}
 	strict := cmd.Flags().Bool("strict", false, "fail on a warning")
@@ -57,4 +54,11 @@ for stdin. No overlay or lock is read, and the exit status is 1 only under --str
 		return nil
 	}
 	return cmd
+}
+
+func checkStdinIsUsedOnce(twoReleases []string) error {
+	if twoReleases[0] == "-" && twoReleases[1] == "-" {
+		return errors.New("stdin cannot hold both releases; save one of them to a file")
+	}
+	return nil
 }

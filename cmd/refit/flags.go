@@ -52,7 +52,7 @@ func (f *overlayFlags) registerGates(cmd *cobra.Command) {
 }
 
 func (f *overlayFlags) completeProfile(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-	names := []string{"auto"}
+	names := []string{workspace.AutoProfile}
 	if overlay, err := new(workspace.Library).Read(f.Overlay); err == nil {
 		names = append(overlay.ProfileNames(), names...)
 	}

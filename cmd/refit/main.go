@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"refit/internal/external/safefile"
@@ -30,10 +29,7 @@ type exitError int
 func (e exitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
 func main() {
-	if os.Getenv("GOMEMLIMIT") == "" {
-		// Input near the size limits must not take twice the memory that it needs.
-		debug.SetMemoryLimit(300 << 20)
-	}
+	limitMemory()
 	os.Exit(run(context.Background(), os.Args, os.Stdin, os.Stdout, os.Stderr))
 }
 

@@ -8,7 +8,6 @@ import (
 	"refit/internal/app"
 	"refit/internal/app/report"
 	"refit/internal/app/workspace"
-	"refit/internal/config/lock"
 )
 
 func newOutdatedCommand() *cobra.Command {
@@ -33,7 +32,7 @@ not one is outdated, and 2, after the whole list, if an overlay or its tags coul
 		}
 		var inputs []string
 		for _, found := range overlays {
-			inputs = append(inputs, found.Path, lock.PathFor(found.Path))
+			inputs = append(inputs, found.Files()...)
 		}
 		if err := write(cmd, *output, func(path string) error { return workspace.CheckOutput(path, inputs) }, outdated.Write(*format)); err != nil {
 			return err

@@ -2,8 +2,6 @@ package main
 
 import (
 	"errors"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,7 +12,7 @@ import (
 )
 
 func newPlanCommand() *cobra.Command {
-	var flags overlayFlags
+	flags := overlayFlags{Options: workspace.Options{NeedsCluster: true}}
 	cmd := &cobra.Command{
 		Use:   "plan [RELEASE...] --cluster",
 		Short: "Say what applying the result would do to a live cluster",
@@ -33,10 +31,6 @@ undo, and those that would stay. The cluster is only read. No overlay is needed.
 			return errors.New("plan reads a live cluster; add --cluster")
 		}
 		target := installed.Target{Config: flags.ClusterConfig(), Namespace: *namespace}
-		// A plan needs no nodes, unless they pick the profile.
-		if flags.Nodes != "" || !slices.Contains(strings.Split(flags.Profile, ","), "auto") {
-			flags.Cluster, flags.Kubeconfig, flags.Context = false, "", ""
-		}
 		flags.OverlayMayBeMissing = !cmd.Flags().Changed("overlay")
 		w, in, err := flags.open(cmd, args)
 		if err != nil {

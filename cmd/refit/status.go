@@ -1,9 +1,6 @@
 package main
 
 import (
-	"os"
-	"runtime/debug"
-
 	"github.com/spf13/cobra"
 
 	"refit/internal/app"
@@ -28,10 +25,7 @@ or cannot be read. With --profile, only that profile is checked, or that combina
 	output, format := addOutputFlag(cmd), addReportFormatFlag(cmd)
 	verbose := cmd.Flags().BoolP("verbose", "v", false, "list the notes too, as JSON always does")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if os.Getenv("GOGC") == "" {
-			// Little is live at any moment, so the default would spend a quarter of the time collecting. The memory limit still holds.
-			debug.SetGCPercent(400)
-		}
+		setGCPercent(statusGCPercent)
 		overlays, err := workspace.FindOverlays(cmd.Context(), args...)
 		if err != nil {
 			return err

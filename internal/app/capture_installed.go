@@ -35,11 +35,11 @@ func captureInstalled(ctx context.Context, name string, sources []string, vendor
 			origins = append(origins, object.ID.String()+": not there")
 		}
 		for _, c := range object.Changes {
+			origin := object.ID.String() + " " + c.Field + ": " + c.Author()
 			if c.IsSecret {
-				origins = append(origins, object.ID.String()+" "+c.Field+": "+c.Author()+", and left out, as a Secret's data")
-			} else {
-				origins = append(origins, object.ID.String()+" "+c.Field+": "+c.Author())
+				origin += ", and left out, as a Secret's data"
 			}
+			origins = append(origins, origin)
 		}
 		if slices.ContainsFunc(object.Changes, func(c live.Change) bool { return c.IsSecret }) {
 			result.Left = append(result.Left, capture.Leftover{ID: object.ID, Message: "its data was edited, and refit copies no Secret's data out of a cluster; set it where you keep your secrets"})

@@ -6,13 +6,11 @@ import (
 
 	"refit/internal/app/report"
 	"refit/internal/app/workspace"
-	"refit/internal/config/lock"
 	"refit/internal/config/rules"
 	"refit/internal/engine"
 	"refit/internal/engine/upgrade"
 	"refit/internal/external/safefile"
 	"refit/internal/finding"
-	"refit/internal/kube/release"
 )
 
 // UpgradeOptions is what the user adds to an upgrade.
@@ -96,18 +94,4 @@ func withNewSource(w *workspace.Workspace, overlay *rules.Overlay) (_ *rules.Ove
 		wrote = w.OverlayPath + " and " + wrote
 	}
 	return overlay, "Wrote " + wrote + "." + remark, nil
-}
-
-// Lock records a release as reviewed.
-func Lock(vendor *release.Release, overlay *rules.Overlay) *lock.Lock {
-	return upgrade.NewLock(vendor, overlay)
-}
-
-// Save writes an edited overlay, with a lock that holds only what has been reviewed, and returns that lock.
-func Save(w *workspace.Workspace, in engine.Input) (*lock.Lock, error) {
-	locked, err := upgrade.LockToSave(in)
-	if err != nil {
-		return nil, err
-	}
-	return locked, w.Save(in.Overlay, locked)
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"refit/internal/app/report"
 	"refit/internal/app/workspace"
@@ -15,6 +14,7 @@ import (
 	"refit/internal/external/tags"
 	"refit/internal/finding"
 	"refit/internal/kube"
+	"refit/internal/parallel"
 )
 
 // lookupsAtOnce is gentle on a host, and still hides most of the waiting.
@@ -23,18 +23,9 @@ const lookupsAtOnce = 6
 // Outdated finds the newest version for each overlay. An overlay whose lookup fails has the error in its row.
 func Outdated(ctx context.Context, reader source.Reader, overlays []workspace.Found) (report.Outdated, error) {
 	finder := &tags.Finder{Reader: reader}
-	rows := make(report.Outdated, len(overlays))
-	turns := make(chan struct{}, lookupsAtOnce)
-	var lookups sync.WaitGroup
-	for i, found := range overlays {
-		lookups.Go(func() {
-			turns <- struct{}{}
-			defer func() { <-turns }()
-			rows[i] = versionsOf(ctx, finder, found)
-		})
-	}
-	lookups.Wait()
-	return rows, ctx.Err()
+	return parallel.Requests(ctx, lookupsAtOnce, overlays, func(ctx context.Context, found workspace.Found) (report.OverlayVersions, error) {
+		return versionsOf(ctx, finder, found), nil
+	})
 }
 
 func versionsOf(ctx context.Context, finder *tags.Finder, found workspace.Found) report.OverlayVersions {

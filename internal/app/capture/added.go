@@ -32,7 +32,7 @@ func (d *draft) add(additions []*release.Object, vendor *release.Release) {
 		value := object.Parse()
 		value = meaning.Of(value).Tidy(value)
 		d.added = d.added.Append(value)
-		if object.ID.Kind == "Secret" && (holdsData(value.Get("data")) || holdsData(value.Get("stringData"))) {
+		if object.ID.Kind == "Secret" && holdsData(value) {
 			d.secrets = append(d.secrets, object.ID)
 		}
 		isNamesake := func(w *release.Workload) bool { return w.ID.Name == object.ID.Name }

@@ -25,7 +25,8 @@ func (c *capturer) componentRules() (named []namedRule) {
 			derived := plan{pair: p, have: w.In(object), want: w.In(p.want())}
 			derived.derive()
 			object = w.Slot.Write(object, derived.outcome)
-			if derived.own.selector = selector; len(selector.Kinds) == 0 {
+			derived.own.selector = selector
+			if len(selector.Kinds) == 0 {
 				derived.own.selector.Kinds = []string{w.ID.Kind}
 			}
 			derived.own.selector.Component = rules.Pattern(w.ID.Component)

@@ -84,7 +84,7 @@ func (d *draft) addObjects(pairs []*pair, patches []*tree.Value) {
 		case patch != nil:
 			named = append(named, head(selector, "kind").With("patch", patch))
 		}
-		if id.Kind == "Secret" && (holdsData(patch.Get("data")) || holdsData(patch.Get("stringData"))) {
+		if id.Kind == "Secret" && holdsData(patch) {
 			d.secrets = append(d.secrets, id)
 		}
 	}
@@ -116,8 +116,9 @@ func patchesOfWholeKinds(pairs []*pair, patches []*tree.Value) map[string][]stri
 	return groups
 }
 
-func holdsData(entries *tree.Value) bool {
-	return slices.ContainsFunc(entries.Fields(), func(entry tree.Field) bool { return !entry.Value.IsUnset() })
+func holdsData(secret *tree.Value) bool {
+	entries := slices.Concat(secret.Get("data").Fields(), secret.Get("stringData").Fields())
+	return slices.ContainsFunc(entries, func(entry tree.Field) bool { return !entry.Value.IsUnset() })
 }
 
 // allow accepts what the fork does on purpose, for just the workloads that do it, and reports whether there was any.

@@ -20,7 +20,8 @@ func (p *plan) adoptHostPaths(intents []change) []change {
 		// A mount moves only while a flag names it, so the other settings may have to stay as they are.
 		for _, changes := range [][]change{p.changesAfter(with...), append(slices.Clip(plain), with[len(intents)])} {
 			trial := *p
-			if trial.adopt(changes); slices.Compare(trial.rest(), p.rest()) < 0 {
+			trial.adopt(changes)
+			if slices.Compare(trial.rest(), p.rest()) < 0 {
 				*p, best = trial, with
 			}
 		}
@@ -59,7 +60,8 @@ func (p *plan) movedFolders() (candidates []*tree.Value) {
 		moves := map[string]string{}
 		hasRisen = false
 		for m, folder := range folders {
-			if moves[folder] = max(moves[folder], m.to+folder[len(m.from):]); folder != m.from {
+			moves[folder] = max(moves[folder], m.to+folder[len(m.from):])
+			if folder != m.from {
 				folders[m], hasRisen = path.Dir(folder), true
 			}
 		}

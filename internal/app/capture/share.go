@@ -87,7 +87,8 @@ func common(plans []*plan, fewestWorkloads int) []change {
 				seen[key] = true
 				workloads[key]++
 			}
-			switch uses[key]++; {
+			uses[key]++
+			switch {
 			case uses[key] != 2:
 			case c.isRemoval():
 				removals = append(removals, c)

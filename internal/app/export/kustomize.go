@@ -146,7 +146,8 @@ func kustomizeReads(text string, value *tree.Value) bool {
 // kustomizeID is what kustomize tells objects apart by.
 func kustomizeID(value *tree.Value) kube.ID {
 	id := identityOf(value)
-	if id.Namespace = cmp.Or(id.Namespace, "default"); kube.IsClusterScoped(id.Kind) {
+	id.Namespace = cmp.Or(id.Namespace, "default")
+	if kube.IsClusterScoped(id.Kind) {
 		id.Namespace = ""
 	}
 	return id

@@ -20,6 +20,7 @@ import (
 	"refit/internal/kube/crdschema"
 	"refit/internal/kube/live"
 	"refit/internal/kube/release"
+	"refit/internal/parallel"
 	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
 )
@@ -35,9 +36,10 @@ type Target struct {
 type Cluster struct {
 	*cluster.Client
 	namespace string
+	// looked and autoscalers hold the answers that several objects need, the latter by namespace.
+	looked      parallel.Answers[kube.ID, Found]
+	autoscalers parallel.Answers[string, []*tree.Value]
 
-	// asked holds the answers that several objects need.
-	asked sync.Map
 	mutex sync.Mutex
 	// denied maps what was left out to the permissions that it takes.
 	denied map[string][]string
@@ -61,22 +63,23 @@ func (c *Cluster) Name() string { return fmt.Sprintf("context %q", c.Context) }
 
 // Moves takes a namespace that the user named for that of the vendor's workloads, if they all state the same one.
 func (c *Cluster) Moves(vendor *release.Release) map[string]string {
-	moves := map[string]string{}
-	for _, w := range vendor.Workloads() {
-		moves[w.ID.Namespace] = c.namespace
-	}
-	if c.namespace == "" || len(moves) != 1 || moves[""]+moves[c.namespace] != "" {
+	workloads := vendor.Workloads()
+	if c.namespace == "" || len(workloads) == 0 {
 		return nil
 	}
-	return moves
+	from := workloads[0].ID.Namespace
+	if from == "" || from == c.namespace || slices.ContainsFunc(workloads, func(w *release.Workload) bool { return w.ID.Namespace != from }) {
+		return nil
+	}
+	return map[string]string{from: c.namespace}
 }
 
 // Find implements [Source].
 func (c *Cluster) Find(ctx context.Context, source *release.Object, wanted *tree.Value) (Found, error) {
 	id, apiVersion := kube.IDOf(wanted), wanted.Get("apiVersion").Text()
-	found, resource, err := c.get(ctx, id, apiVersion)
+	found, resource, err := c.get(ctx, id, apiVersion, forRelease)
 	if err == nil && found.State == NotServed {
-		if found, _, err = c.get(ctx, id, ""); found.State != Unknown {
+		if found, _, err = c.get(ctx, id, "", forRelease); found.State != Unknown {
 			found.State = NotServed
 		}
 	}
@@ -89,7 +92,8 @@ func (c *Cluster) Find(ctx context.Context, source *release.Object, wanted *tree
 		return found, err
 	}
 	// The release's own CRD is the one that counts once it is applied.
-	if found.Schema = source.Schema(); source.Definition() == nil && !kube.IsBuiltinGroup(id.Group) && found.State == Present {
+	found.Schema = source.Schema()
+	if source.Definition() == nil && !kube.IsBuiltinGroup(id.Group) && found.State == Present {
 		found.Schema, err = c.schemaOf(ctx, resource)
 	}
 	if replicas := found.Value.Get("spec", "replicas"); err == nil && replicas != nil && replicas.Text() != cmp.Or(wanted.Get("spec", "replicas").Text(), "1") {
@@ -100,25 +104,17 @@ func (c *Cluster) Find(ctx context.Context, source *release.Object, wanted *tree
 
 // Look finds an object by its identity alone, in whichever version the cluster prefers. Several calls make one request.
 func (c *Cluster) Look(ctx context.Context, id kube.ID, purpose string) (Found, error) {
-	return once(c, id, func() (Found, error) {
-		found, _, err := c.getFor(ctx, id, "", purpose)
+	return c.looked.Get(id, func() (Found, error) {
+		found, _, err := c.get(ctx, id, "", purpose)
 		return found, err
 	})
 }
 
-func once[K comparable, T any](c *Cluster, key K, ask func() (T, error)) (T, error) {
-	answer, _ := c.asked.LoadOrStore(key, sync.OnceValues(ask))
-	return answer.(func() (T, error))()
-}
+// forRelease is the purpose of the requests for the release's own objects.
+const forRelease = ""
 
-// objects is the purpose of the requests for the release's own.
-const objects = ""
-
-func (c *Cluster) get(ctx context.Context, id kube.ID, apiVersion string) (Found, cluster.Resource, error) {
-	return c.getFor(ctx, id, apiVersion, objects)
-}
-
-func (c *Cluster) getFor(ctx context.Context, id kube.ID, apiVersion, purpose string) (Found, cluster.Resource, error) {
+// get reads one object. purpose says what is left out if the user may not.
+func (c *Cluster) get(ctx context.Context, id kube.ID, apiVersion, purpose string) (Found, cluster.Resource, error) {
 	kind := schema.GroupVersionKind{Group: id.Group, Kind: id.Kind}
 	if apiVersion != "" {
 		kind = schema.FromAPIVersionAndKind(apiVersion, id.Kind)
@@ -169,7 +165,7 @@ func (c *Cluster) schemaOf(ctx context.Context, resource cluster.Resource) (crds
 }
 
 func (c *Cluster) isAutoscaled(ctx context.Context, id kube.ID) (bool, error) {
-	autoscalers, err := once(c, id.Namespace, func() (all []*tree.Value, err error) {
+	autoscalers, err := c.autoscalers.Get(id.Namespace, func() (all []*tree.Value, err error) {
 		resource := cluster.Resource{
 			GroupVersionKind: schema.GroupVersionKind{Group: "autoscaling", Version: "v1"}, Name: "horizontalpodautoscalers", Namespaced: true,
 		}
@@ -201,7 +197,7 @@ func (c *Cluster) Gaps() (found []finding.Finding) {
 	for _, purpose := range slices.Sorted(maps.Keys(c.denied)) {
 		permissions := slices.Compact(slices.Sorted(slices.Values(c.denied[purpose])))
 		var items []string
-		if purpose == objects {
+		if purpose == forRelease {
 			items = namesOf(c.unread)
 			purpose = textfmt.Join(items, "and", mostNamed)
 		}

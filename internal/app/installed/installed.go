@@ -3,12 +3,12 @@ package installed
 
 import (
 	"context"
-	"sync"
 
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/live"
 	"refit/internal/kube/release"
+	"refit/internal/parallel"
 	"refit/internal/yaml/tree"
 )
 
@@ -44,26 +44,11 @@ type Source interface {
 	Gaps() []finding.Finding
 }
 
-// Each is for work that waits on a cluster. It returns the results in order, or the first error.
-func Each[In, Out any](ctx context.Context, inputs []In, work func(context.Context, In) (Out, error)) ([]Out, error) {
-	const atOnce = 8
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	results, turns := make([]Out, len(inputs)), make(chan struct{}, atOnce)
-	var workers sync.WaitGroup
-	for i := 0; i < len(inputs) && ctx.Err() == nil; i++ {
-		turns <- struct{}{}
-		workers.Go(func() {
-			var err error
-			if results[i], err = work(ctx, inputs[i]); err != nil {
-				stop(err)
-			}
-			<-turns
-		})
-	}
-	workers.Wait()
-	return results, context.Cause(ctx)
-}
-
 // IsNamed is false for an object with only a generateName, which nothing can look up.
 func IsNamed(object *tree.Value) bool { return object.Get("metadata", "name").Text() != "" }
+
+// Each is [parallel.Requests] at a pace that suits an API server.
+func Each[In, Out any](ctx context.Context, inputs []In, work func(context.Context, In) (Out, error)) ([]Out, error) {
+	const atOnce = 8
+	return parallel.Requests(ctx, atOnce, inputs, work)
+}

@@ -83,7 +83,8 @@ func (s *Saved) Find(_ context.Context, source *release.Object, wanted *tree.Val
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	switch s.used[object] = true; {
+	s.used[object] = true
+	switch {
 	case object == nil:
 		s.missing = append(s.missing, found.ID)
 	case object.APIVersion != source.APIVersion && source.AsWorkload() == nil:

@@ -21,7 +21,8 @@ const forOrphans = "orphans of that kind"
 func (p planner) orphans(ctx context.Context, objects []Object) ([]Object, error) {
 	isApplied, created := map[kube.ID]bool{}, map[*release.Object]kube.ID{}
 	for _, o := range objects {
-		if isApplied[o.ID] = true; o.Action == Create {
+		isApplied[o.ID] = true
+		if o.Action == Create {
 			created[o.source] = o.ID
 		}
 	}

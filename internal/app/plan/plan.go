@@ -164,7 +164,8 @@ func (p planner) planObject(ctx context.Context, source *release.Object) (Object
 		return o.refused(finding.New(finding.Invalid, o.ID, "kubectl apply refuses an object that has no name").WithHint("give it one, or use kubectl create for it")), nil
 	}
 	found, err := p.cluster.Find(ctx, source, wanted)
-	switch o.ID = found.ID; {
+	o.ID = found.ID
+	switch {
 	case err != nil || found.State == installed.Unknown:
 		return o, err
 	case found.State == installed.NotServed && !p.willServe(source):
@@ -177,7 +178,8 @@ func (p planner) planObject(ctx context.Context, source *release.Object) (Object
 	o.Action, o.Lingering = Unchanged, outcome.Lingering
 	for _, c := range outcome.Changes {
 		restarts := replacesPods(source, outcome, c)
-		if o.Changes = append(o.Changes, Change{c, restarts}); restarts {
+		o.Changes = append(o.Changes, Change{c, restarts})
+		if restarts {
 			o.Action = Restart
 		} else if o.Action == Unchanged {
 			o.Action = Update

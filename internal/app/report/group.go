@@ -67,3 +67,10 @@ func (g *group) subject() string {
 	}
 	return strings.TrimSpace(inProfile(subject, g.Profile))
 }
+
+var findingColumns = []string{"severity", "code", "where", "what", "message"}
+
+// cells returns a group's row under [findingColumns].
+func (g *group) cells() []string {
+	return []string{string(g.Severity), string(g.Code), g.Location.String(), g.subject(), g.message}
+}

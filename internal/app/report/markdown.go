@@ -19,17 +19,10 @@ type page struct {
 	rows, characters int
 }
 
-func (r Report) markdown() string {
-	if r.Review != nil {
-		return fitMarkdown(r.writeReview)
-	}
-	return fitMarkdown(r.writeFindings)
-}
-
 // fitMarkdown cuts lists and texts ever shorter until the report fits. The last try fits whatever they hold.
 func fitMarkdown(write func(*page)) (text string) {
-	for _, limits := range [][2]int{{100, 2000}, {30, 1000}, {10, 400}, {3, 150}, {1, 60}} {
-		p := &page{rows: limits[0], characters: limits[1]}
+	for _, limits := range []struct{ rows, characters int }{{100, 2000}, {30, 1000}, {10, 400}, {3, 150}, {1, 60}} {
+		p := &page{rows: limits.rows, characters: limits.characters}
 		write(p)
 		if text = p.String(); len(text) <= mostMarkdown {
 			break
@@ -38,73 +31,14 @@ func fitMarkdown(write func(*page)) (text string) {
 	return text
 }
 
-func (r Report) command() string {
-	switch {
-	case r.OldRelease != "":
-		return "compare"
-	case r.Upgrade != nil:
-		return "upgrade"
-	}
-	return "check"
-}
-
-// writeFindings is the report where there is no other release to compare with.
-func (r Report) writeFindings(p *page) {
-	fmt.Fprintf(p, "## refit %s\n\n%s\n", r.command(), p.text(r.closingLine()))
-	findings := table{title: "Findings", columns: []string{"severity", "code", "where", "what", "message"}}
-	for _, g := range groupFindings(r.Findings, r.Namesakes) {
-		findings.rows = append(findings.rows, []string{string(g.Severity), string(g.Code), g.Location.String(), g.subject(), g.message})
-	}
-	for _, t := range append([]table{findings}, r.upgradeTables()...) {
-		p.table(t, false)
-	}
-	r.writePlacement(p, false)
-}
-
-// writeReview is a pull request's description: the verdict, the answers in brief, what needs reading, and then the rest, folded.
-func (r Report) writeReview(p *page) {
-	fmt.Fprintf(p, "## refit %s: %s\n\n**%s** %s\n\n", r.command(), p.text(r.title()), r.verdict(), p.text(r.closingLine()))
-	for _, answer := range r.answers() {
-		fmt.Fprintf(p, "- **%s** %s\n", answer[0], p.text(answer[1]))
-	}
-	found := r.inReviewOrder()
-	foldsNotes := len(groupFindings(found, r.Namesakes)) > 8
-	for _, topic := range topics {
-		var open, folded []finding.Finding
-		for _, f := range found {
-			if topicOf(f) == topic && foldsNotes && f.Severity == finding.Note && topic != refusedTopic {
-				folded = append(folded, f)
-			} else if topicOf(f) == topic {
-				open = append(open, f)
-			}
+// tablesMarkdown is the report of a command that has only a summary and tables.
+func tablesMarkdown(command, summary string, tables ...table) string {
+	return fitMarkdown(func(p *page) {
+		fmt.Fprintf(p, "## refit %s\n\n%s\n", command, p.text(summary))
+		for _, t := range tables {
+			p.table(t, false)
 		}
-		command := ""
-		if topic == leftTopic {
-			command = r.cleanupToShow()
-		}
-		if len(open)+len(folded)+len(command) > 0 {
-			fmt.Fprintf(p, "\n### %s\n", topic.title)
-		}
-		p.findings(groupFindings(open, r.Namesakes))
-		if len(folded) > 0 {
-			p.folded(textfmt.Count(len(folded), "note"), func() { p.findings(groupFindings(folded, r.Namesakes)) })
-		}
-		p.cleanup(r.cleanupTitle(), command)
-		if remark := r.cleanupRemark(); topic == leftTopic && remark != "" {
-			p.WriteString("\n" + remark + "\n")
-		}
-	}
-	for _, t := range r.upgradeTables() {
-		p.table(t, true)
-	}
-	r.writePlacement(p, true)
-}
-
-func (r Report) writePlacement(p *page, isFolded bool) {
-	if p.table(r.placementTable(), isFolded); len(r.Placements) > 0 {
-		p.WriteString("\nNote that " + r.Caveat() + ".\n")
-	}
-	p.table(r.totalsTable(), isFolded)
+	})
 }
 
 func (p *page) findings(groups []*group) {
@@ -124,8 +58,9 @@ func (p *page) findings(groups []*group) {
 			head += " (" + p.text(g.Location.String()) + ")"
 		}
 		// A command that is cut short could name another object.
-		if fmt.Fprintf(p, "- %s: %s", head, p.text(message)); hasCommand && len(g.Command) <= p.characters {
-			p.WriteString(": " + code(g.Command))
+		fmt.Fprintf(p, "- %s: %s", head, p.text(message))
+		if hasCommand && len(g.Command) <= p.characters {
+			p.WriteString(": " + codeSpan(g.Command))
 		}
 		p.WriteString("\n")
 	}
@@ -150,13 +85,6 @@ func (p *page) cleanup(title, command string) {
 	}
 }
 
-// markdown writes a table by itself, under its title.
-func (t table) markdown() string {
-	p := &page{rows: 100, characters: 2000}
-	p.table(t, false)
-	return strings.TrimPrefix(p.String(), "\n")
-}
-
 func (p *page) table(t table, isFolded bool) {
 	write := func() {
 		fmt.Fprintf(p, "\n| %s |\n|%s\n", strings.Join(t.columns, " | "), strings.Repeat(" --- |", len(t.columns)))
@@ -167,7 +95,7 @@ func (p *page) table(t table, isFolded bool) {
 	}
 	switch {
 	case len(t.rows) == 0:
-	case isFolded && (!t.isNews || len(t.rows) > 10):
+	case isFolded && (!t.staysOpen || len(t.rows) > 10):
 		p.folded(fmt.Sprintf("%s (%d)", t.title, cmp.Or(t.count, len(t.rows))), write)
 	default:
 		fmt.Fprintf(p, "\n### %s\n", t.title)
@@ -198,7 +126,7 @@ func (p *page) text(text string) string {
 // isPlain matches text that cannot end a code span or block.
 var isPlain = regexp.MustCompile(`^[\w ./:=,+'"{}-]*$`)
 
-func code(text string) string {
+func codeSpan(text string) string {
 	if isPlain.MatchString(text) {
 		return "`" + text + "`"
 	}

@@ -72,10 +72,8 @@ func (o Outdated) Write(format Format) string {
 		return []string{v.Path, cmp.Or(v.Current, "-"), cmp.Or(v.Latest, "-"), v.status()}
 	})
 	switch {
-	case format == Markdown && len(o) == 0:
-		return "## refit outdated\n\n" + o.summary() + "\n"
 	case format == Markdown:
-		return "## refit outdated\n\n" + o.summary() + "\n\n" + table{title: "Overlays", columns: heads, rows: rows}.markdown()
+		return tablesMarkdown("outdated", o.summary(), table{title: "Overlays", columns: heads, rows: rows})
 	case len(o) == 0:
 		return o.summary() + "\n"
 	}
@@ -102,7 +100,7 @@ func (v OverlayVersions) status() string {
 
 func (o Outdated) summary() string {
 	if len(o) == 0 {
-		return "No overlay was found; make one with: refit edit RELEASE"
+		return noOverlay
 	}
 	outdated, unknown := 0, 0
 	for _, v := range o {

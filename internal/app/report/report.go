@@ -4,7 +4,6 @@ package report
 import (
 	"refit/internal/engine/assess"
 	"refit/internal/engine/upgrade"
-	"refit/internal/finding"
 )
 
 // Format is one of the ways to write a report.
@@ -17,6 +16,8 @@ const (
 	Markdown Format = "markdown"
 	GitHub   Format = "github"
 )
+
+const noOverlay = "No overlay was found; make one with: refit edit RELEASE"
 
 // Report is what check, upgrade or compare has to say.
 type Report struct {
@@ -44,9 +45,6 @@ func (r Report) Write(format Format) string {
 	}
 	return r.text()
 }
-
-// Summary counts findings, as "1 error, 2 notes".
-func Summary(findings []finding.Finding) string { return CountsOf(findings).String() }
 
 func inProfile(subject, profile string) string {
 	if profile == "" {

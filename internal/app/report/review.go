@@ -123,8 +123,11 @@ var tallyWords = map[finding.Code]struct{ phrase, noun string }{
 	finding.CRDChanged:          {"users of %s", "CRD"},
 }
 
+// answer is a line at the top of a review.
+type answer struct{ question, text string }
+
 // answers returns each question of a review with its answer in brief.
-func (r Report) answers() [][2]string {
+func (r Report) answers() []answer {
 	none := "nothing"
 	if r.Review.IsPartial {
 		none = "nothing in what was compared"
@@ -162,7 +165,7 @@ func (r Report) answers() [][2]string {
 	} else if len(added) > 0 {
 		images += "; " + textfmt.Count(len(added), "new image")
 	}
-	return [][2]string{
+	return []answer{
 		{"Refused:", tally(refusedTopic)},
 		{"Left behind:", r.leftBehind(none)},
 		{"New powers:", tally(powersTopic)},

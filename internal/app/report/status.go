@@ -41,32 +41,10 @@ type ProfileStatus struct {
 	Counts
 }
 
-// Counts is how many findings there are of each severity.
-type Counts struct {
-	Errors   int `json:"errors"`
-	Warnings int `json:"warnings"`
-	Notes    int `json:"notes"`
-}
-
 // SharedFile is an overlay that others extend, with what shows only across all of those.
 type SharedFile struct {
 	Path     string
 	Findings []finding.Finding
-}
-
-// CountsOf counts findings.
-func CountsOf(findings []finding.Finding) Counts {
-	return Counts{finding.Count(findings, finding.Error), finding.Count(findings, finding.Warning), finding.Count(findings, finding.Note)}
-}
-
-func (c Counts) String() string {
-	var parts []string
-	for i, n := range []int{c.Errors, c.Warnings, c.Notes} {
-		if n > 0 {
-			parts = append(parts, textfmt.Count(n, []string{"error", "warning", "note"}[i]))
-		}
-	}
-	return cmp.Or(strings.Join(parts, ", "), "no findings")
 }
 
 func (c Counts) cell() string {
@@ -164,7 +142,7 @@ func (s Status) table() table {
 
 func (s Status) summary() string {
 	if len(s.Overlays) == 0 {
-		return "No overlay was found; make one with: refit edit RELEASE"
+		return noOverlay
 	}
 	files := textfmt.Count(len(s.Overlays), "overlay")
 	if len(s.Shared) > 0 {
@@ -181,17 +159,11 @@ func (s Status) summary() string {
 }
 
 func (s Status) markdown() string {
-	findings := table{title: "Findings", columns: []string{"overlay", "severity", "code", "where", "what", "message"}}
+	findings := table{title: "Findings", columns: append([]string{"overlay"}, findingColumns...)}
 	for _, g := range s.worstFirst() {
-		findings.rows = append(findings.rows, []string{g.overlay, string(g.Severity), string(g.Code), g.Location.String(), g.subject(), g.message})
+		findings.rows = append(findings.rows, append([]string{g.overlay}, g.cells()...))
 	}
-	blocks := []string{"## refit status\n\n" + escapeMarkdown(s.summary()) + "\n"}
-	for _, t := range []table{s.table(), findings} {
-		if len(t.rows) > 0 {
-			blocks = append(blocks, t.markdown())
-		}
-	}
-	return strings.Join(blocks, "\n")
+	return tablesMarkdown("status", s.summary(), s.table(), findings)
 }
 
 func (s Status) github() string {

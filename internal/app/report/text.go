@@ -4,15 +4,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/text/textfmt"
 )
-
-// mostRows keeps a report on one screen, whatever the release's size. JSON has all rows.
-const mostRows = 40
 
 // Findings writes findings for a terminal, each with its place first as compilers do.
 func Findings(findings []finding.Finding, namesakes kube.Namesakes) string {
@@ -57,26 +53,4 @@ func (r Report) findingsText(findings []finding.Finding) string {
 
 func (r Report) closingLine() string {
 	return strings.TrimSpace(fmt.Sprintf("%s: %s. %s", r.Release, Summary(r.Findings), r.Outcome))
-}
-
-func (t table) text() string {
-	text := t.title + "\n" + columns(t.rows[:min(len(t.rows), mostRows)])
-	if len(t.rows) > mostRows {
-		text += fmt.Sprintf("  and %d more; --format json has them all\n", len(t.rows)-mostRows)
-	}
-	return text
-}
-
-// columns aligns rows under a heading.
-func columns(rows [][]string) string {
-	var aligned, out strings.Builder
-	writer := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		fmt.Fprintln(writer, strings.Join(each(row, textfmt.Printable), "\t"))
-	}
-	writer.Flush()
-	for line := range strings.Lines(aligned.String()) {
-		out.WriteString("  " + strings.TrimRight(line, " \n") + "\n")
-	}
-	return out.String()
 }

@@ -10,24 +10,13 @@ import (
 	"refit/internal/text/textfmt"
 )
 
-// table is one part of a report, which text and Markdown each lay out their own way.
-type table struct {
-	title   string
-	columns []string
-	rows    [][]string
-	// count is how many things the rows stand for, if a row may hold several.
-	count int
-	// isNews keeps a short table open in a review, where others are folded.
-	isNews bool
-}
-
 func (r Report) upgradeTables() []table {
 	var tables []table
 	if r.Upgrade != nil {
 		tables = append(tables, rulesTable(r.Upgrade))
 	}
 	if r.Review != nil {
-		tables = append(tables, r.turnoverTable(), r.changedTable(), r.restartsTable(), r.imagesTable())
+		tables = append(tables, r.addedAndRemovedTable(), r.changedTable(), r.restartsTable(), r.imagesTable())
 	}
 	if r.Upgrade != nil {
 		tables = append(tables, settingsTable(r.Upgrade))

@@ -17,6 +17,12 @@ type addedFiles struct {
 	size   int
 }
 
+func (a *addedFiles) forget() {
+	a.Lock()
+	defer a.Unlock()
+	a.byPath, a.size = nil, 0
+}
+
 // ReadAdded returns the files that an entry of add names. It reads each path once.
 func (w *Workspace) ReadAdded(entry rules.Addition) ([]release.File, error) {
 	w.added.Lock()

@@ -24,42 +24,54 @@ func (o Options) ClusterConfig() cluster.Config {
 }
 
 func (w *Workspace) readCluster(ctx context.Context, options Options) error {
+	config := options.ClusterConfig()
 	switch {
-	case options.Cluster && options.Nodes != "":
+	case options.Cluster && options.Nodes != "" && !options.NeedsCluster:
 		return errors.New("--nodes and --cluster both give a node list; use one")
 	case !options.Cluster && options.Kubeconfig+options.Context != "":
 		return errors.New("--kubeconfig and --context only choose the cluster for --cluster; add that")
-	case options.Cluster:
-		client, err := cluster.Connect(options.ClusterConfig())
-		if err != nil {
-			return err
-		}
-		known, err := client.Snapshot(ctx)
-		if err != nil {
-			return err
-		}
-		w.given = assess.NewCluster(client.Context, known)
-		if len(known.Forbidden) > 0 {
-			w.narrowed = &narrowedCluster{client, known}
-		}
-		return w.checkHasNodes(w.given)
 	case options.Nodes != "":
-		files, err := options.Reader.Read(ctx, []string{options.Nodes})
-		if err != nil {
-			return err
-		}
-		if len(files) != 1 {
-			return fmt.Errorf("%s is a folder; --nodes takes one file, from kubectl get nodes -o yaml", options.Nodes)
-		}
-		if files[0].Path != "" {
-			w.inputs = append(w.inputs, files[0].Path)
-		}
-		if w.given, err = parseNodes(files[0]); err != nil {
-			return err
-		}
-		return w.checkHasNodes(w.given)
+		return w.readNodeList(ctx, options.Reader, options.Nodes)
+	case options.Cluster && !options.NeedsCluster:
+		config.Alternative = "give a node list with --nodes"
+		return w.readLiveCluster(ctx, config)
+	case options.Cluster && slices.Contains(w.Overlay.SplitProfiles(options.Profile), AutoProfile):
+		return w.readLiveCluster(ctx, config)
 	}
 	return nil
+}
+
+func (w *Workspace) readNodeList(ctx context.Context, reader source.Reader, location string) error {
+	files, err := reader.Read(ctx, []string{location})
+	if err != nil {
+		return err
+	}
+	if len(files) != 1 {
+		return fmt.Errorf("%s is a folder; --nodes takes one file, from kubectl get nodes -o yaml", location)
+	}
+	if files[0].Path != "" {
+		w.inputs = append(w.inputs, files[0].Path)
+	}
+	if w.given, err = parseNodes(files[0]); err != nil {
+		return err
+	}
+	return w.checkHasNodes(w.given)
+}
+
+func (w *Workspace) readLiveCluster(ctx context.Context, config cluster.Config) error {
+	client, err := cluster.Connect(config)
+	if err != nil {
+		return err
+	}
+	known, err := client.Snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	w.given = assess.NewCluster(client.Context, known)
+	if len(known.Forbidden) > 0 {
+		w.narrowed = &narrowedCluster{client, known}
+	}
+	return w.checkHasNodes(w.given)
 }
 
 // narrowedCluster is a live cluster of which the user may not list everything.
@@ -111,34 +123,6 @@ func parseNodes(file source.File) (*assess.Cluster, error) {
 func (w *Workspace) checkHasNodes(c *assess.Cluster) error {
 	if c.IsEmpty() && !slices.ContainsFunc(w.Overlay.Sections(), func(s *rules.Section) bool { return len(s.Pools) > 0 }) {
 		return fmt.Errorf("%s: the cluster has no nodes; check that this is the one you meant, or list what its autoscaler starts under pools", textfmt.Printable(c.Name))
-	}
-	return nil
-}
-
-func (w *Workspace) chooseProfile(choice string) error {
-	names := w.Overlay.SplitProfiles(choice)
-	auto := slices.Index(names, "auto")
-	if auto >= 0 {
-		names[auto] = ""
-	}
-	w.Profile = rules.JoinProfiles(names...)
-	if _, err := w.Overlay.Active(w.Profile); err != nil || auto < 0 {
-		return err
-	}
-	known, err := w.ClusterFor(w.Profile)
-	if err != nil {
-		return err
-	}
-	if known == nil {
-		return errors.New("--profile auto needs a node list; add --nodes FILE or --cluster")
-	} else if known.Nodes == nil {
-		return errors.New("--profile auto needs a node list; " + known.HiddenNodesHint())
-	}
-	names[auto] = known.Nodes.Topology()
-	w.Profile = rules.JoinProfiles(names...)
-	if _, err := w.Overlay.Active(w.Profile); err != nil {
-		return fmt.Errorf("%s: --profile auto picks %q for %s, and there is no such profile; add it, even if it is empty: %[2]s: {}",
-			w.OverlayPath, names[auto], known.Name)
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"refit/internal/config/lock"
 	"refit/internal/config/rules"
 	"refit/internal/external/source"
 	"refit/internal/parallel"
@@ -24,6 +25,9 @@ type Found struct {
 	Overlay *rules.Overlay
 	Err     error
 }
+
+// Files returns the paths of the overlay and of its lock.
+func (f Found) Files() []string { return []string{f.Path, lock.PathFor(f.Path)} }
 
 // headSize is how far into a file its apiVersion may be, so that large releases are not read.
 const headSize = 64 << 10
@@ -72,7 +76,7 @@ func overlaysAt(ctx context.Context, root string) ([]Found, error) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
-		case !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))):
+		case !entry.IsDir() && source.IsYAMLOrJSON(name):
 			candidates = append(candidates, Found{Path: path})
 		}
 		return ctx.Err()

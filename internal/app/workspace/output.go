@@ -38,7 +38,7 @@ func CheckOutput(path string, inputs []string) error {
 }
 
 func isReadFromFolder(path, location string) bool {
-	if source.IsURL(location) || location == "-" || !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))) {
+	if source.IsURL(location) || location == "-" || !source.IsYAMLOrJSON(path) {
 		return false
 	}
 	folder, _ := filepath.Abs(location)

@@ -20,7 +20,8 @@ func ReadRelease(ctx context.Context, reader source.Reader, locations []string) 
 func (w *Workspace) readRelease(ctx context.Context, reader source.Reader, notices ...finding.Finding) (err error) {
 	var paths []string
 	w.Release, paths, err = readRelease(ctx, reader, w.Locations, w.Lock, notices)
-	if w.inputs = append(w.inputs, paths...); err != nil {
+	w.inputs = append(w.inputs, paths...)
+	if err != nil {
 		return err
 	}
 	return w.readOwnNamespaces(ctx)

@@ -35,6 +35,7 @@ func (w *Workspace) Reread() (*rules.Overlay, error) {
 	overlay, err := library.Parse(w.OverlayPath, file.Text)
 	if err == nil {
 		w.Overlay, w.onDisk, w.library = overlay, &file.Text, library
+		w.added.forget()
 	}
 	return overlay, err
 }

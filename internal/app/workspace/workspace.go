@@ -41,6 +41,8 @@ type Options struct {
 	Cluster             bool
 	Kubeconfig, Context string
 	RequestTimeout      time.Duration
+	// NeedsCluster is for a job that reads the live cluster itself. Its nodes are then read only to pick the profile.
+	NeedsCluster bool
 	// Reviews lets the locked release be downloaded, where the lock cannot answer for it.
 	Reviews bool
 
@@ -158,7 +160,7 @@ func (w *Workspace) beside(location string) string {
 	if source.IsURL(location) || filepath.IsAbs(location) {
 		return location
 	}
-	return filepath.Join(filepath.Dir(w.OverlayPath), filepath.FromSlash(location))
+	return rules.Beside(w.OverlayPath, location)
 }
 
 // Input returns the engine's input for the chosen profile.

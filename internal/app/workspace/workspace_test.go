@@ -53,3 +53,19 @@ func TestAFailedSaveWritesNeitherFile(t *testing.T) {
 		t.Error("the overlay was written without its lock")
 	}
 }
+
+func TestRereadTakesAddedFilesAfresh(t *testing.T) {
+	w := openInTemp(t)
+	testenv.Write(t, w.OverlayPath, "apiVersion: refit/v1\nkind: Overlay\nadd: [own.yaml]\n")
+	for _, name := range []string{"first", "second"} {
+		text := "{apiVersion: v1, kind: Namespace, metadata: {name: " + name + "}}\n"
+		testenv.Write(t, filepath.Join(filepath.Dir(w.OverlayPath), "own.yaml"), text)
+		overlay, err := w.Reread()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if files, err := w.ReadAdded(overlay.Sections()[0].Add[0]); err != nil || files[0].Text != text {
+			t.Errorf("want the %s text, got %v, %v", name, files, err)
+		}
+	}
+}

@@ -1,3 +1,4 @@
+// Package cluster reads a live cluster. It sends only GET requests.
 package cluster
 
 import (
@@ -8,12 +9,14 @@ import (
 	"io"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/version"
 	"k8s.io/client-go/rest"
+
+	"refit/internal/parallel"
 )
 
 const (
@@ -34,6 +37,8 @@ type Config struct {
 	Context string
 	// Timeout bounds each request, from when it has its credentials.
 	Timeout time.Duration
+	// Alternative, unless "", is what the user can do without a cluster. Errors offer it.
+	Alternative string
 }
 
 // Client reads one cluster. It sends only GET requests, never prompts, and is safe for concurrent use.
@@ -47,10 +52,13 @@ type Client struct {
 	rest    *rest.RESTClient
 	timeout time.Duration
 	// name introduces the cluster in errors.
-	name    string
-	secrets secrets
-	// discovered holds the answers of discovery, by path.
-	discovered sync.Map
+	name        string
+	secrets     secrets
+	alternative alternative
+	// These hold the answers of discovery, by path.
+	versions  parallel.Answers[string, version.Info]
+	groups    parallel.Answers[string, metav1.APIGroupList]
+	resources parallel.Answers[string, metav1.APIResourceList]
 }
 
 // Get returns one object as JSON. A kind without a version is read in the one that the server prefers,
@@ -106,7 +114,7 @@ func List[T any](ctx context.Context, c *Client, resource Resource, query Query,
 		case "":
 			return nil
 		case token:
-			return c.errorf("the server sends the same page of %s again; %s", resource.Name, hintByFile)
+			return c.errorf("the server sends the same page of %s again; %s", resource.Name, c.alternative.after(hintNotKubernetes))
 		}
 		token = page.Metadata.Continue
 	}

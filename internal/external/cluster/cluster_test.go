@@ -155,6 +155,16 @@ func TestServerFailures(t *testing.T) {
 	}
 }
 
+func TestErrorsOfferOnlyTheCallersAlternative(t *testing.T) {
+	for _, config := range []Config{configFor(t, refuse(http.StatusGone, "")), {Kubeconfig: filepath.Join(t.TempDir(), "absent")}} {
+		if _, err := read(t.Context(), config); err == nil || strings.Contains(err.Error(), ", or ") {
+			t.Errorf("with no alternative: %v", err)
+		}
+		config.Alternative = "use a file"
+		checkFails(t, config, ", or use a file")
+	}
+}
+
 func TestConnectionFailures(t *testing.T) {
 	untrusted, _, _ := strings.Cut(serve(t, threePages), ",")
 	checkFails(t, Config{Kubeconfig: kubeconfig(t, untrusted, "")}, "check the cluster's certificate-authority")

@@ -2,14 +2,14 @@ package cluster
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/version"
+
+	"refit/internal/parallel"
 )
 
 // client-go's discovery package would link, and initialise, the types of every API group.
@@ -30,18 +30,16 @@ func pathOf(api schema.GroupVersion) string {
 }
 
 // discover asks for a path once in the client's life.
-func discover[T any](ctx context.Context, c *Client, path string) (T, error) {
-	ask, _ := c.discovered.LoadOrStore(path, sync.OnceValues(func() (T, error) {
-		var answer T
-		err := c.read(ctx, c.rest.Get().AbsPath(path), "get", path, &answer)
+func discover[T any](ctx context.Context, c *Client, known *parallel.Answers[string, T], path string) (T, error) {
+	return known.Get(path, func() (answer T, err error) {
+		err = c.read(ctx, c.rest.Get().AbsPath(path), "get", path, &answer)
 		return answer, err
-	}))
-	return ask.(func() (T, error))()
+	})
 }
 
 // Version returns the minor version that the server behaves as, such as "1.34".
 func (c *Client) Version(ctx context.Context) (string, error) {
-	info, err := discover[version.Info](ctx, c, "/version")
+	info, err := discover(ctx, c, &c.versions, "/version")
 	major, minor := info.Major, info.Minor
 	if info.EmulationMinor != "" {
 		major, minor = info.EmulationMajor, info.EmulationMinor
@@ -54,7 +52,7 @@ func (c *Client) Version(ctx context.Context) (string, error) {
 
 // APIs returns every version of every group that the server has, each group's preferred one first.
 func (c *Client) APIs(ctx context.Context) ([]schema.GroupVersion, error) {
-	list, err := discover[metav1.APIGroupList](ctx, c, "/apis")
+	list, err := discover(ctx, c, &c.groups, "/apis")
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +67,7 @@ func (c *Client) APIs(ctx context.Context) ([]schema.GroupVersion, error) {
 
 // Resources returns what one version of a group serves, without subresources.
 func (c *Client) Resources(ctx context.Context, api schema.GroupVersion) ([]Resource, error) {
-	list, err := discover[metav1.APIResourceList](ctx, c, pathOf(api))
+	list, err := discover(ctx, c, &c.resources, pathOf(api))
 	var resources []Resource
 	for _, r := range list.APIResources {
 		if !strings.Contains(r.Name, "/") {
@@ -101,4 +99,29 @@ func (c *Client) Resource(ctx context.Context, kind schema.GroupVersionKind) (Re
 		Code: http.StatusNotFound, Verb: "get", Resource: c.secrets.redact(kind.GroupKind().String()),
 		Message: "the server does not serve that kind or version", cluster: c.name,
 	}
+}
+
+// servedKinds returns the kinds of each apiVersion. One that fails has none, as when an aggregated API is down.
+func (c *Client) servedKinds(ctx context.Context) (map[string][]string, error) {
+	apis, err := c.APIs(ctx)
+	if len(apis) < 2 { // no API server has just the core group
+		return nil, err
+	}
+	const atOnce = 16
+	kinds, err := parallel.Requests(ctx, atOnce, apis, func(ctx context.Context, api schema.GroupVersion) (names []string, _ error) {
+		resources, _ := c.Resources(ctx, api)
+		for _, resource := range resources {
+			names = append(names, resource.Kind)
+		}
+		slices.Sort(names)
+		return names, nil
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", c.name, err)
+	}
+	served := map[string][]string{}
+	for i, api := range apis {
+		served[api.String()] = kinds[i]
+	}
+	return served, nil
 }

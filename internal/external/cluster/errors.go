@@ -16,11 +16,18 @@ import (
 	"refit/internal/text/textfmt"
 )
 
-const (
-	hintByFile        = "give a node list with --nodes"
-	hintUnreachable   = "check the network and the server's address, or " + hintByFile
-	hintNotKubernetes = "check that the context's server is a Kubernetes API server"
-)
+const hintNotKubernetes = "check that the context's server is a Kubernetes API server"
+
+// alternative is a [Config.Alternative].
+type alternative string
+
+// after returns a hint that ends with the alternative, if there is one.
+func (a alternative) after(hint string) string {
+	if a == "" {
+		return hint
+	}
+	return hint + ", or " + string(a)
+}
 
 // StatusError is an answer other than 200 OK.
 type StatusError struct {
@@ -30,7 +37,8 @@ type StatusError struct {
 	// Message is the server's own, and is safe to print.
 	Message string
 
-	cluster string
+	cluster     string
+	alternative alternative
 }
 
 // IsForbidden reports whether err says that the user lacks a permission.
@@ -61,7 +69,7 @@ func (e *StatusError) hint() string {
 	case e.Code == http.StatusForbidden:
 		return "ask for permission to " + e.Verb + " " + e.Resource
 	case e.Code == http.StatusGone || e.Code == http.StatusTooManyRequests || e.Code >= http.StatusInternalServerError:
-		return "try again, or " + hintByFile
+		return e.alternative.after("try again")
 	}
 	return hintNotKubernetes
 }
@@ -73,7 +81,7 @@ func (c *Client) errorf(format string, args ...any) error {
 // explain describes a failed request with its fix.
 func (c *Client) explain(err error, verb, resource string) error {
 	if refusal, ok := errors.AsType[*apierrors.StatusError](err); ok {
-		status := &StatusError{Code: int(refusal.ErrStatus.Code), Verb: verb, Resource: c.secrets.redact(resource), cluster: c.name}
+		status := &StatusError{Code: int(refusal.ErrStatus.Code), Verb: verb, Resource: c.secrets.redact(resource), cluster: c.name, alternative: c.alternative}
 		// What a server says of bad credentials may repeat them, and a proxy's answer is a whole page.
 		if status.Code != http.StatusUnauthorized && !apierrors.IsUnexpectedServerError(err) {
 			status.Message = c.secrets.redact(refusal.ErrStatus.Message)
@@ -91,13 +99,13 @@ func (c *Client) explain(err error, verb, resource string) error {
 	}
 	problem, isPlugin := strings.CutPrefix(err.Error(), "getting credentials: ")
 	if !isPlugin {
-		return c.errorf("%s; %s", problem, hintUnreachable)
+		return c.errorf("%s; %s", problem, c.alternative.after("check the network and the server's address"))
 	}
 	problem, _, _ = strings.Cut(problem, "\n")
 	if strings.HasPrefix(problem, "decoding stdout") {
 		problem = "its output is not an ExecCredential" // and client-go would quote it
 	}
-	return c.errorf("the credential plugin failed: %s; check that `kubectl get nodes` works, or %s", problem, hintByFile)
+	return c.errorf("the credential plugin failed: %s; %s", problem, c.alternative.after("check that `kubectl get nodes` works"))
 }
 
 // secrets is the tokens and passwords of a kubeconfig.

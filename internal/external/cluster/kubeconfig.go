@@ -27,11 +27,14 @@ import (
 // Connect prepares a client for the context that config names. Unlike kubectl it has
 // no fallback to localhost or to a pod's own cluster, which the user did not name.
 func Connect(config Config) (*Client, error) {
-	kubeconfig, files, err := load(config.Files())
+	kubeconfig, files, err := config.load()
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{Context: cmp.Or(config.Context, kubeconfig.CurrentContext), timeout: cmp.Or(config.Timeout, DefaultTimeout), secrets: secretsOf(kubeconfig)}
+	c := &Client{
+		Context: cmp.Or(config.Context, kubeconfig.CurrentContext),
+		timeout: cmp.Or(config.Timeout, DefaultTimeout), secrets: secretsOf(kubeconfig), alternative: alternative(config.Alternative),
+	}
 	if err := cmp.Or(checkContext(kubeconfig, c.Context), c.configure(kubeconfig)); err != nil {
 		return nil, errors.New(c.secrets.redact(fmt.Sprintf("kubeconfig %s: %v", files, err)))
 	}
@@ -47,9 +50,9 @@ func (c Config) Files() []string {
 }
 
 // load merges the kubeconfig files as kubectl does, and also returns their names.
-func load(paths []string) (*api.Config, string, error) {
+func (c Config) load() (*api.Config, string, error) {
 	// These rules lack the default ones' migration, which writes to the home folder.
-	rules := clientcmd.ClientConfigLoadingRules{Precedence: paths}
+	rules := clientcmd.ClientConfigLoadingRules{Precedence: c.Files()}
 	var found []string
 	for _, file := range rules.Precedence {
 		data, err := os.ReadFile(file)
@@ -66,8 +69,8 @@ func load(paths []string) (*api.Config, string, error) {
 		found = append(found, file)
 	}
 	if len(found) == 0 {
-		return nil, "", fmt.Errorf("no kubeconfig at %s; name one with --kubeconfig, or give a node list with --nodes",
-			textfmt.Printable(strings.Join(rules.Precedence, " or ")))
+		return nil, "", fmt.Errorf("no kubeconfig at %s; %s",
+			textfmt.Printable(strings.Join(rules.Precedence, " or ")), alternative(c.Alternative).after("name one with --kubeconfig"))
 	}
 	kubeconfig, err := rules.Load()
 	return kubeconfig, strings.Join(found, ", "), err
@@ -96,8 +99,8 @@ func (c *Client) configure(kubeconfig *api.Config) error {
 	}
 	c.Namespace = cmp.Or(kubeconfig.Contexts[c.Context].Namespace, metav1.NamespaceDefault)
 	if config.AuthProvider != nil {
-		return fmt.Errorf("context %q signs in through the auth-provider %q, which refit does not support; use an exec plugin, or %s",
-			c.Context, config.AuthProvider.Name, hintByFile)
+		return fmt.Errorf("context %q signs in through the auth-provider %q, which refit does not support; %s",
+			c.Context, config.AuthProvider.Name, c.alternative.after("use an exec plugin"))
 	}
 	if config.ExecProvider != nil {
 		config.ExecProvider.StdinUnavailable = true
@@ -127,4 +130,13 @@ type timedTransport struct{ client *http.Client }
 
 func (t timedTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	return t.client.Do(request)
+}
+
+// Contexts returns the names of the kubeconfig's contexts, sorted, and that of its current one.
+func Contexts(config Config) (names []string, current string, err error) {
+	kubeconfig, _, err := config.load()
+	if err != nil {
+		return nil, "", err
+	}
+	return slices.Sorted(maps.Keys(kubeconfig.Contexts)), kubeconfig.CurrentContext, nil
 }

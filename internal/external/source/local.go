@@ -60,10 +60,15 @@ func (b *batch) addEntry(path string, seen *[]fs.FileInfo) error {
 		return b.addFolder(path, seen)
 	}
 	isSpecial := err == nil && !info.Mode().IsRegular()
-	if isSpecial || !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))) {
+	if isSpecial || !IsYAMLOrJSON(path) {
 		return nil
 	}
 	return b.addFile(File{Name: path, Path: path, InFolder: true})
+}
+
+// IsYAMLOrJSON reports whether a file has an extension by which it is read from a folder.
+func IsYAMLOrJSON(path string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
 }
 
 func (b *batch) addFile(file File) error {

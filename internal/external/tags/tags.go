@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"refit/internal/external/source"
+	"refit/internal/parallel"
 	"refit/internal/text/textfmt"
 )
 
@@ -34,7 +35,7 @@ type Version struct{ Tag, URL string }
 type Finder struct {
 	Reader source.Reader
 
-	lists sync.Map // of func() ([]*tag, error), by repository
+	byRepository parallel.Answers[string, []*tag]
 }
 
 // Versions is the versions of one release.
@@ -52,8 +53,7 @@ func (f *Finder) Find(ctx context.Context, location, repository string) (*Versio
 	if repository = cmp.Or(repository, hosted.Repository); repository == "" || location == "" {
 		return nil, ErrNoRepository
 	}
-	list, _ := f.lists.LoadOrStore(repository, sync.OnceValues(func() ([]*tag, error) { return listTags(ctx, f.Reader, repository) }))
-	all, err := list.(func() ([]*tag, error))()
+	all, err := f.byRepository.Get(repository, func() ([]*tag, error) { return listTags(ctx, f.Reader, repository) })
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ import (
 func (p place) merge(wanted, live *tree.Value) *tree.Value {
 	isBlank := wanted.IsEmpty() || wanted.IsScalar() && (wanted.Text() == "" || wanted.Text() == "0")
 	switch {
-	case isBlank && (p.isAggregate() || p.kind == "Service" && assigned.has(p.shape)):
+	case isBlank && (p.isAggregate() || p.kind == "Service" && clusterAssigned.has(p.shape)):
 		return live // the cluster keeps it, or puts it back at once
 	case wanted.Kind() == tree.Null && !p.isServerSide:
 		return nil

@@ -53,7 +53,8 @@ func (d *differ) walk(p place, from, to side) *tree.Value {
 	if from.isDefault() && to.isDefault() || !d.judge(p, from, to, &c) {
 		return from.stated
 	}
-	if d.found = append(d.found, c); to.full.Kind() != tree.List {
+	d.found = append(d.found, c)
+	if to.full.Kind() != tree.List {
 		return to.value()
 	}
 	// An item that stays keeps its spelling.

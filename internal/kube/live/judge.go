@@ -6,8 +6,8 @@ import (
 	"refit/internal/yaml/tree"
 )
 
-// judgeEdit says whether a live value differs from the wanted one by someone's choice.
-func judgeEdit(p place, wanted, live side, c *Change) bool {
+// countsAsEdit says whether a live value differs from the wanted one by someone's choice.
+func countsAsEdit(p place, wanted, live side, c *Change) bool {
 	if p.hasBase && p.slot.Same(p.base, live.full) && !p.isOwnedOnlyBy(installer) {
 		c.By = nil // whoever wrote it first, the last apply had it too
 	} else {
@@ -15,7 +15,7 @@ func judgeEdit(p place, wanted, live side, c *Change) bool {
 	}
 	isAdded := wanted.isDefault() && live.full != nil
 	switch {
-	case p.isWritten(), p.isOwnedOnlyBy(controller), p.isServersDoing(wanted.full, live.full):
+	case p.isClusterOwned(), p.isOwnedOnlyBy(controller), p.isServerMade(wanted.full, live.full):
 		return false
 	case c.IsSecret:
 		return p.isOwnedBy(person) || p.isDeleted(live.full)
@@ -23,7 +23,7 @@ func judgeEdit(p place, wanted, live side, c *Change) bool {
 		return true
 	case p.isTracked && len(p.claims) == 0:
 		return false // admission and defaults leave no manager
-	case assigned.has(p.shape):
+	case clusterAssigned.has(p.shape):
 		return p.isOwnedBy(person, unknown) || p.isOwnedBy(installer) && p.isServerSide
 	case strings.HasPrefix(p.route, labels) || strings.HasPrefix(p.route, annotations):
 		return !p.isTracked || p.isOwnedBy(person, installer)
@@ -31,14 +31,14 @@ func judgeEdit(p place, wanted, live side, c *Change) bool {
 	return true
 }
 
-// judgeChange says whether an apply really changes a live value, and whose work it undoes.
-func judgeChange(p place, live, after side, c *Change) bool {
-	if p.isServersDoing(after.full, live.full) {
+// countsAsChange says whether an apply really changes a live value, and whose work it undoes.
+func countsAsChange(p place, live, after side, c *Change) bool {
+	if p.isServerMade(after.full, live.full) {
 		return false
 	}
 	isOthers := p.isOwnedBy(person, unknown) || p.isScaledToZero(live.full)
 	switch {
-	case p.isWritten(), p.isOwnedOnlyBy(controller):
+	case p.isClusterOwned(), p.isOwnedOnlyBy(controller):
 	case c.IsSecret && !p.isOwnedBy(person) && !p.isDeleted(live.full):
 	case p.hasBase:
 		c.IsHandEdit = !p.slot.Same(p.base, live.full) && (isOthers || live.full == nil || !p.isTracked)
@@ -62,9 +62,9 @@ func (p place) isScaledToZero(live *tree.Value) bool {
 	return p.route == "spec.replicas" && live.Text() == "0" && p.isTracked && len(p.claims) == 0
 }
 
-// isServersDoing reports whether the server made the live value of the wanted one, and would again. It drops a field that it
+// isServerMade reports whether the server made the live value of the wanted one, and would again. It drops a field that it
 // does not know. What it adds or changes, by a default that the table lacks or by a webhook, goes by the name of a client-side apply.
-func (p place) isServersDoing(wanted, live *tree.Value) bool {
+func (p place) isServerMade(wanted, live *tree.Value) bool {
 	if live == nil {
 		return p.isUnknown
 	}

@@ -13,6 +13,7 @@ import (
 
 	"refit/internal/kube"
 	"refit/internal/kube/crdschema"
+	"refit/internal/kube/stored"
 	"refit/internal/yaml/tree"
 )
 
@@ -76,15 +77,15 @@ type Outcome struct {
 // Apply works out what applying wanted would do, in the way that the object was last applied.
 func (o Object) Apply(wanted *tree.Value) Outcome {
 	root, live := o.placeFor(wanted)
-	wanted = withoutStringData(wanted)
+	wanted = stored.WithoutStringData(wanted)
 	merged := root.merge(withAnnotations(wanted), live)
 	if root.kind == "Service" {
 		merged = withoutUnusedAllocations(merged, wanted)
 	}
 	before, after := root.liveSide(live), root.liveSide(merged)
-	changes := differ{isSame: isStoredAlike, judge: judgeChange, notesOrder: true}
+	changes := differ{isSame: isStoredAlike, judge: countsAsChange, notesOrder: true}
 	changes.walk(root, before, after)
-	lingering := differ{isSame: meansTheSame, judge: judgeEdit}
+	lingering := differ{isSame: meansTheSame, judge: countsAsEdit}
 	lingering.walk(root, root.wantedSide(wanted), after)
 	return Outcome{before.full, after.full, changes.found, lingering.found, root.isServerSide}
 }
@@ -92,8 +93,8 @@ func (o Object) Apply(wanted *tree.Value) Outcome {
 // Edits returns wanted with all that the live object has otherwise, and those differences. It leaves a Secret's data as wanted has it.
 func (o Object) Edits(wanted *tree.Value) (*tree.Value, []Change) {
 	root, live := o.placeFor(wanted)
-	edits := differ{isSame: meansTheSame, judge: judgeEdit}
-	edited := edits.walk(root, root.wantedSide(withoutStringData(wanted)), root.liveSide(live))
+	edits := differ{isSame: meansTheSame, judge: countsAsEdit}
+	edited := edits.walk(root, root.wantedSide(stored.WithoutStringData(wanted)), root.liveSide(live))
 	if root.kind == "Secret" {
 		edited = edited.With("data", wanted.Get("data")).With("stringData", wanted.Get("stringData"))
 	}
@@ -113,7 +114,7 @@ func (o Object) placeFor(wanted *tree.Value) (place, *tree.Value) {
 	}}
 	record := o.Value.Get("metadata", "annotations", corev1.LastAppliedConfigAnnotation).Text()
 	if applied, err := tree.FromJSON([]byte(record)); err == nil && applied.Kind() == tree.Map {
-		root.applied, root.base = applied, root.stored(alike(withoutStringData(applied)))
+		root.applied, root.base = applied, root.stored(alike(stored.WithoutStringData(applied)))
 		// Someone who applies or replaces an edited kubectl get leaves a record that has the edit, and all that the server filled in.
 		root.hasBase = applied.Get("metadata", "uid").IsUnset() || !wanted.Get("metadata", "uid").IsUnset()
 	}
@@ -133,7 +134,7 @@ func withAnnotations(object *tree.Value) *tree.Value {
 
 // WithDefaults returns an object as the server stores it, before admission and controllers have their turn.
 func WithDefaults(object *tree.Value, schema crdschema.Schema) *tree.Value {
-	return shapeOf(object, schema).stored(withoutStringData(object))
+	return shapeOf(object, schema).stored(stored.WithoutStringData(object))
 }
 
 // Scales reports whether an autoscaler, such as a HorizontalPodAutoscaler, has the object with the given identity for its target.

@@ -103,7 +103,8 @@ func (g NodeGroup) values(key string, wanted term) (values []string, canLack boo
 	offered := g.offers.about(names...)
 	both := slices.Concat(offered, wanted.about(names...))
 	candidates := withAdjacentNumbers(both.distinctValues())
-	switch isOpen = isOpen || g.isKarpenter && slices.ContainsFunc(karpenterPrefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) }); {
+	isOpen = isOpen || g.isKarpenter && slices.ContainsFunc(karpenterPrefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+	switch {
 	case len(offered) > 0:
 	case key == corev1.LabelHostname:
 		candidates = []string{anyOther}

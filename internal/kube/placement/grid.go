@@ -63,7 +63,8 @@ func (v Verdict) Grid(now Now) Grid {
 	for _, r := range chosen.selector {
 		add("nodeSelector", r.Key+"="+r.Values[0], func(n *node) (bool, string) { return r.holdsOn(n), n.labels[r.Key] })
 	}
-	if chosen.selector = nil; len(chosen.affinity) == 1 {
+	chosen.selector = nil
+	if len(chosen.affinity) == 1 {
 		for _, r := range chosen.affinity[0] {
 			add("affinity", r.String(), func(n *node) (bool, string) { return r.holdsOn(n), n.labels[r.Key] })
 		}

@@ -28,7 +28,8 @@ func emptyNodes(nodes *Nodes, pods *Pods, resources []corev1.ResourceName) *occu
 	for _, name := range resources {
 		bySize := make([]int64, len(nodes.sizes))
 		for i, size := range nodes.sizes {
-			if bySize[i] = endless; len(size) > 0 {
+			bySize[i] = endless
+			if len(size) > 0 {
 				bySize[i] = max(amount(name, size[name]), 0)
 			}
 		}

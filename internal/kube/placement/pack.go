@@ -91,7 +91,8 @@ func (p *packer) fill(nodes []*node, wanted int) (packing, func() string) {
 	if len(counters) > 0 {
 		root := &cell{nodes: nodes}
 		for placed := range result.fits {
-			if p.budget--; p.budget < 0 {
+			p.budget--
+			if p.budget < 0 {
 				result.caveat = fmt.Sprintf("anti-affinity and spread are checked for the first %d pods only", maxPods)
 				break
 			}

@@ -95,7 +95,8 @@ func (r Release) overQuota(name string, limits []quotaLimit, set []int) []Shorta
 		asked, largest, most := int64(0), 0, int64(0)
 		for _, i := range set {
 			share := q.askedBy(r.Workloads[i])
-			if asked = plus(asked, share, 1); share > most {
+			asked = plus(asked, share, 1)
+			if share > most {
 				largest, most = i, share
 			}
 		}

@@ -53,7 +53,8 @@ func NewPods(cluster *snapshot.Snapshot, nodes *Nodes) *Pods {
 			g.requests[corev1.ResourcePods] = 1
 			groups[pod.PodTraits], pods.groups = g, append(pods.groups, g)
 		}
-		if g.count++; byName[pod.Node] != nil {
+		g.count++
+		if byName[pod.Node] != nil {
 			g.nodes = append(g.nodes, byName[pod.Node])
 		}
 	}

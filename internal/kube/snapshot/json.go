@@ -35,7 +35,8 @@ func (s *Snapshot) readJSON(text string, keep yamledit.Selection) (err error) {
 			})
 			return nil
 		})
-		if r.values = 0; !r.failed {
+		r.values = 0
+		if !r.failed {
 			err = l.finish(document)
 		}
 	}
@@ -82,7 +83,8 @@ func (r *jsonReader) object(read func(key string) *tree.Value) *tree.Value {
 	var fields []tree.Field
 	r.each('{', '}', func() {
 		key := r.quoted()
-		if r.expect(':'); r.failed {
+		r.expect(':')
+		if r.failed {
 			return
 		}
 		if value := read(key); value != nil {

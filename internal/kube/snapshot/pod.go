@@ -91,7 +91,8 @@ func HostPorts(spec *corev1.PodSpec) (ports []corev1.ContainerPort) {
 			if port.HostIP == "0.0.0.0" {
 				port.HostIP = ""
 			}
-			if port.Name, port.Protocol = "", cmp.Or(port.Protocol, corev1.ProtocolTCP); port.HostPort > 0 {
+			port.Name, port.Protocol = "", cmp.Or(port.Protocol, corev1.ProtocolTCP)
+			if port.HostPort > 0 {
 				ports = append(ports, port)
 			}
 		}

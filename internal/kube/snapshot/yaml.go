@@ -79,7 +79,8 @@ func cutItems(body string) (rest string, items []string, linesBefore int) {
 	first, start, offset, dashColumn := notYet, 0, 0, notYet
 	for line := range strings.Lines(body) {
 		if first == notYet {
-			if offset, linesBefore = offset+len(line), linesBefore+1; strings.TrimRight(line, " \r\n") == "items:" {
+			offset, linesBefore = offset+len(line), linesBefore+1
+			if strings.TrimRight(line, " \r\n") == "items:" {
 				first, start = offset, offset
 			}
 			continue

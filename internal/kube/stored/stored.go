@@ -22,10 +22,7 @@ var serverOwned = []string{"creationTimestamp", "generation", "managedFields", "
 // Form returns an object of the same meaning, each of whose values the server keeps as it is.
 func Form(object *tree.Value) *tree.Value {
 	t := typeOf(object)
-	if t == reflect.TypeFor[corev1.Secret]() {
-		object = withoutStringData(object)
-	}
-	return mapFields(object, func(key string, value *tree.Value) *tree.Value {
+	return mapFields(WithoutStringData(object), func(key string, value *tree.Value) *tree.Value {
 		if key == "metadata" {
 			return respellMetadata(value)
 		}
@@ -46,12 +43,15 @@ func respellMetadata(metadata *tree.Value) *tree.Value {
 	})
 }
 
-// withoutStringData moves a Secret's stringData, which can only be written, into data.
-func withoutStringData(secret *tree.Value) *tree.Value {
-	for _, field := range secret.Get("stringData").Fields() {
-		secret = secret.Set(tree.Keys("data", field.Key), tree.NewString(base64.StdEncoding.EncodeToString([]byte(field.Value.Text()))))
+// WithoutStringData moves a Secret's stringData into its data, as the server does.
+func WithoutStringData(object *tree.Value) *tree.Value {
+	if object.Get("kind").Text() != "Secret" || object.Get("apiVersion").Text() != "v1" {
+		return object
 	}
-	return secret.With("stringData", nil)
+	for _, entry := range object.Get("stringData").Fields() {
+		object = object.Set(tree.Keys("data", entry.Key), tree.NewString(base64.StdEncoding.EncodeToString([]byte(entry.Value.Text()))))
+	}
+	return object.With("stringData", nil)
 }
 
 // respell gives the stored form of a value of type t. Where t is nil, only nulls are known to go.
@@ -113,7 +113,8 @@ func isEmpty(value *tree.Value, t reflect.Type) bool {
 
 func respellQuantity(value *tree.Value, precision resource.Scale) *tree.Value {
 	quantity, ok := apitypes.ParseQuantity(value)
-	if quantity.RoundUp(precision); !ok || quantity.String() == value.Text() {
+	quantity.RoundUp(precision)
+	if !ok || quantity.String() == value.Text() {
 		return value
 	}
 	return tree.NewString(quantity.String())

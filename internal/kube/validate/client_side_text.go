@@ -20,7 +20,8 @@ func CRDFitsByText(text string) (fits, isSure bool) {
 		} else if strings.Contains(line, "&") && anchor.MatchString(line) {
 			return false, false
 		}
-		if size, lines = size+len(line), lines+1; strings.HasSuffix(line, ":") || strings.Contains(line, ": ") {
+		size, lines = size+len(line), lines+1
+		if strings.HasSuffix(line, ":") || strings.Contains(line, ": ") {
 			keys++
 		}
 	}

@@ -86,7 +86,8 @@ func (p *pod) checkQuotaNeeds(c container, quota *tree.Value, ranges []container
 		}
 		amount := cmp.Or(c.Get("resources", side, name), c.Get("resources", "limits", name))
 		for _, limits := range ranges {
-			if amount = cmp.Or(amount, limits.defaultLimit(name)); side == "requests" {
+			amount = cmp.Or(amount, limits.defaultLimit(name))
+			if side == "requests" {
 				amount = cmp.Or(amount, limits.defaultRequest(name))
 			}
 		}

@@ -38,11 +38,7 @@ func (s *Session) Save() error {
 
 // SaveAs writes the overlay and its lock under another path, and returns a session on those.
 func (s *Session) SaveAs(path string) (*Session, error) {
-	locked, err := upgrade.LockToSave(s.now.input())
-	if err != nil {
-		return nil, err
-	}
-	files, err := s.now.files.SaveAs(path, s.now.Overlay, locked)
+	files, err := app.SaveAs(s.now.files, s.now.input(), path)
 	if err != nil {
 		return nil, err
 	}

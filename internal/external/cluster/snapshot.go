@@ -1,11 +1,9 @@
-// Package cluster reads a live cluster. It sends only GET requests.
 package cluster
 
 import (
 	"context"
 	"encoding/json"
 	"slices"
-	"sync"
 
 	"refit/internal/kube/snapshot"
 )
@@ -76,32 +74,4 @@ func (c *Client) ReadNamespace(ctx context.Context, s *snapshot.Snapshot, namesp
 		}
 	}
 	return nil
-}
-
-// servedKinds returns the kinds of each apiVersion. One that fails has none, as when an aggregated API is down.
-func (c *Client) servedKinds(ctx context.Context) (map[string][]string, error) {
-	apis, err := c.APIs(ctx)
-	if len(apis) < 2 { // no API server has just the core group
-		return nil, err
-	}
-	const atOnce = 16
-	kinds, turns := make([][]string, len(apis)), make(chan struct{}, atOnce)
-	var requests sync.WaitGroup
-	for i, api := range apis {
-		turns <- struct{}{}
-		requests.Go(func() {
-			resources, _ := c.Resources(ctx, api)
-			for _, resource := range resources {
-				kinds[i] = append(kinds[i], resource.Kind)
-			}
-			<-turns
-		})
-	}
-	requests.Wait()
-	served := map[string][]string{}
-	for i, api := range apis {
-		slices.Sort(kinds[i])
-		served[api.String()] = kinds[i]
-	}
-	return served, nil
 }

@@ -9,10 +9,10 @@ import (
 	"refit/internal/yaml/tree"
 )
 
-// fields maps a kind, or "*" for all, to routes. One * in a route stands for any text.
-type fields map[string][]string
+// routes maps a kind, or "*" for all, to routes. One * in a route stands for any text.
+type routes map[string][]string
 
-func (f fields) has(s shape) bool {
+func (f routes) has(s shape) bool {
 	fits := func(pattern string) bool {
 		prefix, suffix, isGlob := strings.Cut(pattern, "*")
 		return s.route == pattern || isGlob && strings.HasPrefix(s.route, prefix) && strings.HasSuffix(s.route, suffix)
@@ -22,8 +22,8 @@ func (f fields) has(s shape) bool {
 
 const labels, annotations = "metadata.labels.", "metadata.annotations."
 
-// written is what the server, controllers and deployment tools keep for themselves. It is no edit, whoever wrote it.
-var written = fields{
+// clusterOwned is what the server, controllers and deployment tools keep for themselves. It is no edit, whoever wrote it.
+var clusterOwned = routes{
 	"*": {
 		"metadata.finalizers", "metadata.ownerReferences", "metadata.deletion*",
 		"*.annotations.kubectl.kubernetes.io/restartedAt", annotations + "kubernetes.io/change-cause",
@@ -47,8 +47,8 @@ var written = fields{
 	"Service":                        {"spec.clusterIPs"},
 }
 
-// assigned is what the cluster chooses where a manifest does not. It is an edit only where someone is known to have stated it.
-var assigned = fields{
+// clusterAssigned is what the cluster chooses where a manifest does not. It is an edit only where someone is known to have stated it.
+var clusterAssigned = routes{
 	"*":                     {labels + "app.kubernetes.io/managed-by"},
 	"Endpoints":             {"subsets"},
 	"Job":                   {"spec.selector"},
@@ -62,9 +62,9 @@ var assigned = fields{
 	"ServiceAccount": {"secrets"},
 }
 
-// isWritten reports whether the field belongs to the server or a controller, whatever a manifest says.
-func (p place) isWritten() bool {
-	return written.has(p.shape) || p.route == "spec.replicas" && p.isAutoscaled || p.isAggregate()
+// isClusterOwned reports whether the field belongs to the server or a controller, whatever a manifest says.
+func (p place) isClusterOwned() bool {
+	return clusterOwned.has(p.shape) || p.route == "spec.replicas" && p.isAutoscaled || p.isAggregate()
 }
 
 func (p place) isAggregate() bool {

@@ -1,4 +1,4 @@
-package app
+package status
 
 import (
 	"slices"
@@ -28,9 +28,11 @@ func heldBy(result *engine.Result, library *workspace.Library) (held []heldObjec
 		}
 		// A part of the release's text would keep all of it in memory.
 		id.Name, id.Namespace, id.Kind, id.Group = strings.Clone(id.Name), strings.Clone(id.Namespace), strings.Clone(id.Kind), strings.Clone(id.Group)
-		if held = append(held, heldObject{id: id}); object.IsOwn() {
-			held[len(held)-1].addedFrom = library.Identity(object.Document.File.Name)
+		next := heldObject{id: id}
+		if object.IsOwn() {
+			next.addedFrom = library.Identity(object.Document.File.Name)
 		}
+		held = append(held, next)
 	}
 	return held
 }
@@ -68,7 +70,8 @@ func findDuplicates(all []*checked, choice string) {
 			for _, object := range run.objects {
 				h := holder{c, run, object.addedFrom}
 				rivals := h.rivalsAmong(holders[object.id])
-				if holders[object.id] = append(holders[object.id], h); len(rivals) == 0 {
+				holders[object.id] = append(holders[object.id], h)
+				if len(rivals) == 0 {
 					continue
 				}
 				if at >= 0 {

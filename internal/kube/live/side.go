@@ -2,7 +2,6 @@ package live
 
 import (
 	"cmp"
-	"encoding/base64"
 	"reflect"
 	"strings"
 
@@ -147,15 +146,4 @@ func withoutFallbacks(v, fallbacks *tree.Value) *tree.Value {
 		}
 	}
 	return v
-}
-
-// withoutStringData moves a Secret's stringData into its data, as the server does.
-func withoutStringData(object *tree.Value) *tree.Value {
-	if object.Get("kind").Text() != "Secret" || object.Get("apiVersion").Text() != "v1" {
-		return object
-	}
-	for _, entry := range object.Get("stringData").Fields() {
-		object = object.Set(tree.Keys("data", entry.Key), tree.NewString(base64.StdEncoding.EncodeToString([]byte(entry.Value.Text()))))
-	}
-	return object.With("stringData", nil)
 }

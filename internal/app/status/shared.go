@@ -1,4 +1,4 @@
-package app
+package status
 
 import (
 	"slices"
@@ -47,9 +47,8 @@ func unusedParts(shared *rules.Overlay, identity string, all []*checked, library
 	releases, isUnderPath, unchecked := 0, false, 0
 	for _, c := range all {
 		isUnderPath = isUnderPath || c.identity == identity
-		isPolicy := slices.ContainsFunc(all, func(other *checked) bool { return other.extends[c.identity] })
 		switch {
-		case len(c.runs) == 0 && !isPolicy && (c.overlay == nil || c.extends[identity]):
+		case len(c.runs) == 0 && !c.isExtendedIn(all) && (c.overlay == nil || c.extends[identity]):
 			unchecked++
 		case len(c.runs) > 0 && c.identity == identity:
 			return nil // it has a source of its own, in which each of its rules must match
@@ -61,17 +60,15 @@ func unusedParts(shared *rules.Overlay, identity string, all []*checked, library
 	isJudged := map[string]bool{}
 	for _, u := range uses {
 		for _, f := range u.spare {
-			if key := f.Origin.Path.String(); isJudged[key] {
-				continue
-			} else if isJudged[key] = true; slices.ContainsFunc(uses, func(other use) bool { return other.needs(f.Origin) }) {
+			key := f.Origin.Path.String()
+			if isJudged[key] {
 				continue
 			}
-			f.Target, f.Profile, f.Candidates, f.Actions, f.Severity = kube.ID{}, rules.ProfileOf(f.Origin), nil, nil, finding.Warning
-			f.Problem += ", in " + inReleases(releases) + " this file"
-			f.Location = shared.Locate(f.Origin)
-			if f.Code == finding.NoMatch && f.Origin.Path.HasPrefix(rules.RuleOf(f.Origin.Path).Key("except")) {
-				f.Hint = "correct the exception, or delete it"
+			isJudged[key] = true
+			if slices.ContainsFunc(uses, func(other use) bool { return other.needs(f.Origin) }) {
+				continue
 			}
+			f = asUnused(f, shared, releases)
 			if unchecked > 0 {
 				f = f.WithDetail("%s could not be checked", textfmt.Count(unchecked, "overlay"))
 			}
@@ -83,6 +80,17 @@ func unusedParts(shared *rules.Overlay, identity string, all []*checked, library
 	}
 	slices.SortStableFunc(found, func(a, b finding.Finding) int { return a.Location.Line - b.Location.Line })
 	return found
+}
+
+// asUnused turns what one release says of a part of a shared file into a warning for all of them.
+func asUnused(f finding.Finding, shared *rules.Overlay, releases int) finding.Finding {
+	f.Target, f.Candidates, f.Actions = kube.ID{}, nil, nil
+	f.Severity, f.Profile, f.Location = finding.Warning, rules.ProfileOf(f.Origin), shared.Locate(f.Origin)
+	f.Problem += ", in " + inReleases(releases) + " this file"
+	if f.Code == finding.NoMatch && f.Origin.Path.HasPrefix(rules.RuleOf(f.Origin.Path).Key("except")) {
+		f.Hint = "correct the exception, or delete it"
+	}
+	return f
 }
 
 func inReleases(count int) string {
