@@ -57,7 +57,7 @@ type Finding struct {
 	// File and Line are in the overlay where a rule is concerned, and else in the release.
 	File string
 	Line int
-	// Profile is set by [Overlay.Check] and [Overlay.Upgrade] for what only that profile has.
+	// Profile is the one under which the finding arises, or "" for the base. [Overlay.Check] can report on several.
 	Profile string
 }
 

@@ -10,8 +10,8 @@ import (
 	"refit/internal/text/textfmt"
 )
 
-// endless is the amount on a node that states no size.
-const endless = math.MaxInt64
+// unbounded is the amount on a node that states no size.
+const unbounded = math.MaxInt64
 
 // amounts is a resource list in the units that the scheduler counts in, without the zeros.
 type amounts map[corev1.ResourceName]int64
@@ -26,10 +26,10 @@ func amountsOf(list corev1.ResourceList) amounts {
 	return counted
 }
 
-// plus adds count times each to sum, and stops at endless.
+// plus adds count times each to sum, and stops at unbounded.
 func plus(sum, each int64, count int) int64 {
-	if count > 0 && each > (endless-sum)/int64(count) {
-		return endless
+	if count > 0 && each > (unbounded-sum)/int64(count) {
+		return unbounded
 	}
 	return sum + each*int64(count)
 }

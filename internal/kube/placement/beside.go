@@ -12,8 +12,8 @@ import (
 	"refit/internal/text/textfmt"
 )
 
-// company is what a simulation knows of the pods around its own. Empty nodes have none.
-type company struct {
+// otherPods is what a simulation knows of the pods around its own. Empty nodes have none.
+type otherPods struct {
 	*occupancy
 	// rooms and obstacles are indexed by node, and cover the nodes that are eligible when empty.
 	rooms     []room
@@ -28,8 +28,8 @@ type expected func(test func(*snapshot.PodTraits) bool) bool
 // beside returns the simulation on nodes that hold other pods.
 func (s *simulation) beside(o *occupancy, isExpected expected) *simulation {
 	crowded := *s
-	c := &company{occupancy: o, rooms: make([]room, s.nodes.Len()), obstacles: make([]string, s.nodes.Len())}
-	crowded.company = c
+	c := &otherPods{occupancy: o, rooms: make([]room, s.nodes.Len()), obstacles: make([]string, s.nodes.Len())}
+	crowded.otherPods = c
 	for _, n := range s.eligible {
 		c.rooms[n.index].pods = unlimited
 	}
@@ -39,7 +39,7 @@ func (s *simulation) beside(o *occupancy, isExpected expected) *simulation {
 			obstacle = "as many pods as allocatable allows"
 		}
 		for _, n := range s.eligible {
-			if r, pods := &c.rooms[n.index], max(free[n.index], 0)/needed; pods < int64(r.pods) && free[n.index] != endless {
+			if r, pods := &c.rooms[n.index], max(free[n.index], 0)/needed; pods < int64(r.pods) && free[n.index] != unbounded {
 				if r.pods, r.scarcest = int(pods), name; pods == 0 {
 					if obstacle == "" {
 						obstacle = "too little free " + textfmt.Printable(string(name)) + " for " + Amount{name, needed}.String()
@@ -49,25 +49,25 @@ func (s *simulation) beside(o *occupancy, isExpected expected) *simulation {
 			}
 		}
 	}
-	crowded.heedHostPorts()
+	crowded.applyHostPorts()
 	if s.isScheduled() {
-		crowded.heedAntiAffinity()
-		crowded.heedAffinity(isExpected)
-		crowded.heedSpreadsOfOthers(isExpected)
+		crowded.applyAntiAffinity()
+		crowded.applyAffinity(isExpected)
+		crowded.applySpreadsOfOthers(isExpected)
 	}
 	crowded.eligible = filter(s.eligible, func(n *node) bool { return c.obstacles[n.index] == "" })
 	return &crowded
 }
 
-func (s *simulation) heedHostPorts() {
-	for _, g := range s.company.exclusive {
+func (s *simulation) applyHostPorts() {
+	for _, g := range s.otherPods.exclusive {
 		for _, port := range s.traits.HostPorts {
 			if slices.ContainsFunc(g.HostPorts, func(taken corev1.ContainerPort) bool {
 				return taken.HostPort == port.HostPort && taken.Protocol == port.Protocol && (taken.HostIP == port.HostIP || taken.HostIP == "" || port.HostIP == "")
 			}) {
 				obstacle := fmt.Sprintf("host port %d is taken by %s", port.HostPort, g)
 				for _, n := range g.nodes {
-					s.company.obstacles[n.index] = obstacle
+					s.otherPods.obstacles[n.index] = obstacle
 				}
 			}
 		}
@@ -82,9 +82,9 @@ func (g *podGroup) String() string {
 	return textfmt.Printable(owner.Kind + "/" + g.Namespace + "/" + owner.Name)
 }
 
-// rivals returns the pods that keep this one out of a domain, by topology key. Their anti-affinity does so as well as its own.
-func (s *simulation) rivals() map[string]map[int]*podGroup {
-	c, blockers := s.company, map[string]map[int]*podGroup{}
+// antiAffinityBlockers returns the pods that keep this one out of a domain, by topology key. Their anti-affinity does so as well as its own.
+func (s *simulation) antiAffinityBlockers() map[string]map[int]*podGroup {
+	c, blockers := s.otherPods, map[string]map[int]*podGroup{}
 	block := func(key string, g *podGroup) {
 		if blockers[key] == nil {
 			blockers[key] = map[int]*podGroup{}
@@ -112,8 +112,8 @@ func (s *simulation) rivals() map[string]map[int]*podGroup {
 	return blockers
 }
 
-func (s *simulation) heedAntiAffinity() {
-	c, blockers := s.company, s.rivals()
+func (s *simulation) applyAntiAffinity() {
+	c, blockers := s.otherPods, s.antiAffinityBlockers()
 	for _, key := range slices.Sorted(maps.Keys(blockers)) {
 		column, texts := s.nodes.column(key), map[*podGroup]string{}
 		for _, n := range s.eligible {
@@ -127,9 +127,9 @@ func (s *simulation) heedAntiAffinity() {
 	}
 }
 
-// heedAffinity keeps the pod in the domains that have a pod which matches all of its terms.
-func (s *simulation) heedAffinity(isExpected expected) {
-	c, terms := s.company, s.termsOf(s.podAffinity())
+// applyAffinity keeps the pod in the domains that have a pod which matches all of its terms.
+func (s *simulation) applyAffinity(isExpected expected) {
+	c, terms := s.otherPods, s.termsOf(s.podAffinity())
 	attracts := func(pod *snapshot.PodTraits) bool {
 		return !slices.ContainsFunc(terms, func(t parsedTerm) bool { return !t.matches(pod, c.namespaces) })
 	}
@@ -155,8 +155,8 @@ func (s *simulation) heedAffinity(isExpected expected) {
 	}
 }
 
-// heedSpreadsOfOthers applies the spreads that do not count the pod's fellow replicas, and so never change.
-func (s *simulation) heedSpreadsOfOthers(isExpected expected) {
+// applySpreadsOfOthers applies the spreads that do not count the pod's fellow replicas, and so never change.
+func (s *simulation) applySpreadsOfOthers(isExpected expected) {
 	for _, spread := range s.spreads() {
 		scope := s.scopeOfSpread(spread)
 		if scope >= selectsRevision || s.workload.IsDaemonSet() || isExpected(s.countedBy(spread)) {
@@ -168,7 +168,7 @@ func (s *simulation) heedSpreadsOfOthers(isExpected expected) {
 		}
 		for _, n := range s.eligible {
 			if !counter.admits(counter.domainOf(n)) {
-				s.company.obstacles[n.index] = obstacle
+				s.otherPods.obstacles[n.index] = obstacle
 			}
 		}
 	}
@@ -187,7 +187,7 @@ func (s *simulation) explainObstacles(nodes []*node) []string {
 	var groups []Exclusion
 	positions := map[string]int{}
 	for _, n := range nodes {
-		if obstacle := s.company.obstacles[n.index]; obstacle != "" {
+		if obstacle := s.otherPods.obstacles[n.index]; obstacle != "" {
 			i := intern(&groups, positions, obstacle, Exclusion{Reasons: []string{obstacle}})
 			groups[i].Nodes = append(groups[i].Nodes, n.name)
 		}

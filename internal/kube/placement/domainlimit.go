@@ -67,12 +67,12 @@ func (s *simulation) spreadLimit(c corev1.TopologySpreadConstraint) *domainLimit
 			q.counted = append(q.counted, domain)
 		}
 	}
-	if s.company == nil {
+	if s.otherPods == nil {
 		return q
 	}
 	q.running = map[int]int{}
 	counts := s.countedBy(c)
-	for _, g := range filter(s.company.groups, func(g *podGroup) bool { return counts(g.PodTraits) }) {
+	for _, g := range filter(s.otherPods.groups, func(g *podGroup) bool { return counts(g.PodTraits) }) {
 		for _, n := range g.nodes {
 			if !isIgnored(n) {
 				q.running[q.domainOf(n)]++

@@ -101,7 +101,7 @@ func (v Verdict) Grid(now Now) Grid {
 		}
 	}
 	if now.among != nil && (now.among.knowsPods || len(now.among.groups) > 0) {
-		obstacles := s.beside(now.among, func(func(*snapshot.PodTraits) bool) bool { return now.expectsPods }).company.obstacles
+		obstacles := s.beside(now.among, func(func(*snapshot.PodTraits) bool) bool { return now.expectsPods }).otherPods.obstacles
 		add("", "other pods", func(n *node) (bool, string) { return obstacles[n.index] == "", obstacles[n.index] })
 	}
 	return g

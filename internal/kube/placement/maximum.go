@@ -52,7 +52,7 @@ func (t *together) judgeAtMaximum() {
 // reaches leaves out the workloads that are unschedulable by themselves.
 func (t *together) reaches() (all []reach) {
 	for i, w := range t.Workloads {
-		if !w.alone.isLasting || w.alone.workload.IsDaemonSet() || w.Wanted == 0 || w.Fits < w.Wanted && w.WhoCouldStart(t.Groups, w.Wanted-w.Fits) == "" {
+		if !w.alone.isLongRunning || w.alone.workload.IsDaemonSet() || w.Wanted == 0 || w.Fits < w.Wanted && w.WhoCouldStart(t.Groups, w.Wanted-w.Fits) == "" {
 			continue
 		}
 		r := reach{demand: demand{i, w.Wanted, w.alone.eligible}, set: new(big.Int)}
@@ -96,9 +96,9 @@ func (t *together) shortageAtMaximum(r reach, demands []demand) (Shortage, bool)
 	return Shortage{}, false
 }
 
-// mostOf returns how much of a resource the group's new nodes can have in all, which may be endless.
+// mostOf returns how much of a resource the group's new nodes can have in all, which may be unbounded.
 func (g NodeGroup) mostOf(name corev1.ResourceName, present *Nodes) int64 {
-	most := int64(endless)
+	most := int64(unbounded)
 	if size, isStated := g.size[name]; isStated && g.max < unlimited {
 		most = plus(0, max(amount(name, size), 0), g.nodesLeft(present))
 	}

@@ -28,7 +28,7 @@ func emptyNodes(nodes *Nodes, pods *Pods, resources []corev1.ResourceName) *occu
 	for _, name := range resources {
 		bySize := make([]int64, len(nodes.sizes))
 		for i, size := range nodes.sizes {
-			bySize[i] = endless
+			bySize[i] = unbounded
 			if len(size) > 0 {
 				bySize[i] = max(amount(name, size[name]), 0)
 			}
@@ -50,7 +50,7 @@ func (o *occupancy) with(groups ...*podGroup) *occupancy {
 		for _, g := range groups {
 			taken := g.requests[name]
 			for _, n := range g.nodes {
-				if free[n.index] != endless && free[n.index] >= 0 {
+				if free[n.index] != unbounded && free[n.index] >= 0 {
 					free[n.index] -= taken
 				}
 			}

@@ -163,7 +163,7 @@ func (t *together) overflowOf(name corev1.ResourceName, r region, o *occupancy) 
 		asked = plus(asked, size(d), d.pods)
 	}
 	free, _ := o.freeOn(r.nodes, name)
-	if free == endless {
+	if free == unbounded {
 		return "", nil
 	}
 	if asked > free {

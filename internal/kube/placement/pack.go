@@ -47,7 +47,7 @@ func (s *simulation) packAll(wanted int) packing {
 // pack places up to wanted pods, under the rules whose selectors have at least the given scope.
 func (s *simulation) pack(wanted int, minScope selectorScope) packing {
 	p, keys := s.packer(s.domainLimits(minScope)), s.affinityKeys()
-	if len(keys) == 0 || s.company != nil && s.company.isAnchored || s.affinityScope() < minScope {
+	if len(keys) == 0 || s.otherPods != nil && s.otherPods.isAnchored || s.affinityScope() < minScope {
 		result, limits := p.fill(s.eligible, wanted)
 		result.limit = limits()
 		return result
@@ -186,7 +186,7 @@ func (p *packer) explainRoom(nodes []*node) string {
 	}
 	slices.Sort(scarce)
 	which := "allocatable "
-	if p.company != nil {
+	if p.otherPods != nil {
 		which = "free "
 	}
 	return which + textfmt.Join(scarce, "and", namedValues) + " leaves room for " + textfmt.Count(p.roomOn(nodes), "pod")

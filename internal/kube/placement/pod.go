@@ -22,8 +22,8 @@ type pod struct {
 	// The rest is set by [pod.measure].
 	traits *snapshot.PodTraits
 	needs  amounts
-	// isLasting is unset for a pod that ends, as a Job's does.
-	isLasting bool
+	// isLongRunning is unset for a pod that ends, as a Job's does.
+	isLongRunning bool
 }
 
 // podOf reads as much of the pod as is well-formed; reporting the rest is validation's job.
@@ -96,7 +96,7 @@ func (p *pod) measure() {
 		Limits: resourcehelpers.PodLimits(&corev1.Pod{Spec: p.PodSpec}, resourcehelpers.PodResourcesOptions{}),
 	}
 	p.needs = amountsOf(p.traits.Requests)
-	p.isLasting = cmp.Or(p.RestartPolicy, corev1.RestartPolicyAlways) == corev1.RestartPolicyAlways && id.Kind != "Job" && id.Kind != "CronJob"
+	p.isLongRunning = cmp.Or(p.RestartPolicy, corev1.RestartPolicyAlways) == corev1.RestartPolicyAlways && id.Kind != "Job" && id.Kind != "CronJob"
 }
 
 // hostPort returns a port that the pod holds on its node, or 0.

@@ -18,23 +18,23 @@ import (
 // It passes over a quota with scopes, and the workloads that state no namespace.
 func (r Release) OverQuota(quotasIn func(namespace string) []*tree.Value) (found []Shortage) {
 	// The pods that end are not certain to run beside each other, so each such workload is a set of its own.
-	lasting, ending := map[string][]int{}, [][]int(nil)
+	longRunning, ending := map[string][]int{}, [][]int(nil)
 	for i, w := range r.Workloads {
 		switch namespace := w.alone.workload.ID.Namespace; {
 		case namespace == "" || w.Wanted == 0 || len(quotasIn(namespace)) == 0:
-		case w.alone.isLasting:
-			lasting[namespace] = append(lasting[namespace], i)
+		case w.alone.isLongRunning:
+			longRunning[namespace] = append(longRunning[namespace], i)
 		default:
 			ending = append(ending, []int{i})
 		}
 	}
-	if len(lasting)+len(ending) == 0 {
+	if len(longRunning)+len(ending) == 0 {
 		return nil
 	}
 	own, others := r.Pods.byOwner(r.Workloads)
 	replaced := slices.Concat(own...)
-	for _, namespace := range slices.Sorted(maps.Keys(lasting)) {
-		ending = append(ending, lasting[namespace])
+	for _, namespace := range slices.Sorted(maps.Keys(longRunning)) {
+		ending = append(ending, longRunning[namespace])
 	}
 	for _, set := range ending {
 		namespace := r.Workloads[set[0]].alone.workload.ID.Namespace

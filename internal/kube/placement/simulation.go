@@ -22,8 +22,8 @@ type simulation struct {
 	eligible []*node
 	// mustSurge is set by a verdict, for a Deployment whose rollout starts with an extra pod.
 	mustSurge bool
-	// company is nil on empty nodes.
-	company *company
+	// otherPods is nil on empty nodes.
+	otherPods *otherPods
 }
 
 // labelCheck is shared by the nodes that agree on every label that the pod looks at.
@@ -124,8 +124,8 @@ func missingLabels(rule string, keys []string, n *node) []string {
 
 // roomIn returns the room on an eligible node.
 func (s *simulation) roomIn(n *node) *room {
-	if s.company != nil {
-		return &s.company.rooms[n.index]
+	if s.otherPods != nil {
+		return &s.otherPods.rooms[n.index]
 	}
 	return &s.rooms[n.size]
 }

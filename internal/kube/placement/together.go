@@ -77,7 +77,7 @@ type together struct {
 	own [][]*podGroup
 	// empty has no pods, others has those that stay, and settled the release's DaemonSets too.
 	empty, others, settled *occupancy
-	// fitting holds the lasting workloads, other than DaemonSets, that each have room.
+	// fitting holds the long-running workloads, other than DaemonSets, that each have room.
 	fitting    []demand
 	exclusives map[int][]exclusive
 }
@@ -139,7 +139,7 @@ func (t *together) judge(i int) {
 			t.Shortages[len(t.Shortages)-1].Fix = "make room on those nodes, ask for less, or give it a higher priority"
 		}
 	case s.workload.IsDaemonSet():
-	case s.isLasting:
+	case s.isLongRunning:
 		t.fitting, t.exclusives[i] = append(t.fitting, demand{i, w.Wanted, s.eligible}), s.exclusives()
 		now.Deadlock = t.deadlock(i, s)
 	}

@@ -22,7 +22,7 @@ type Total struct {
 // ResourceTotal is one resource of a pool.
 type ResourceTotal struct {
 	Name corev1.ResourceName
-	// Asked is the requests of the release's lasting pods that can run nowhere else, and of its DaemonSets there.
+	// Asked is the requests of the release's long-running pods that can run nowhere else, and of its DaemonSets there.
 	Asked Amount
 	// Free is Allocatable less the running pods, other than the release's own.
 	Free, Allocatable Amount
@@ -33,7 +33,7 @@ type ResourceTotal struct {
 func (t *together) totals() (totals []Total) {
 	var demands []demand
 	for i, w := range t.Workloads {
-		if w.alone.isLasting && w.Wanted > 0 {
+		if w.alone.isLongRunning && w.Wanted > 0 {
 			demands = append(demands, demand{i, w.Wanted, filter(t.Nodes.all, w.alone.isTargeted)})
 		}
 	}
@@ -64,7 +64,7 @@ func (t *together) resourceTotals(nodes []*node, asked amounts) (totals []Resour
 	open := filter(nodes, func(n *node) bool { return places[n.index] > 0 })
 	for _, name := range names {
 		allocatable, _ := t.empty.freeOn(nodes, name)
-		if allocatable == endless {
+		if allocatable == unbounded {
 			return nil
 		}
 		free, _ := t.others.freeOn(nodes, name)
