@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,7 +18,9 @@ import (
 var (
 	generatedPart = regexp.MustCompile(`(?s)<!-- generated: (\S+) -->\n.*?<!-- end -->`)
 	codeBlock     = regexp.MustCompile("(?s)(?:<!-- file: (\\S+) -->\n)?```(\\w+)\n(.*?)```")
-	localLink     = regexp.MustCompile(`\]\(([^):#]+)[^):]*\)`)
+	localLink     = regexp.MustCompile(`\]\(([^):#]*)(?:#([^):]*))?\)`)
+	heading       = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	notInAnchor   = regexp.MustCompile(`[^\w -]`)
 )
 
 // TestDocsAreCurrent regenerates the tables of each page and runs its examples. Under
@@ -35,13 +39,38 @@ func TestDocsAreCurrent(t *testing.T) {
 			} else if current != old {
 				t.Errorf("out of date; run this test with REFIT_UPDATE=1:\n%s", textdiff.Unified("page", "current", textdiff.Piece{Old: old, New: current}))
 			}
-			for _, link := range localLink.FindAllStringSubmatch(current, -1) {
-				if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
-					t.Errorf("a broken link: %v", err)
-				}
-			}
 		})
 	}
+}
+
+// TestDocsLinksLeadSomewhere follows each link to its file and heading, and wants each page in the README's index.
+func TestDocsLinksLeadSomewhere(t *testing.T) {
+	pages, _ := filepath.Glob(testenv.Root("docs", "*.md"))
+	readme := testenv.Root("README.md")
+	_, index, _ := strings.Cut(string(testenv.Read(t, readme)), "## Manual")
+	for _, page := range append(pages, readme) {
+		name := filepath.Base(page)
+		if page != readme && !strings.Contains(index, "(docs/"+name+")") {
+			t.Errorf("the README's index lacks %s", name)
+		}
+		for _, link := range localLink.FindAllStringSubmatch(string(testenv.Read(t, page)), -1) {
+			target, anchor := filepath.Join(filepath.Dir(page), cmp.Or(link[1], name)), link[2]
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s has a broken link: %v", name, err)
+			} else if anchor != "" && !slices.Contains(anchorsOf(string(testenv.Read(t, target))), anchor) {
+				t.Errorf("%s links to #%s, which is no heading of %s", name, anchor, filepath.Base(target))
+			}
+		}
+	}
+}
+
+// anchorsOf names a page's headings as GitHub does.
+func anchorsOf(page string) []string {
+	var anchors []string
+	for _, match := range heading.FindAllStringSubmatch(codeBlock.ReplaceAllString(page, ""), -1) {
+		anchors = append(anchors, strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(match[1]), ""), " ", "-"))
+	}
+	return anchors
 }
 
 // runExamples goes through a page's blocks in one folder. It parses each overlay, saves

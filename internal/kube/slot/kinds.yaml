@@ -1,4 +1,4 @@
-# Where operators keep the settings of their pods. docs/operators.md describes the keys.
+# Where operators keep the settings of their pods. docs/kinds.md describes the keys.
 # Of two rows for one component, the first that applies counts. Each kind has a sample in testdata.
 kinds:
   # Prometheus Operator

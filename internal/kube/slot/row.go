@@ -12,7 +12,7 @@ import (
 	"refit/internal/yaml/tree"
 )
 
-// Row says where one kind of custom resource keeps the settings of a component. docs/operators.md describes each key.
+// Row says where one kind of custom resource keeps the settings of a component. docs/kinds.md describes each key.
 //
 // A path leads on from At or, if it starts with a dot, from the object's root. "A | B" is A if that is set, and else B.
 type Row struct {

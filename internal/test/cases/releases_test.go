@@ -91,7 +91,7 @@ func TestFromOutdatedToAnOfflineRender(t *testing.T) {
 	c := New(t, Files{"refit.yaml": overlayOf(old)}).Lock()
 
 	wantVersions(t, c.Run("outdated", "--format", "json").WantStatus(0), versionsRow{"refit.yaml", "v1.9.0", "v1.10.0", true, []string{"v1.11.0"}})
-	c.Run("outdated").WantStatus(0).WantStdout("refit.yaml  v1.9.0   v1.10.0  outdated; the file is not at v1.11.0", "1 overlay: 1 outdated")
+	c.Run("outdated").WantStatus(0).WantStdout("1 overlay: 1 outdated").WantStdout(testenv.ShownOutput(t, "releases.md", "refit outdated")...)
 	c.Run("outdated", "--format", "markdown").WantStatus(0).WantStdout("| refit.yaml | v1.9.0 | v1.10.0 | outdated")
 
 	before := c.Files()

@@ -137,6 +137,9 @@ func (c *cluster) testShopReports(t *testing.T, m mode) {
 		"~ data.shop.ini: [colour = red] -> [colour = blue] (undoes a hand edit by kubectl-patch)\n",
 		"~ data.signing: (hidden) -> (hidden) (undoes a hand edit by kubectl-patch)\n",
 		"= spec.template.spec.containers[web].env[DEBUG]: {name: DEBUG, value: \"1\"} (stays: a hand edit by kubectl-set)\n")
+	if m.flags == nil {
+		assertHas(t, texts["text"], testenv.ShownOutput(t, "plan.md", "refit plan --cluster")...)
+	}
 	assertHas(t, texts["markdown"], "| create | RoleBinding/shop/web |", "`edit-undone`")
 	assertHas(t, texts["github"], "::warning file=testdata/shop.yaml,line=", "title=refit edit-lingers::", "::notice title=refit plan::")
 	if conflicts := strings.Contains(texts["text"], "[field-conflict]"); conflicts != (m.flags != nil) {
