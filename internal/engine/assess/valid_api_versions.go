@@ -12,16 +12,18 @@ import (
 
 // checkAPIVersions finds objects that the cluster has no API for.
 func checkAPIVersions(c *Context, r *Release) (found []finding.Finding) {
+	isServed := map[[2]string]bool{}
 	for object := range r.kept() {
 		apiVersion, kind := object.APIVersion, object.ID.Kind
 		if s := r.summaryOf[object]; s != nil {
 			apiVersion, kind = s.apiVersion, s.kind
 		}
-		if !c.ValidateAll && !c.History.Differs() && !c.Matches.Reaches(object) {
+		if isServed[[2]string{apiVersion, kind}] || !c.ValidateAll && !c.History.Differs() && !c.Matches.Reaches(object) {
 			continue
 		}
 		unserved := c.notServed(apiVersion, kind)
 		if unserved == nil {
+			isServed[[2]string{apiVersion, kind}] = true
 			continue
 		}
 		f := finding.New(finding.APIVersionNotServed, object.ID, "%s", unserved.Problem).WithHint("%s", unserved.Hint)

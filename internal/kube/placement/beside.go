@@ -33,7 +33,9 @@ func (s *simulation) beside(o *occupancy, isExpected expected) *simulation {
 	for _, n := range s.eligible {
 		c.rooms[n.index].pods = unlimited
 	}
-	for _, name := range slices.Sorted(maps.Keys(s.needs)) {
+	names := slices.AppendSeq(make([]corev1.ResourceName, 0, len(s.needs)), maps.Keys(s.needs))
+	slices.Sort(names)
+	for _, name := range names {
 		free, needed, obstacle := o.free[name], s.needs[name], ""
 		if name == corev1.ResourcePods {
 			obstacle = "as many pods as allocatable allows"

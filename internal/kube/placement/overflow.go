@@ -111,9 +111,9 @@ func (t *together) shortageOf(r region, problem string, causes []demand) Shortag
 }
 
 func (t *together) namesOfCauses(causes []demand) []string {
-	var names []string
-	for _, d := range causes {
-		names = append(names, fmt.Sprintf("%s (%s)", t.Workloads[d.workload].alone.workload.ID.Name, textfmt.Count(d.pods, "pod")))
+	names := make([]string, len(causes))
+	for i, d := range causes[:min(len(causes), namedValues+1)] { // the rest are only counted
+		names[i] = fmt.Sprintf("%s (%s)", t.Workloads[d.workload].alone.workload.ID.Name, textfmt.Count(d.pods, "pod"))
 	}
 	return []string{textfmt.Printable("the workloads are " + textfmt.Join(names, "and", namedValues))}
 }
