@@ -55,6 +55,10 @@ func (m *model) view() string {
 	return strings.Join([]string{look.Block([]look.Line{m.header(), bar}, m.width, bodyTop), body, look.Block([]look.Line{m.statusLine(), m.footer()}, m.width, bodyTop)}, "\n")
 }
 
+type blank struct{}
+
+func (blank) draw(*model, int, int) look.Pane { return look.Pane{} }
+
 // across returns a band of one column.
 func (m *model) across(panes ...sized) band { return band{{m.width, panes}} }
 
@@ -66,8 +70,10 @@ func (m *model) split(leftWidth int, left []sized, right ...sized) band {
 func (m *model) bands(height int) []band {
 	form := m.docked()
 	switch {
+	case m.screen == homeScreen && m.home.cancel == nil: // the first release is on its way
+		return []band{m.across(sized{blank{}, height})}
 	case m.screen == homeScreen:
-		return m.listAndText(&m.home, homeAbout{}, m.home.wanted(), m.width*3/5, height)
+		return m.listAndText(&m.home, homeAbout{}, m.home.wanted(), m.width/2, height)
 	case form != nil && !m.isWide():
 		return []band{m.foldedForm(form, height)}
 	case m.screen == reviewScreen && form == nil:

@@ -108,6 +108,14 @@ func TestTheEditorsTextBecomesAPatch(t *testing.T) {
 	})
 }
 
+func TestAKeyThatIsTypedTwiceIsRefused(t *testing.T) {
+	t.Setenv("TMPDIR", t.TempDir())
+	d := onManifest(t, shop).keys("O e").edits(func(text string) string { return text + "data: {a: b}\n" }).holds("")
+	if notice := d.inEditor.given; !strings.HasPrefix(notice, "# refit: line 11: the key data is there twice") {
+		t.Errorf("the text comes back as\n%s", notice)
+	}
+}
+
 func TestATextThatWasNotTakenIsKept(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
 	unchanged := func(text string) string { return text }

@@ -159,6 +159,9 @@ func TestTheMouseCanBeOff(t *testing.T) {
 func TestADownloadAtTheStartCanBeCancelled(t *testing.T) {
 	host := serveVersions(t, make(chan struct{}))
 	u := start(t, refitIn(t, t.TempDir(), host.url("v1.0.0"))).sees("Opening", "1 of 3 KiB", "esc cancel")
+	if bytes.Contains(u.output(), []byte("no overlay")) {
+		t.Error("the home screen shows behind the download")
+	}
 	u.presses("esc").exits(2).hasTheTerminalBack().sees("cancelled")
 	start(t, refitIn(t, t.TempDir(), host.url("v9.0.0"))).exits(2).hasTheTerminalBack().sees("404")
 }

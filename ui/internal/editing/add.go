@@ -33,7 +33,7 @@ func (v *View) AddForm(t Template) *Form {
 	field := Field{Name: "yaml", Asked: true, Lines: true, Help: "The objects are written into the overlay, under add. Rules reach them as they do the vendor's."}
 	answers := Answers{"yaml": strings.Replace(t.text, "%s", namespace, 1)}
 	return &Form{Title: "Add an object", IsWide: true, Answers: answers, Fields: fixed(field), Edit: func(a Answers) (Edit, string, error) {
-		objects, err := parseObjects(a["yaml"])
+		objects, err := parseObjects(a["yaml"], nil)
 		if err != nil {
 			return Edit{}, "", err
 		}

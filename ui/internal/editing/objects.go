@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"refit/internal/config/rules"
+	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/patch"
 	"refit/internal/kube/release"
@@ -132,7 +133,7 @@ func (o Object) Text() string {
 
 // Rewrite returns the edit after which the object reads as text does.
 func (o Object) Rewrite(text string) (Edit, error) {
-	objects, err := parseObjects(text)
+	objects, err := parseObjects(text, o.Document.Parse().LostValues(o.Path))
 	if err != nil {
 		return Edit{}, err
 	}
@@ -209,7 +210,8 @@ func (v *View) Current(object *release.Object) *release.Object {
 	return v.Release.Find(object.ID)
 }
 
-func parseObjects(text string) (objects []*tree.Value, err error) {
+// parseObjects refuses a key that is there twice, unless the vendor has it so, since all under the first would be lost.
+func parseObjects(text string, vendors []yamledit.LostValue) (objects []*tree.Value, err error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, Blank("object")
 	}
@@ -218,7 +220,13 @@ func parseObjects(text string) (objects []*tree.Value, err error) {
 		return nil, err
 	}
 	for _, object := range parsed.Objects() {
-		objects = append(objects, object.Parse())
+		document := object.Document.Parse()
+		for _, lost := range document.LostValues(object.Path) {
+			if !slices.ContainsFunc(vendors, func(known yamledit.LostValue) bool { return slices.Equal(known.Path, lost.Path) }) {
+				return nil, &finding.InputError{Location: object.Document.Location(lost.Last), Problem: "the key " + lost.Key + " is there twice", Hint: "merge the two"}
+			}
+		}
+		objects = append(objects, object.In(document))
 	}
 	if objects == nil {
 		return nil, errors.New("this is no Kubernetes object; it needs apiVersion, kind and metadata.name")

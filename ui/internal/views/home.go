@@ -8,6 +8,7 @@ import (
 	"refit/internal/app/workspace"
 	"refit/internal/external/source"
 	"refit/internal/finding"
+	"refit/ui/internal/editing"
 	"refit/ui/internal/look"
 )
 
@@ -78,7 +79,7 @@ func AboutOverlay(o *Overlay, width int) []look.Line {
 	if o.Status != nil {
 		news := slices.DeleteFunc(slices.Clone(o.Status.Findings), func(f finding.Finding) bool { return f.Severity == finding.Note })
 		for _, f := range news[:min(len(news), 4)] {
-			found = append(found, look.AtMost(FindingText(f, width), 3)...)
+			found = append(append(found, FindingHead(editing.Alike{f}, look.Off, width)), look.Indented(2, look.AtMost(Advice(f, width-2), 3))...)
 		}
 	}
 	// The source has been given above, without any credentials.
