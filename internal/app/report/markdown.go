@@ -3,10 +3,10 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"refit/internal/finding"
+	"refit/internal/text/lazy"
 	"refit/internal/text/textfmt"
 )
 
@@ -72,7 +72,7 @@ func (p *page) cleanup(title, command string) {
 	case command == "":
 	case len(command) > 10*p.characters:
 		p.WriteString("\nThe clean-up command is too long to show; `--format json` has it.\n")
-	case isPlain.MatchString(strings.NewReplacer("\\\n", "", "&&\n", "").Replace(command)):
+	case isPlain().MatchString(strings.NewReplacer("\\\n", "", "&&\n", "").Replace(command)):
 		block := func() { fmt.Fprintf(p, "\n```sh\n%s\n```\n", command) }
 		if len(lines) > 8 {
 			p.folded(title, block)
@@ -124,10 +124,10 @@ func (p *page) text(text string) string {
 }
 
 // isPlain matches text that cannot end a code span or block.
-var isPlain = regexp.MustCompile(`^[\w ./:=,+'"{}-]*$`)
+var isPlain = lazy.Regexp(`^[\w ./:=,+'"{}-]*$`)
 
 func codeSpan(text string) string {
-	if isPlain.MatchString(text) {
+	if isPlain().MatchString(text) {
 		return "`" + text + "`"
 	}
 	return escapeMarkdown(text)

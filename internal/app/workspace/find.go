@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +16,7 @@ import (
 	"refit/internal/config/rules"
 	"refit/internal/external/source"
 	"refit/internal/parallel"
+	"refit/internal/text/lazy"
 )
 
 // Found is an overlay, or the error that keeps one, or a folder that may hold some, from being read.
@@ -33,7 +33,7 @@ func (f Found) Files() []string { return []string{f.Path, lock.PathFor(f.Path)} 
 const headSize = 64 << 10
 
 // header tells a malformed overlay, in YAML or JSON, from a file that only quotes one.
-var header = regexp.MustCompile(`(?m)(^\x{FEFF}?apiVersion|\A\x{FEFF}?\{\s*"?apiVersion"?): *["']?refit/v`)
+var header = lazy.Regexp(`(?m)(^\x{FEFF}?apiVersion|\A\x{FEFF}?\{\s*"?apiVersion"?): *["']?refit/v`)
 
 // FindOverlays returns the overlays that paths name or hold at any depth, in the order of paths and then by name.
 // With no paths it looks in the current folder. It enters no hidden folder, node_modules or symlink to a folder.
@@ -104,7 +104,7 @@ func readIfOverlay(path string) (*rules.Overlay, error) {
 		return nil, err
 	}
 	overlay, err := rules.Parse(path, file.Text)
-	if err != nil && !header.Match(head) {
+	if err != nil && !header().Match(head) {
 		return nil, nil //nolint:nilerr // it is no overlay
 	}
 	return overlay, err

@@ -38,7 +38,7 @@ func (p *parser) extends(path tree.Path) []string {
 	for i, text := range paths {
 		if text == "" {
 			p.fail(path.Index(i), "an entry of extends is empty", "give the path of an overlay, from this file's folder")
-		} else if httpURL.MatchString(text) {
+		} else if httpURL().MatchString(text) {
 			p.fail(path.Index(i), "extends takes paths, not URLs", "keep a copy of that overlay in your repository, and give its path")
 		}
 	}

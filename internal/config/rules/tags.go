@@ -1,17 +1,16 @@
 package rules
 
 import (
-	"regexp"
-
+	"refit/internal/text/lazy"
 	"refit/internal/yaml/tree"
 )
 
-var httpURL = regexp.MustCompile(`(?i)^https?://\S+$`)
+var httpURL = lazy.Regexp(`(?i)^https?://\S+$`)
 
 // repository reads the URL of a git repository, which may be absent.
 func (p *parser) repository(path tree.Path) string {
 	const hint = "give the https:// URL of the git repository whose tags are the release's versions"
-	if value := p.at(path); value != nil && !httpURL.MatchString(value.Text()) {
+	if value := p.at(path); value != nil && !httpURL().MatchString(value.Text()) {
 		p.fail(path, name(path)+" is not an http(s) URL", hint)
 	}
 	return p.text(path)

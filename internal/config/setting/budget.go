@@ -2,12 +2,12 @@ package setting
 
 import (
 	"fmt"
-	"regexp"
 
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"refit/internal/finding"
 	"refit/internal/kube"
+	"refit/internal/text/lazy"
 	"refit/internal/yaml/tree"
 )
 
@@ -41,7 +41,7 @@ func budgetField(w kube.Workload) []string {
 	return replicasField(w)
 }
 
-var percentage = regexp.MustCompile(`^(100|[0-9]{1,2})%$`)
+var percentage = lazy.Regexp(`^(100|[0-9]{1,2})%$`)
 
 func checkBudget(value *tree.Value) *Fault {
 	switch {
@@ -51,7 +51,7 @@ func checkBudget(value *tree.Value) *Fault {
 		return &Fault{Problem: "disruptionBudget has both minAvailable and maxUnavailable", Hint: "keep one"}
 	}
 	for _, field := range value.Fields() {
-		if count, isCount := field.Value.Int(); count < 0 || !isCount && !percentage.MatchString(field.Value.Text()) {
+		if count, isCount := field.Value.Int(); count < 0 || !isCount && !percentage().MatchString(field.Value.Text()) {
 			return &Fault{tree.Keys(field.Key), fmt.Sprintf("%s cannot be %s", field.Key, field.Value),
 				"write a number of pods without quotes, or a percentage up to 100%"}
 		}

@@ -7,18 +7,18 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"refit/internal/kube/release"
+	"refit/internal/text/lazy"
 )
 
 // Cache is a folder of downloads, or "" for none. files/ has each text under its digest, which is that of a
 // lock of it. urls/ has the digests that each URL has given, under a hash of the URL without its credentials.
 type Cache string
 
-var digestForm = regexp.MustCompile(`^sha256:([0-9a-f]{64})$`)
+var digestForm = lazy.Regexp(`^sha256:([0-9a-f]{64})$`)
 
 func userCache() Cache {
 	folder, err := os.UserCacheDir()
@@ -40,7 +40,7 @@ func (c Cache) Digests(location string) []string {
 		return nil
 	}
 	data, _ := os.ReadFile(c.urlPath(location)) // a URL that was never read has none
-	return slices.DeleteFunc(strings.Fields(string(data)), func(line string) bool { return !digestForm.MatchString(line) })
+	return slices.DeleteFunc(strings.Fields(string(data)), func(line string) bool { return !digestForm().MatchString(line) })
 }
 
 func (c Cache) urlPath(location string) string {
@@ -53,7 +53,7 @@ func (c Cache) filePath(digest string) string {
 }
 
 func (c Cache) bytesOf(digest string, limit int) ([]byte, error) {
-	if c == "" || !digestForm.MatchString(digest) {
+	if c == "" || !digestForm().MatchString(digest) {
 		return nil, os.ErrNotExist
 	}
 	data, err := readPath(c.filePath(digest), limit)

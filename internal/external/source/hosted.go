@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"refit/internal/text/lazy"
 )
 
 // Hosted is the URL of a file that a git host serves from a repository.
@@ -21,22 +23,22 @@ const rawHost = "raw.githubusercontent.com"
 
 // A shape has four groups: the repository, the rest of the head, the ref and the tail.
 var hostedShapes = []struct {
-	*regexp.Regexp
+	pattern func() *regexp.Regexp
 	isAsset bool
 }{
-	{regexp.MustCompile(`(?i)^(https?://(?:[^/]*@)?raw\.githubusercontent\.com/[^/]+/[^/]+)(/(?:refs/tags/|refs/heads/)?)([^/]+)(/.+)$`), false},
-	{regexp.MustCompile(`^(.+?://[^/]+/.+?)(/-/raw/)([^/]+)(/.+)$`), false},
-	{regexp.MustCompile(`^(.+?://[^/]+/.+?)(/-/releases/)([^/]+)(/downloads/.+)$`), true},
-	{regexp.MustCompile(`^(.+?://[^/]+/[^/]+/.+?)(/releases/latest/download/)()([^/]+)$`), true},
-	{regexp.MustCompile(`^(.+?://[^/]+/[^/]+/.+?)(/releases/download/)(.+)(/[^/]+)$`), true},
-	{regexp.MustCompile(`^(.+?://[^/]+/[^/]+/.+?)(/raw/(?:refs/tags/|refs/heads/|tag/|branch/|commit/)?)([^/]+)(/.+)$`), false},
+	{lazy.Regexp(`(?i)^(https?://(?:[^/]*@)?raw\.githubusercontent\.com/[^/]+/[^/]+)(/(?:refs/tags/|refs/heads/)?)([^/]+)(/.+)$`), false},
+	{lazy.Regexp(`^(.+?://[^/]+/.+?)(/-/raw/)([^/]+)(/.+)$`), false},
+	{lazy.Regexp(`^(.+?://[^/]+/.+?)(/-/releases/)([^/]+)(/downloads/.+)$`), true},
+	{lazy.Regexp(`^(.+?://[^/]+/[^/]+/.+?)(/releases/latest/download/)()([^/]+)$`), true},
+	{lazy.Regexp(`^(.+?://[^/]+/[^/]+/.+?)(/releases/download/)(.+)(/[^/]+)$`), true},
+	{lazy.Regexp(`^(.+?://[^/]+/[^/]+/.+?)(/raw/(?:refs/tags/|refs/heads/|tag/|branch/|commit/)?)([^/]+)(/.+)$`), false},
 }
 
 // ParseHosted recognises the URLs of GitHub, GitLab and Gitea, on any host.
 func ParseHosted(location string) (Hosted, bool) {
 	end := strings.IndexAny(location+"?", "?#")
 	for _, shape := range hostedShapes {
-		parts := shape.FindStringSubmatch(location[:end])
+		parts := shape.pattern().FindStringSubmatch(location[:end])
 		if parts == nil || !IsURL(location) {
 			continue
 		}

@@ -2,9 +2,10 @@ package source
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"refit/internal/text/lazy"
 )
 
 // secrecy is how likely a query parameter is to be a credential.
@@ -18,13 +19,13 @@ const (
 )
 
 var (
-	credentialName = regexp.MustCompile(`token|secret|passw|pwd|signature|credential|session|jwt|authoriz|(api|access)[-_]?key|key-pair|^x-(amz|goog)-|(^|[-_.])(sig|auth|pass)$`)
+	credentialName = lazy.Regexp(`token|secret|passw|pwd|signature|credential|session|jwt|authoriz|(api|access)[-_]?key|key-pair|^x-(amz|goog)-|(^|[-_.])(sig|auth|pass)$`)
 	// doubtfulName fits ordinary names too, as in key=deploy/a.yaml and design=ha.
-	doubtfulName = regexp.MustCompile(`key|sig|pass|auth|cred|code|user`)
+	doubtfulName = lazy.Regexp(`key|sig|pass|auth|cred|code|user`)
 	// revisionNames are the parameters whose long values say which file is meant.
 	revisionNames = []string{"ref", "at", "rev", "sha", "commit", "id", "tag", "branch", "path", "file"}
 	// word is one part of a name such as cert-manager-k8s-v1beta1.
-	word = regexp.MustCompile(`^[a-z]{0,15}([0-9]{1,8}|[0-9]{1,2}[a-z]{1,7}[0-9]{0,2})?$`)
+	word = lazy.Regexp(`^[a-z]{0,15}([0-9]{1,8}|[0-9]{1,2}[a-z]{1,7}[0-9]{0,2})?$`)
 )
 
 // minTokenLength is the length from which a run of letters and digits may be a credential, whatever its name.
@@ -44,16 +45,16 @@ func secrecyOf(parameter string) secrecy {
 	name, _, _ := strings.Cut(parameter, "=")
 	isRandom := slices.ContainsFunc(splitAt(parameter, "=./:, "), looksRandom)
 	switch {
-	case credentialName.MatchString(name), credentialName.MatchString(names), doubtfulName.MatchString(names) && isRandom:
+	case credentialName().MatchString(name), credentialName().MatchString(names), doubtfulName().MatchString(names) && isRandom:
 		return credential
-	case doubtfulName.MatchString(names), isRandom && !slices.Contains(revisionNames, name) && !strings.Contains(name, "version"):
+	case doubtfulName().MatchString(names), isRandom && !slices.Contains(revisionNames, name) && !strings.Contains(name, "version"):
 		return doubtful
 	}
 	return ordinary
 }
 
 func looksRandom(run string) bool {
-	isNoWord := func(part string) bool { return !word.MatchString(part) }
+	isNoWord := func(part string) bool { return !word().MatchString(part) }
 	return len(run) >= minTokenLength && strings.ContainsAny(run, "0123456789") && slices.ContainsFunc(splitAt(run, "-_"), isNoWord)
 }
 

@@ -9,14 +9,15 @@ import (
 	"strings"
 
 	"refit/internal/external/source"
+	"refit/internal/text/lazy"
 )
 
 var (
-	commitID = regexp.MustCompile(`^[0-9a-f]{40}([0-9a-f]{24})?$`)
+	commitID = lazy.Regexp(`^[0-9a-f]{40}([0-9a-f]{24})?$`)
 	// server is the part of a URL in which a number is never a version.
-	server = regexp.MustCompile(`^[^/]*://[^/?#]*`)
+	server = lazy.Regexp(`^[^/]*://[^/?#]*`)
 	// versionInText takes only a well-known word for a prerelease, since app-1.2.0-crds.yaml is none.
-	versionInText = regexp.MustCompile(`(?i)(?:^|[^\d.])(v?\d+\.\d+\.\d+(?:-(?:alpha|beta|rc|pre|dev)(?:[.-]?\d+)*\b)?)(?:$|[^\d.]|\.\D)`)
+	versionInText = lazy.Regexp(`(?i)(?:^|[^\d.])(v?\d+\.\d+\.\d+(?:-(?:alpha|beta|rc|pre|dev)(?:[.-]?\d+)*\b)?)(?:$|[^\d.]|\.\D)`)
 )
 
 // address is where one version of a release is, from which those of the others follow.
@@ -32,7 +33,7 @@ type address struct {
 func addressOf(location string, tags []*tag) address {
 	hosted, isHosted := source.ParseHosted(location)
 	if !isHosted {
-		hosted.Head = server.FindString(location)
+		hosted.Head = server().FindString(location)
 		hosted.Tail = location[len(hosted.Head):]
 	}
 	a := address{Hosted: hosted}
@@ -43,7 +44,7 @@ func addressOf(location string, tags []*tag) address {
 	if text := unescape(a.Ref + a.Tail); a.Ref != "" || !isHosted {
 		a.current = cmp.Or(a.tagOfCommit(tags), tagIn(text, tags), guessTagIn(text))
 	}
-	a.isRefTheVersion = isHosted && (a.current == nil || commitID.MatchString(a.Ref))
+	a.isRefTheVersion = isHosted && (a.current == nil || commitID().MatchString(a.Ref))
 	return a
 }
 
@@ -102,7 +103,7 @@ func tagIn(text string, tags []*tag) *tag {
 }
 
 func guessTagIn(text string) *tag {
-	if parts := versionInText.FindStringSubmatch(text); parts != nil {
+	if parts := versionInText().FindStringSubmatch(text); parts != nil {
 		return parseTag(parts[1], "")
 	}
 	return nil
@@ -133,7 +134,7 @@ func (a address) at(t *tag) string {
 			ref = strings.ReplaceAll(ref, unescape(escape), escape)
 		}
 	}
-	if commitID.MatchString(a.Ref) && commitID.MatchString(t.commit) {
+	if commitID().MatchString(a.Ref) && commitID().MatchString(t.commit) {
 		return head + t.commit + tail
 	}
 	for moving, fixed := range map[string]string{"/latest/download/": "/download/", "/refs/heads/": "/refs/tags/", "/raw/branch/": "/raw/tag/", "/raw/commit/": "/raw/tag/"} {
@@ -179,7 +180,7 @@ func NumberIn(location string) string {
 // IsFixed reports whether a URL names a version or a commit, so that what it gives should never change.
 func IsFixed(location string) bool {
 	a := addressOf(location, nil)
-	return a.current != nil || commitID.MatchString(a.Ref)
+	return a.current != nil || commitID().MatchString(a.Ref)
 }
 
 // MoveTogether reports whether two URLs are files of one version of one product. It makes no request.

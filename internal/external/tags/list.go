@@ -82,12 +82,12 @@ func parseRefs(data []byte) (commits, error) {
 	found := commits{}
 	add := func(line []byte) {
 		line, _, _ = bytes.Cut(bytes.TrimSpace(line), []byte{0})
-		if commit, name, isTag := bytes.Cut(line, []byte("refs/tags/")); isTag && commitID.Match(bytes.TrimSpace(commit)) {
+		if commit, name, isTag := bytes.Cut(line, []byte("refs/tags/")); isTag && commitID().Match(bytes.TrimSpace(commit)) {
 			// An annotated tag comes twice, the second time with ^{} and its commit.
 			found[strings.TrimSuffix(string(name), "^{}")] = string(bytes.TrimSpace(commit))
 		}
 	}
-	if first, _, _ := bytes.Cut(data, []byte("\trefs/")); commitID.Match(first) {
+	if first, _, _ := bytes.Cut(data, []byte("\trefs/")); commitID().Match(first) {
 		for line := range bytes.Lines(data) {
 			add(line)
 		}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
+
+	"refit/internal/text/lazy"
 )
 
 // tag is a git tag that names a version.
@@ -18,19 +20,19 @@ type tag struct {
 
 var (
 	// A number of three parts is looked for first, since a prefix may hold one of two: k8s-1.30-v2.0.0.
-	tagForms = []*regexp.Regexp{
-		regexp.MustCompile(`^(|.*?[^\d.]\.?)(\d+\.\d+\.\d+(?:[-+].+)?)$`),
-		regexp.MustCompile(`^(|.*?[^\d.]\.?)(\d+\.\d+(?:[-+].+)?)$`),
+	tagForms = []func() *regexp.Regexp{
+		lazy.Regexp(`^(|.*?[^\d.]\.?)(\d+\.\d+\.\d+(?:[-+].+)?)$`),
+		lazy.Regexp(`^(|.*?[^\d.]\.?)(\d+\.\d+(?:[-+].+)?)$`),
 	}
-	counter = regexp.MustCompile(`([A-Za-z])0*(\d)`)
+	counter = lazy.Regexp(`([A-Za-z])0*(\d)`)
 )
 
 // parseTag returns nil for a name that is no version.
 func parseTag(name, commit string) *tag {
 	for _, form := range tagForms {
-		if parts := form.FindStringSubmatch(name); parts != nil {
+		if parts := form().FindStringSubmatch(name); parts != nil {
 			// Semantic versioning would put rc10 before rc9, and orders rc.10 and rc.9 as meant.
-			if version, err := semver.NewVersion(counter.ReplaceAllString(parts[2], "$1.$2")); err == nil {
+			if version, err := semver.NewVersion(counter().ReplaceAllString(parts[2], "$1.$2")); err == nil {
 				return &tag{name: name, prefix: parts[1], number: parts[2], commit: commit, version: version}
 			}
 		}

@@ -4,8 +4,9 @@ package hostpath
 
 import (
 	"path"
-	"regexp"
 	"strings"
+
+	"refit/internal/text/lazy"
 )
 
 // Kubelet is where the kubelet keeps its files, unless its --root-dir says otherwise.
@@ -54,13 +55,13 @@ func (f Folders) moved(file string) string {
 }
 
 // pathPattern finds an absolute path that stands alone, follows a separator, or is a socket's URL.
-var pathPattern = regexp.MustCompile(`(?:\b[A-Za-z]:/[\w./-]*)|(?:://|^|[^\w./-])(/[\w./-]*)`)
+var pathPattern = lazy.Regexp(`(?:\b[A-Za-z]:/[\w./-]*)|(?:://|^|[^\w./-])(/[\w./-]*)`)
 
 // replacePaths passes each absolute path in text through change. A Windows path is none.
 func replacePaths(text string, change func(file string) string) string {
 	var out strings.Builder
 	done := 0
-	for _, match := range pathPattern.FindAllStringSubmatchIndex(text, -1) {
+	for _, match := range pathPattern().FindAllStringSubmatchIndex(text, -1) {
 		if start, end := match[2], match[3]; start >= 0 {
 			out.WriteString(text[done:start] + change(text[start:end]))
 			done = end

@@ -3,10 +3,10 @@ package hostpath
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 
 	"refit/internal/kube"
+	"refit/internal/text/lazy"
 	"refit/internal/yaml/tree"
 )
 
@@ -80,7 +80,7 @@ type mount struct {
 }
 
 // kubeletsOwn fits the folders whose paths the kubelet hands to a storage driver, which must see them as the host does.
-var kubeletsOwn = regexp.MustCompile(`/kubelet(/plugins|/(pods|plugins/kubernetes\.io)(/.*)?)?$`)
+var kubeletsOwn = lazy.Regexp(`/kubelet(/plugins|/(pods|plugins/kubernetes\.io)(/.*)?)?$`)
 
 func (m *Move) planContainer(c kube.Container, hostPaths map[string]string) {
 	texts := append(c.Texts(), c.HandlerTexts()...)
@@ -95,7 +95,7 @@ func (m *Move) planContainer(c kube.Container, hostPaths map[string]string) {
 			// A program that is not told the path has it built in, and must go on finding the folder there.
 			namesIt := func(t kube.ContainerText) bool { return Folders{mounted.at: "/"}.Mentions(t.Text) }
 			isNamed := samePath(at, mounted.host) && slices.ContainsFunc(texts, namesIt)
-			mounted.moves = isNamed || kubeletsOwn.MatchString(mounted.at) || entry.Get("mountPropagation").Text() == "Bidirectional"
+			mounted.moves = isNamed || kubeletsOwn().MatchString(mounted.at) || entry.Get("mountPropagation").Text() == "Bidirectional"
 			if mounted.moves {
 				m.change(c.Path.Key("volumeMounts").Index(i).Key("mountPath"), at, to, "the mount of "+name)
 			} else {
@@ -140,11 +140,11 @@ func (m *Move) seenFrom(container string, mounts []mount, file string) string {
 	return file
 }
 
-var flagName = regexp.MustCompile(`^-[\w.-]+`)
+var flagName = lazy.Regexp(`^-[\w.-]+`)
 
 func holderOf(c kube.Container, t kube.ContainerText) string {
 	list := t.Path[len(c.Path)].Key
-	switch flag := flagName.FindString(t.Text); {
+	switch flag := flagName().FindString(t.Text); {
 	case t.Variable != "":
 		return t.Variable
 	case flag != "" && (list == "args" || list == "command"):

@@ -3,13 +3,12 @@ package images
 import (
 	"net/netip"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"refit/internal/kube"
+	"refit/internal/text/lazy"
 )
 
 // injected stands where Istio's webhook is to put an image.
@@ -128,17 +127,13 @@ func sureIfWellFormed(reference string) Certainty {
 }
 
 var (
-	repositoryForm = lazyRegexp(`^([a-zA-Z0-9]([a-zA-Z0-9.-]*[a-zA-Z0-9])?(:[0-9]+)?/)?[a-z0-9]+(([._/]|__|-+)[a-z0-9]+)*$`)
+	repositoryForm = lazy.Regexp(`^([a-zA-Z0-9]([a-zA-Z0-9.-]*[a-zA-Z0-9])?(:[0-9]+)?/)?[a-z0-9]+(([._/]|__|-+)[a-z0-9]+)*$`)
 	// A tag may be left for the kubelet or the program to fill in, as in app:$(VERSION).
-	tagForm        = lazyRegexp(`^(\w[\w.-]*|[\w.-]*[$%{].*)?$`)
-	versionForm    = lazyRegexp(`^v?[0-9]|[0-9][.-][0-9]|[0-9a-f]{7}|[$%{]`)
-	apiVersionForm = lazyRegexp(`^[^/]+/v[0-9]+((alpha|beta)[0-9]+)?$`)
-	digestForm     = lazyRegexp(`^sha(256|384|512):[0-9a-f]+$`)
+	tagForm        = lazy.Regexp(`^(\w[\w.-]*|[\w.-]*[$%{].*)?$`)
+	versionForm    = lazy.Regexp(`^v?[0-9]|[0-9][.-][0-9]|[0-9a-f]{7}|[$%{]`)
+	apiVersionForm = lazy.Regexp(`^[^/]+/v[0-9]+((alpha|beta)[0-9]+)?$`)
+	digestForm     = lazy.Regexp(`^sha(256|384|512):[0-9a-f]+$`)
 )
-
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 func isWellFormed(image kube.Image) bool {
 	const longest = 255

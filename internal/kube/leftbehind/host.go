@@ -3,12 +3,12 @@ package leftbehind
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"refit/internal/kube"
 	"refit/internal/kube/hostpath"
+	"refit/internal/text/lazy"
 	"refit/internal/text/textfmt"
 )
 
@@ -68,13 +68,13 @@ func checkClusterDNS(e edit) []Problem {
 }
 
 // hostPattern fits a name under svc, the host of a URL, and a host with a port.
-var hostPattern = regexp.MustCompile(`([a-z0-9.-]+\.svc)\b|://([a-z0-9.-]+)|([a-z][a-z0-9.-]*):[0-9]+`)
+var hostPattern = lazy.Regexp(`([a-z0-9.-]+\.svc)\b|://([a-z0-9.-]+)|([a-z][a-z0-9.-]*):[0-9]+`)
 
 // serviceName returns a host in the pod's options that only the cluster's DNS knows, or "".
 func (e edit) serviceName() string {
 	for _, c := range e.after.Containers() {
 		for _, t := range c.Texts() {
-			for _, match := range hostPattern.FindAllStringSubmatch(t.Text, -1) {
+			for _, match := range hostPattern().FindAllStringSubmatch(t.Text, -1) {
 				host := match[1] + match[2] + match[3]
 				labels := strings.Split(host, ".")
 				namespace := e.after.ID.Namespace

@@ -10,21 +10,22 @@ import (
 
 	"refit/internal/kube"
 	"refit/internal/kube/apitypes"
+	"refit/internal/text/lazy"
 	"refit/internal/yaml/tree"
 )
 
 // memoryOption is a way to tell a runtime or a server how much memory to take.
 type memoryOption struct {
 	// pattern fits NAME=VALUE. Its groups are the number and its unit.
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	// unit is that of a number which states none.
 	unit string
 	// isTotal is set if the size covers the whole process, and so may equal the limit.
 	isTotal bool
 }
 
-func sized(name string) *regexp.Regexp {
-	return regexp.MustCompile(`^(?:` + name + `)(0x[0-9a-fA-F]+|[0-9]+(?:\.[0-9]+)?)((?i:[kmgt]i?b?|b)?)(?:=.*)?$`)
+func sized(name string) func() *regexp.Regexp {
+	return lazy.Regexp(`^(?:` + name + `)(0x[0-9a-fA-F]+|[0-9]+(?:\.[0-9]+)?)((?i:[kmgt]i?b?|b)?)(?:=.*)?$`)
 }
 
 var memoryOptions = []memoryOption{
@@ -32,7 +33,7 @@ var memoryOptions = []memoryOption{
 	{pattern: sized(`-Xms|-XX:InitialHeapSize=`)},
 	{pattern: sized(`--max[-_]old[-_]space[-_]size=`), unit: "m"},
 	{pattern: sized(`GOMEMLIMIT=`), isTotal: true},
-	{pattern: regexp.MustCompile(`^DOTNET_GCHeapHardLimit=(0x[0-9a-fA-F]+)()$`)},
+	{pattern: lazy.Regexp(`^DOTNET_GCHeapHardLimit=(0x[0-9a-fA-F]+)()$`)},
 	{pattern: sized(`\w*(?:HEAP_SIZE|MAX_HEAP|HEAP_MAX)=`), unit: "m"},
 	{pattern: sized(`--maxmemory=`)},
 	{pattern: sized(`--innodb[-_]buffer[-_]pool[-_]size=`)},
@@ -48,7 +49,7 @@ type size struct {
 // in returns the last use of the option, which is the one that counts.
 func (m memoryOption) in(options []option) (last size) {
 	for _, o := range options {
-		match := m.pattern.FindStringSubmatch(o.name + "=" + o.value)
+		match := m.pattern().FindStringSubmatch(o.name + "=" + o.value)
 		if match == nil {
 			continue
 		}

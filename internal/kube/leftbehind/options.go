@@ -1,11 +1,11 @@
 package leftbehind
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"refit/internal/kube"
+	"refit/internal/text/lazy"
 	"refit/internal/yaml/tree"
 )
 
@@ -49,11 +49,11 @@ func lastNamed(options []option, name string) (option, bool) {
 	return option{}, false
 }
 
-var wordPattern = regexp.MustCompile(`[A-Z]?[a-z0-9]+|[A-Z0-9]+`)
+var wordPattern = lazy.Regexp(`[A-Z]?[a-z0-9]+|[A-Z0-9]+`)
 
 // wordsOf splits a name such as --health-port, HEALTH_PORT or healthPort into lower-case words.
 func wordsOf(name string) []string {
-	words := wordPattern.FindAllString(name, -1)
+	words := wordPattern().FindAllString(name, -1)
 	for i, word := range words {
 		words[i] = strings.ToLower(word)
 	}

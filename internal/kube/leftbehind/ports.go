@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"refit/internal/kube"
+	"refit/internal/text/lazy"
 	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
 )
@@ -17,13 +17,13 @@ import (
 const ownHost = `(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]|\[?\$[({]\w*(?:POD_IP|HOST_IP)\w*[)}]\]?)`
 
 var (
-	listenAddress = regexp.MustCompile(`^(?:` + ownHost + `?:)?([1-9][0-9]{1,4})$`)
-	localAddress  = regexp.MustCompile(ownHost + `:([0-9]+)`)
+	listenAddress = lazy.Regexp(`^(?:` + ownHost + `?:)?([1-9][0-9]{1,4})$`)
+	localAddress  = lazy.Regexp(ownHost + `:([0-9]+)`)
 )
 
 // listensOn returns the port that an option tells the program to listen on, or "".
 func listensOn(o option) string {
-	match := listenAddress.FindStringSubmatch(o.value)
+	match := listenAddress().FindStringSubmatch(o.value)
 	if match == nil || !strings.Contains(o.value, ":") && !hasWord(o.name, "port", "listen", "bind") {
 		return ""
 	}
@@ -103,7 +103,7 @@ func (e edit) usersOfPort(port string) (users []string) {
 		}
 	}
 	isLocal := func(text string) bool {
-		return slices.ContainsFunc(localAddress.FindAllStringSubmatch(text, -1), func(match []string) bool { return match[1] == port })
+		return slices.ContainsFunc(localAddress().FindAllStringSubmatch(text, -1), func(match []string) bool { return match[1] == port })
 	}
 	for _, c := range e.after.Containers() {
 		for _, at := range kube.Handlers {

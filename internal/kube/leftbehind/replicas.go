@@ -2,17 +2,17 @@ package leftbehind
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"refit/internal/kube"
+	"refit/internal/text/lazy"
 	"refit/internal/yaml/tree"
 )
 
 // countName fits the words of an option that gives a number of pods. Its group is the word that says of what.
-var countName = regexp.MustCompile(`(?:^|(\w+) )(?:replicas|replica count|shards|shard count|cluster size|bootstrap expect)$`)
+var countName = lazy.Regexp(`(?:^|(\w+) )(?:replicas|replica count|shards|shard count|cluster size|bootstrap expect)$`)
 
 // checkReplicaCounts finds options that repeat the old number of replicas, or list that many pods.
 func checkReplicaCounts(e edit) (problems []Problem) {
@@ -26,7 +26,7 @@ func checkReplicaCounts(e edit) (problems []Problem) {
 	for _, c := range e.after.Containers() {
 		for _, o := range optionsOf(c) {
 			p := Problem{Path: replicasPath}
-			switch match := countName.FindStringSubmatch(strings.Join(wordsOf(o.name), " ")); {
+			switch match := countName().FindStringSubmatch(strings.Join(wordsOf(o.name), " ")); {
 			case slices.Contains(seen, o.name):
 				continue
 			case match != nil && o.value == strconv.Itoa(old) && !hasWord(o.name, "min", "max", "default"):

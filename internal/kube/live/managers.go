@@ -1,12 +1,12 @@
 package live
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"refit/internal/text/lazy"
 	"refit/internal/yaml/tree"
 )
 
@@ -23,8 +23,8 @@ const (
 )
 
 var (
-	personNames     = regexp.MustCompile(`(?i)^(kubectl|oc$|k9s|lens|node-fetch|mozilla|dashboard|headlamp|googlecloudconsole)`)
-	controllerNames = regexp.MustCompile(`(?i)controller|operator|injector|autoscaler|certgen|manager$|^(kube-|kubelet$|k3s|keda)`)
+	personNames     = lazy.Regexp(`(?i)^(kubectl|oc$|k9s|lens|node-fetch|mozilla|dashboard|headlamp|googlecloudconsole)`)
+	controllerNames = lazy.Regexp(`(?i)controller|operator|injector|autoscaler|certgen|manager$|^(kube-|kubelet$|k3s|keda)`)
 )
 
 // claim is one entry of managedFields, narrowed to a place.
@@ -54,9 +54,9 @@ func (p *place) readManagers(entries *tree.Value) {
 			continue
 		case entry == applier || isKubectlApply(entry):
 			c.role = installer
-		case personNames.MatchString(c.manager):
+		case personNames().MatchString(c.manager):
 			c.role = person
-		case controllerNames.MatchString(c.manager) || slices.ContainsFunc(entries.Items(), writesStatus):
+		case controllerNames().MatchString(c.manager) || slices.ContainsFunc(entries.Items(), writesStatus):
 			c.role = controller
 		}
 		p.claims = append(p.claims, c)
@@ -76,7 +76,7 @@ func installerAmong(entries *tree.Value) (best *tree.Value) {
 				best, bestRank = entry, []int{2}
 			}
 			continue
-		case personNames.MatchString(manager) && manager != "kubectl-create", strings.HasPrefix(manager, "kube-"), manager == "clusterrole-aggregation-controller":
+		case personNames().MatchString(manager) && manager != "kubectl-create", strings.HasPrefix(manager, "kube-"), manager == "clusterrole-aggregation-controller":
 			continue
 		case fields.Get("f:metadata", "f:annotations", "f:"+corev1.LastAppliedConfigAnnotation) != nil:
 			precedence = 1

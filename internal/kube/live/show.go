@@ -1,10 +1,10 @@
 package live
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"refit/internal/text/lazy"
 	"refit/internal/yaml/tree"
 	"refit/internal/yaml/yamledit"
 )
@@ -13,8 +13,8 @@ const hidden = "(hidden)"
 
 var (
 	// Reports end up in pull requests, so a value whose name suggests a credential is hidden too.
-	credentialNames = regexp.MustCompile(`(?i)(passw(or)?d|passphrase|secret|token|credentials?|(api|access|private|secret|license)[-_.]?key)(\]\.value)?$`)
-	credentialTexts = regexp.MustCompile(`(?i)((?:passw(?:or)?d|passphrase|secret|token|(?:api|access|private|secret|license)[-_.]?key)"?\s*[=:]\s*)\S.*|(://[^\s/:@]*:)[^\s/]+@`)
+	credentialNames = lazy.Regexp(`(?i)(passw(or)?d|passphrase|secret|token|credentials?|(api|access|private|secret|license)[-_.]?key)(\]\.value)?$`)
+	credentialTexts = lazy.Regexp(`(?i)((?:passw(?:or)?d|passphrase|secret|token|(?:api|access|private|secret|license)[-_.]?key)"?\s*[=:]\s*)\S.*|(://[^\s/:@]*:)[^\s/]+@`)
 )
 
 // change describes a difference. Of a list or a text of many lines, it shows only what the other side lacks.
@@ -36,7 +36,7 @@ func (p place) change(from, to side) Change {
 		return yamledit.Inline(v)
 	}
 	old, now := from.value(), to.value()
-	if strings.Contains(old.Text(), "\n") && strings.Contains(now.Text(), "\n") && !credentialNames.MatchString(p.name) {
+	if strings.Contains(old.Text(), "\n") && strings.Contains(now.Text(), "\n") && !credentialNames().MatchString(p.name) {
 		from, to = linesOf(old), linesOf(now)
 	}
 	if gone, added := from.itemsNotIn(to), to.itemsNotIn(from); from.full.Kind() == to.full.Kind() && gone.Len()+added.Len() > 0 {
@@ -70,10 +70,10 @@ func showOrder(names []string) string {
 
 func hideCredentials(name string, v *tree.Value) *tree.Value {
 	switch {
-	case v.Kind() == tree.String && credentialNames.MatchString(name):
+	case v.Kind() == tree.String && credentialNames().MatchString(name):
 		return tree.NewString(hidden)
 	case v.Kind() == tree.String:
-		return tree.NewString(credentialTexts.ReplaceAllString(v.Text(), "$1$2"+hidden))
+		return tree.NewString(credentialTexts().ReplaceAllString(v.Text(), "$1$2"+hidden))
 	case v.Kind() == tree.List:
 		items := slices.Clone(v.Items())
 		for i, item := range items {

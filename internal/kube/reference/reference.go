@@ -4,11 +4,11 @@ package reference
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"refit/internal/kube"
+	"refit/internal/text/lazy"
 	"refit/internal/yaml/tree"
 )
 
@@ -22,9 +22,9 @@ type Reference struct {
 }
 
 var (
-	decoration     = regexp.MustCompile(`(key)?(ref)?s?(name)?$`)
-	notLetters     = regexp.MustCompile(`[^a-z]`)
-	serviceAddress = regexp.MustCompile(`([a-z0-9-]+)\.([a-z0-9-]+)\.svc\b`)
+	decoration     = lazy.Regexp(`(key)?(ref)?s?(name)?$`)
+	notLetters     = lazy.Regexp(`[^a-z]`)
+	serviceAddress = lazy.Regexp(`([a-z0-9-]+)\.([a-z0-9-]+)\.svc\b`)
 	// shortForms has the fields that are not called after the whole kind.
 	shortForms = map[string]string{"PersistentVolumeClaim": "claim", "Service": "backend"}
 	// namesNothing has the keys under which a string is no reference.
@@ -32,7 +32,7 @@ var (
 )
 
 func stem(label string) string {
-	return decoration.ReplaceAllString(notLetters.ReplaceAllString(strings.ToLower(label), ""), "")
+	return decoration().ReplaceAllString(notLetters().ReplaceAllString(strings.ToLower(label), ""), "")
 }
 
 // Fits reports whether the reference leads to an object. A namespace that is not stated fits any.
@@ -53,7 +53,7 @@ func In(object *tree.Value, isWanted func(name string) bool) (found []Reference)
 		}
 		text := value.Text()
 		if strings.Contains(text, ".svc") {
-			for _, address := range serviceAddress.FindAllStringSubmatch(text, -1) {
+			for _, address := range serviceAddress().FindAllStringSubmatch(text, -1) {
 				if isWanted(address[1]) {
 					found = append(found, Reference{slices.Clone(path), address[2], address[1], "service"})
 				}

@@ -24,7 +24,7 @@ func (f *Facts) readImages(object *tree.Value, isWorkload bool) {
 func isFitForLock(found images.Found) bool {
 	name := strings.TrimSuffix(found.Place[strings.LastIndexAny(found.Place, ".[")+1:], "]")
 	return strings.Contains(found.Reference, "/") || images.IsImage(name, found.Reference) ||
-		wholeVersion.MatchString(kube.ParseImage(found.Reference).Tag)
+		wholeVersion().MatchString(kube.ParseImage(found.Reference).Tag)
 }
 
 // ImageChange is one place of an object that names another image than before.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,11 +12,12 @@ import (
 	"refit/internal/kube"
 	"refit/internal/kube/release"
 	"refit/internal/kube/rename"
+	"refit/internal/text/lazy"
 )
 
 var (
-	wholeVersion = regexp.MustCompile(`(\bv)?\d+\.\d+\.\d+(-(alpha|beta|rc|pre|dev)[.-]?\d*\b)?`)
-	minorVersion = regexp.MustCompile(`(\bv)?\d+\.\d+`)
+	wholeVersion = lazy.Regexp(`(\bv)?\d+\.\d+\.\d+(-(alpha|beta|rc|pre|dev)[.-]?\d*\b)?`)
+	minorVersion = lazy.Regexp(`(\bv)?\d+\.\d+`)
 )
 
 const mostVersionsOfOneProgram = 3
@@ -35,9 +35,9 @@ func VersionOf(vendor *release.Release, workloads []*rename.Fingerprint) string 
 	}
 	// A bundle of many programs, each with its own version, has none but that of its location.
 	if delete(labels, ""); len(labels) > mostVersionsOfOneProgram {
-		return cmp.Or(file.Version, wholeVersion.FindString(location), minorVersion.FindString(location))
+		return cmp.Or(file.Version, wholeVersion().FindString(location), minorVersion().FindString(location))
 	}
-	return cmp.Or(file.Version, wholeVersion.FindString(location), commonest(labels), minorVersion.FindString(location), MainTag(workloads))
+	return cmp.Or(file.Version, wholeVersion().FindString(location), commonest(labels), minorVersion().FindString(location), MainTag(workloads))
 }
 
 // versionedPart returns a local file's name and then its folder's. Folders further up are the user's business.
@@ -106,7 +106,7 @@ func StepBetween(from, to string) Step {
 		return Up
 	}
 	// What follows a dash may be a variant, as in 1.2.0-alpine, which is no earlier than 1.2.0.
-	if whole, _ := now.SetPrerelease(""); !whole.LessThan(old) && wholeVersion.FindString(to) != to {
+	if whole, _ := now.SetPrerelease(""); !whole.LessThan(old) && wholeVersion().FindString(to) != to {
 		return Unknown
 	}
 	return Down

@@ -2,12 +2,12 @@ package slot
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"refit/internal/text/lazy"
 	"refit/internal/text/suggest"
 	"refit/internal/yaml/tree"
 )
@@ -214,7 +214,7 @@ func (r *Row) checkPaths(row *tree.Value) (fault *Fault) {
 	return fault
 }
 
-var positionInList = regexp.MustCompile(`\[\d*\]`)
+var positionInList = lazy.Regexp(`\[\d*\]`)
 
 // faultInPath returns what is wrong with a path or its alternatives. Only that of a component's block may have a wildcard.
 func faultInPath(text string, isOfBlock bool) (problem, hint string) {
@@ -223,7 +223,7 @@ func faultInPath(text string, isOfBlock bool) (problem, hint string) {
 		switch {
 		case len(p) == 0 || strings.Count(alternative, "[") != strings.Count(alternative, "]") || strings.Contains(alternative, ".."):
 			return fmt.Sprintf("%q is not a path", text), "write it as spec.server.resources, or spec.pools[name=*] for a list"
-		case positionInList.MatchString(alternative):
+		case positionInList().MatchString(alternative):
 			return "a position in a list would not last", "pick the item by a field, as in [name=main], or [name=*] for each"
 		case isOfBlock && alternative != text:
 			return "at takes one path", "write a row for each"

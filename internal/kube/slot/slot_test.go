@@ -23,11 +23,13 @@ func samples(t *testing.T) []*tree.Value {
 func slotsOf(object *tree.Value, rows ...*Row) []*Slot { return Table(rows).Of(object, nil) }
 
 func TestEachRowIsSoundAndHasASample(t *testing.T) {
-	var raw builtinTable
-	if asJSON, err := yaml.YAMLToJSON(kindsYAML); err != nil {
+	var want struct{ Kinds []*Row }
+	if asJSON, err := yaml.YAMLToJSON([]byte(kindsYAML)); err != nil {
 		t.Fatal(err)
-	} else if err := yaml.UnmarshalStrict(asJSON, &raw); err != nil {
+	} else if err := yaml.UnmarshalStrict(asJSON, &want); err != nil {
 		t.Errorf("the table has a key that no row takes: %v", err)
+	} else if got := tree.From(BuiltinRows()); !tree.Equal(got, tree.From(want.Kinds)) {
+		t.Errorf("the library reads the table differently from %s", got)
 	}
 	objects := samples(t)
 	for _, row := range BuiltinRows() {

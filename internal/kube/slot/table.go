@@ -5,46 +5,31 @@ import (
 	"slices"
 	"sync"
 
-	"sigs.k8s.io/yaml"
-
 	"refit/internal/kube"
+	"refit/internal/kube/apitypes"
+	"refit/internal/yaml/yamledit"
 )
 
 // Table is the user's rows, which come before refit's own. The nil table has just refit's.
 type Table []*Row
 
-// Elsewhere is an operator that takes its pods' settings from a ConfigMap.
-type Elsewhere struct {
-	Operator  string `json:"operator"`
-	ConfigMap string `json:"configMap"`
-	// Workload is the one that reads it.
-	Workload string   `json:"workload"`
-	Keys     []string `json:"keys"`
-	// Sign, if set, is in some key of the ConfigMap in just those versions that read Keys.
-	Sign string `json:"sign,omitempty"`
-}
-
 //go:embed kinds.yaml
-var kindsYAML []byte
+var kindsYAML string
 
-type builtinTable struct {
-	Kinds     []*Row      `json:"kinds"`
-	Elsewhere []Elsewhere `json:"elsewhere"`
-}
-
-// builtin is read only once a release turns out to hold a custom resource.
-var builtin = sync.OnceValue(func() (table builtinTable) {
-	if err := yaml.Unmarshal(kindsYAML, &table); err != nil {
+// builtinRows is read only once a release turns out to hold a custom resource. sigs.k8s.io/yaml would take as long as the rest of a small render.
+var builtinRows = sync.OnceValue(func() (rows []*Row) {
+	table, err := yamledit.ParseAuthored(kindsYAML)
+	if err != nil {
 		panic(err) // a test reads it too
 	}
-	return table
+	if mismatches := apitypes.Decode(table.Value().Get("kinds"), &rows); len(mismatches) > 0 {
+		panic(mismatches)
+	}
+	return rows
 })
 
 // BuiltinRows returns refit's own rows.
-func BuiltinRows() []*Row { return builtin().Kinds }
-
-// KeptElsewhere lists the operators that take their pods' settings from a ConfigMap.
-func KeptElsewhere() []Elsewhere { return builtin().Elsewhere }
+func BuiltinRows() []*Row { return builtinRows() }
 
 // Has reports whether any row is about an object's kind.
 func (t Table) Has(id kube.ID) bool {

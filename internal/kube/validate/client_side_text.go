@@ -1,13 +1,14 @@
 package validate
 
 import (
-	"regexp"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"refit/internal/text/lazy"
 )
 
-var anchor = regexp.MustCompile(`[:\-\[{,] *&\w`)
+var anchor = lazy.Regexp(`[:\-\[{,] *&\w`)
 
 // CRDFitsByText is [FitsClientSideApply] for the text of one CRD, unless that is too near the limit to tell.
 // CRDs are most of a release, and parsing them would take longer than all other checks together.
@@ -17,7 +18,7 @@ func CRDFitsByText(text string) (fits, isSure bool) {
 	for line := range strings.Lines(text) {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
-		} else if strings.Contains(line, "&") && anchor.MatchString(line) {
+		} else if strings.Contains(line, "&") && anchor().MatchString(line) {
 			return false, false
 		}
 		size, lines = size+len(line), lines+1

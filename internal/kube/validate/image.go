@@ -1,27 +1,22 @@
 package validate
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"refit/internal/kube"
+	"refit/internal/text/lazy"
 )
 
 // The grammar of a reference, which container runtimes apply and the API server does not.
 var (
-	imageHost   = lazyRegexp(`^([a-zA-Z0-9]([a-zA-Z0-9.-]*[a-zA-Z0-9])?|\[[a-fA-F0-9:]+\])(:[0-9]+)?$`)
-	imageFolder = lazyRegexp(`^[a-z0-9]+(([._]|__|-+)[a-z0-9]+)*$`)
-	imageTag    = lazyRegexp(`^\w[\w.-]*$`)
+	imageHost   = lazy.Regexp(`^([a-zA-Z0-9]([a-zA-Z0-9.-]*[a-zA-Z0-9])?|\[[a-fA-F0-9:]+\])(:[0-9]+)?$`)
+	imageFolder = lazy.Regexp(`^[a-z0-9]+(([._]|__|-+)[a-z0-9]+)*$`)
+	imageTag    = lazy.Regexp(`^\w[\w.-]*$`)
 )
 
 const maxTagLength = 128
 
 var digestLengths = map[string]int{"sha256": 64, "sha384": 96, "sha512": 128}
-
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 func (p *pod) checkImage(image *field) {
 	reference := strings.TrimSpace(image.Text())

@@ -6,11 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"refit/internal/text/lazy"
 	"refit/internal/text/suggest"
 	"refit/internal/yaml/tree"
 )
 
-var sysctlName = lazyRegexp(`^([a-z0-9]([-_a-z0-9]*[a-z0-9])?[./])*[a-z0-9]([-_a-z0-9]*[a-z0-9])?$`)
+var sysctlName = lazy.Regexp(`^([a-z0-9]([-_a-z0-9]*[a-z0-9])?[./])*[a-z0-9]([-_a-z0-9]*[a-z0-9])?$`)
 
 const maxSysctlLength = 253
 

@@ -3,6 +3,8 @@ package validate
 import (
 	"strings"
 	"unicode"
+
+	"refit/internal/text/lazy"
 )
 
 // The settings that a pod with os.name windows cannot have.
@@ -22,8 +24,8 @@ const (
 )
 
 var (
-	netBIOSDomain = lazyRegexp(`^[^\\/:*?"<>|.][^\\/:*?"<>|]{0,14}$`)
-	dnsDomain     = lazyRegexp(`^[a-zA-Z0-9]([a-zA-Z0-9-]{0,61}[a-zA-Z0-9])?(\.[a-zA-Z0-9]([a-zA-Z0-9-]{0,61}[a-zA-Z0-9])?)*$`)
+	netBIOSDomain = lazy.Regexp(`^[^\\/:*?"<>|.][^\\/:*?"<>|]{0,14}$`)
+	dnsDomain     = lazy.Regexp(`^[a-zA-Z0-9]([a-zA-Z0-9-]{0,61}[a-zA-Z0-9])?(\.[a-zA-Z0-9]([a-zA-Z0-9-]{0,61}[a-zA-Z0-9])?)*$`)
 )
 
 // securityContexts returns the pod's, and then each container's.

@@ -3,12 +3,12 @@ package editing
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"refit/internal/config/rules"
 	"refit/internal/config/setting"
+	"refit/internal/text/lazy"
 	"refit/internal/yaml/tree"
 	"refit/internal/yaml/yamledit"
 )
@@ -51,12 +51,12 @@ func splitCondition(field, text string) Answers {
 	return nil
 }
 
-var yamlStart = regexp.MustCompile(`^(- |[{\[]|[\w./"-]+:(\s|$))`)
+var yamlStart = lazy.Regexp(`^(- |[{\[]|[\w./"-]+:(\s|$))`)
 
 // LooksLikeYAML reports whether a paste is a map or a list, and not one value.
 func LooksLikeYAML(text string) bool {
 	text = strings.TrimSpace(text)
-	return strings.Contains(text, "\n") || yamlStart.MatchString(text)
+	return strings.Contains(text, "\n") || yamlStart().MatchString(text)
 }
 
 // yamlForm takes a setting's value as YAML, with or without its key. With keys, it may hold other settings too.
