@@ -73,7 +73,8 @@ func limitsTable() string {
 		row("rows under `kinds`", fmt.Sprint(rules.MaxKinds)) +
 		row("documents in a file", fmt.Sprint(yamledit.MaxDocuments)) +
 		row("keys and values in a document of plain block YAML", fmt.Sprint(yamledit.MaxValues)) +
-		row("keys and values in any other document, such as JSON", fmt.Sprint(yamledit.MaxParsedValues)) +
+		row("keys and values in a JSON document, or in all Lists together", fmt.Sprint(yamledit.MaxJSONValues)) +
+		row("keys and values in any other document", fmt.Sprint(yamledit.MaxParsedValues)) +
 		row("levels of nesting", fmt.Sprint(yamledit.MaxDepth)) +
 		row("growth of a document through aliases", fmt.Sprintf("%d-fold", yamledit.MaxAliasGrowth)) +
 		row("nodes in a node list, a snapshot or a cluster", fmt.Sprint(snapshot.MaxNodes)) +

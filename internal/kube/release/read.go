@@ -26,7 +26,7 @@ type reading struct {
 
 // These bound the parses that stay in memory.
 const (
-	mostValuesInLists     = 2 * yamledit.MaxValues
+	mostValuesInLists     = yamledit.MaxJSONValues
 	mostKeptWorkloadBytes = 256 << 10
 )
 

@@ -7,14 +7,14 @@ import "slices"
 func (v *Value) With(key string, value *Value) *Value {
 	i := v.indexOf(key)
 	switch {
-	case i < 0 && value == nil, i >= 0 && v.fields[i].Value == value:
+	case i < 0 && value == nil, i >= 0 && v.Fields()[i].Value == value:
 		return v
 	case i < 0:
 		return NewMap(append(slices.Clip(v.Fields()), Field{key, value})...)
 	case value == nil:
-		return NewMap(slices.Delete(slices.Clone(v.fields), i, i+1)...)
+		return NewMap(slices.Delete(slices.Clone(v.Fields()), i, i+1)...)
 	}
-	fields := slices.Clone(v.fields)
+	fields := slices.Clone(v.Fields())
 	fields[i].Value = value
 	return NewMap(fields...)
 }
@@ -29,9 +29,9 @@ func (v *Value) WithItem(i int, item *Value) *Value {
 	case old == nil:
 		return v.Append(item)
 	case item == nil:
-		return NewList(slices.Delete(slices.Clone(v.items), i, i+1)...)
+		return NewList(slices.Delete(slices.Clone(v.Items()), i, i+1)...)
 	}
-	items := slices.Clone(v.items)
+	items := slices.Clone(v.Items())
 	items[i] = item
 	return NewList(items...)
 }

@@ -25,7 +25,7 @@ func (v *Value) appendJSON(out []byte, sorted bool) []byte {
 		return AppendQuoted(out, v.text)
 	case List:
 		out = append(out, '[')
-		for i, item := range v.items {
+		for i, item := range v.Items() {
 			if i > 0 {
 				out = append(out, ',')
 			}
@@ -33,7 +33,7 @@ func (v *Value) appendJSON(out []byte, sorted bool) []byte {
 		}
 		return append(out, ']')
 	case Map:
-		fields := v.fields
+		fields := v.Fields()
 		if sorted {
 			fields = slices.Clone(fields)
 			slices.SortFunc(fields, func(a, b Field) int { return strings.Compare(a.Key, b.Key) })

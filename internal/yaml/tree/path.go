@@ -75,10 +75,10 @@ func (v *Value) walk(path Path, visit func(Path, *Value) bool) {
 	if v == nil || !visit(path, v) {
 		return
 	}
-	for _, field := range v.fields {
+	for _, field := range v.Fields() {
 		field.Value.walk(append(path, Step{Key: field.Key}), visit)
 	}
-	for i, item := range v.items {
+	for i, item := range v.Items() {
 		item.walk(append(path, Step{Index: i, IsIndex: true}), visit)
 	}
 }

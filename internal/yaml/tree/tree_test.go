@@ -1,6 +1,9 @@
 package tree
 
-import "testing"
+import (
+	"strconv"
+	"testing"
+)
 
 func parse(t *testing.T, text string) *Value {
 	t.Helper()
@@ -41,6 +44,20 @@ func TestEqual(t *testing.T) {
 		a, b := parse(t, c.a), parse(t, c.b)
 		if Equal(a, b) != c.want || (a.Canonical() == b.Canonical()) != c.want {
 			t.Errorf("%s and %s: want equal to be %v", c.a, c.b, c.want)
+		}
+	}
+}
+
+func TestALargeMapFindsItsKeysBeforeAndAfterItIsIndexed(t *testing.T) {
+	var large *Value
+	for i := range 2 * leastIndexed {
+		large = large.With(strconv.Itoa(i), NewInt(int64(i)))
+	}
+	for _, m := range []*Value{large, large.With("7", nil)} {
+		for _, key := range m.Keys() {
+			if m.Get(key).Text() != key || m.Get(key+"x") != nil {
+				t.Fatalf("%s gives %s, and %[1]sx gives %[3]s", key, m.Get(key), m.Get(key+"x"))
+			}
 		}
 	}
 }

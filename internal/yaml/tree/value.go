@@ -29,10 +29,21 @@ func (k Kind) String() string {
 
 // Value is a scalar, a list or a map.
 type Value struct {
-	kind   Kind
-	text   string
+	kind Kind
+	text string
+	// parts is nil for a scalar. Most values are scalars or small maps, so what they do not need lies behind pointers.
+	parts *parts
+}
+
+type parts struct {
 	fields []Field
-	items  []*Value
+	extra  *extra
+}
+
+// extra holds a list's items, or the index of a large map.
+type extra struct {
+	items []*Value
+	index *index
 }
 
 // Field is one entry of a map.
@@ -57,10 +68,29 @@ func NewInt(n int64) *Value { return NewNumber(strconv.FormatInt(n, 10)) }
 func NewNumber(text string) *Value { return &Value{kind: Number, text: text} }
 
 // NewList returns a list that takes ownership of items.
-func NewList(items ...*Value) *Value { return &Value{kind: List, items: items} }
+func NewList(items ...*Value) *Value {
+	// One allocation holds all three.
+	list := &struct {
+		value Value
+		parts parts
+		extra extra
+	}{}
+	list.value, list.parts.extra, list.extra.items = Value{kind: List, parts: &list.parts}, &list.extra, items
+	return &list.value
+}
 
 // NewMap returns a map that takes ownership of fields, whose keys must differ.
-func NewMap(fields ...Field) *Value { return &Value{kind: Map, fields: fields} }
+func NewMap(fields ...Field) *Value {
+	m := &struct {
+		value Value
+		parts parts
+	}{}
+	m.value, m.parts.fields = Value{kind: Map, parts: &m.parts}, fields
+	if len(fields) >= leastIndexed {
+		m.parts.extra = &extra{index: &index{}}
+	}
+	return &m.value
+}
 
 // NewStrings returns a list of strings.
 func NewStrings(texts ...string) *Value {
@@ -122,18 +152,18 @@ func (v *Value) Len() int { return len(v.Items()) + len(v.Fields()) }
 
 // Items returns a list's items, which the caller must not change.
 func (v *Value) Items() []*Value {
-	if v == nil {
+	if v.Kind() != List {
 		return nil
 	}
-	return v.items
+	return v.parts.extra.items
 }
 
 // Fields returns a map's entries in order, which the caller must not change.
 func (v *Value) Fields() []Field {
-	if v == nil {
+	if v.Kind() != Map {
 		return nil
 	}
-	return v.fields
+	return v.parts.fields
 }
 
 // Keys returns a map's keys in order.
@@ -161,7 +191,7 @@ func (v *Value) Get(keys ...string) *Value {
 		if i < 0 {
 			return nil
 		}
-		v = v.fields[i].Value
+		v = v.Fields()[i].Value
 	}
 	return v
 }
@@ -183,12 +213,11 @@ func (v *Value) Find(key, text string) int {
 }
 
 func (v *Value) indexOf(key string) int {
-	for i, field := range v.Fields() {
-		if field.Key == key {
-			return i
-		}
+	fields := v.Fields()
+	if len(fields) >= leastIndexed {
+		return v.parts.extra.index.find(fields, key)
 	}
-	return -1
+	return search(fields, key)
 }
 
 // Equal reports whether a and b mean the same. The order of keys does not count.
@@ -199,14 +228,14 @@ func Equal(a, b *Value) bool {
 	if a.Kind() != b.Kind() || a.Text() != b.Text() || a.Len() != b.Len() {
 		return false
 	}
-	for i, field := range a.fields {
-		other := b.fields[i].Value
-		if b.fields[i].Key != field.Key {
+	for i, field := range a.Fields() {
+		other := b.Fields()[i].Value
+		if b.Fields()[i].Key != field.Key {
 			other = b.Get(field.Key)
 		}
 		if !Equal(field.Value, other) {
 			return false
 		}
 	}
-	return slices.EqualFunc(a.items, b.items, Equal)
+	return slices.EqualFunc(a.Items(), b.Items(), Equal)
 }

@@ -1,6 +1,10 @@
 package yamledit
 
-import "refit/internal/yaml/tree"
+import (
+	"slices"
+
+	"refit/internal/yaml/tree"
+)
 
 // maxTableCells bounds the cells that align spends on finding the best pairing.
 const maxTableCells = 250_000
@@ -19,7 +23,7 @@ func align(old, want []*tree.Value) []int {
 	}
 	old, want = old[head:len(old)-tail], want[head:len(want)-tail]
 	pairUp := pairBest
-	if len(old)*len(want) > maxTableCells {
+	if len(old)*len(want) > maxTableCells || slices.EqualFunc(old, want, isSameObject) {
 		pairUp = pairByName
 	}
 	for i := range old {
@@ -35,6 +39,11 @@ func itemName(item *tree.Value) string {
 		return item.Get("kind").Text() + "/" + meta.Get("name").Text()
 	}
 	return item.Get("name").Text()
+}
+
+// isSameObject spares a List whose objects all stay in place the search for the best pairing.
+func isSameObject(a, b *tree.Value) bool {
+	return a.Get("metadata", "name") != nil && itemName(a) == itemName(b)
 }
 
 // similarity estimates the lines saved by editing a into b. Zero means "replace it instead".

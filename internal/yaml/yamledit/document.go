@@ -21,6 +21,8 @@ const (
 	// several times the memory of the scanner, and so stops at MaxParsedValues.
 	MaxValues       = 800_000
 	MaxParsedValues = 200_000
+	// MaxJSONValues leaves room for a List of 10,000 Deployments. No one list or map in it may exceed MaxValues.
+	MaxJSONValues = 3_000_000
 	// MaxAliasGrowth is how many times larger aliases may make a document.
 	MaxAliasGrowth = 50
 )
@@ -68,10 +70,23 @@ var parses atomic.Int64
 // Parses counts the documents that this process has parsed in full, so that tests can hold work to a budget.
 func Parses() int { return int(parses.Load()) }
 
-func parse(text string, d dialect) (*Document, error) {
+// ParseValue is [Parse] for a caller that needs no positions, in far less memory.
+func ParseValue(text string) (*tree.Value, error) {
+	nodes := borrowArena()
+	defer nodes.giveBack()
+	parsed, err := parseInto(nodes, text, kubectl)
+	if err != nil {
+		return nil, err
+	}
+	return parsed.Value(), nil
+}
+
+func parse(text string, d dialect) (*Document, error) { return parseInto(arenaFor(text), text, d) }
+
+func parseInto(nodes *arena, text string, d dialect) (*Document, error) {
 	parses.Add(1)
 	read := d.asRead(text)
-	root, ok := scan(read, d, nil)
+	root, ok := scan(read, d, nil, nodes)
 	if !ok {
 		var err error
 		if root, err = parseFully(read, d); err != nil {
@@ -117,7 +132,9 @@ func Skim(text string, keep Selection) (*tree.Value, bool) {
 
 // Select is [Skim] for a document that may be too large to parse whole.
 func Select(text string, keep Selection) (*tree.Value, bool) {
-	root, ok := scan(kubectl.asRead(text), kubectl, keep)
+	nodes := borrowArena()
+	defer nodes.giveBack()
+	root, ok := scan(kubectl.asRead(text), kubectl, keep, nodes)
 	if !ok || root == nil {
 		return nil, ok
 	}

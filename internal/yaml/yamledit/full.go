@@ -16,7 +16,8 @@ import (
 // starts; the ends, which no library gives, are found in the text.
 func parseFully(text string, d dialect) (*node, error) {
 	if RoughValueCount(text) > MaxParsedValues {
-		problem := fmt.Sprintf("a document of over %d values must be plain block YAML without errors, and have under %d", MaxParsedValues, MaxValues)
+		problem := fmt.Sprintf("a document of over %d values must have no errors, and be plain block YAML with under %d or JSON with under %d",
+			MaxParsedValues, MaxValues, MaxJSONValues)
 		return nil, &Error{Position{Line: 1}, problem, "split it into several documents"}
 	}
 	readable := JSONAsYAML(text)

@@ -131,7 +131,7 @@ func addSeeds(f *testing.F, add func(text string)) {
 func checkScanner(t *testing.T, text string) {
 	t.Helper()
 	skimmed, vouched := Skim(text, Selection{"name": nil})
-	quick, scanned := scan(text, kubectl, nil)
+	quick, scanned := scan(text, kubectl, nil, arenaFor(text))
 	if !vouched && !scanned {
 		return
 	}
@@ -165,6 +165,7 @@ func offsets(root *node) (all []int) {
 }
 
 func FuzzScanner(f *testing.F) {
+	f.Add("{\r\n\t\"name\": [1, -2.5e3, true, null, {}, [ ]],\"a\\/\":\"\\u003c\\n\\ud83d\\ude00\", \"<<\": {\"on\":0}\n}\n")
 	addSeeds(f, func(text string) { f.Add(text) })
 	f.Fuzz(checkScanner)
 }

@@ -8,16 +8,23 @@ import (
 	"refit/internal/yaml/tree"
 )
 
-// scan is the fast path. It reads the everyday block style that tools emit, and gives
+// scan is the fast path. It reads JSON and the everyday block style that tools emit, and gives
 // up on anything else, so it never has to explain an error: parseFully does that.
 // It is fuzzed against the full parser.
-func scan(text string, d dialect, keep Selection) (root *node, ok bool) {
+func scan(text string, d dialect, keep Selection, nodes *arena) (root *node, ok bool) {
 	if !isOrdinaryText(text) {
 		return nil, false
 	}
-	s := scanner{text: text, dialect: d}
+	stack := spareStacks.Get().(*[]entry)
+	s := scanner{text: text, dialect: d, arena: nodes, pending: *stack, mostValues: MaxValues}
+	defer func() {
+		*stack = s.pending[:0]
+		spareStacks.Put(stack)
+	}()
 	s.advance()
-	if s.atDash() {
+	if byteAt(text, s.pos) == '{' {
+		root = s.jsonDocument(wanted{true, keep})
+	} else if s.atDash() {
 		root = s.blockList(wanted{true, keep})
 	} else if s.indent >= 0 {
 		root = s.blockMap(wanted{true, keep})
@@ -58,8 +65,10 @@ type scanner struct {
 	// pos is at the next token, and indent is its column, or -1 at the end.
 	pos, indent int
 	depth       int
-	values      int
-	gaveUp      bool
+	// values counts the keys and values so far.
+	values, mostValues int
+	gaveUp             bool
+	arena              *arena
 	// pending holds the entries of the collections that are still open.
 	pending []entry
 }
@@ -136,7 +145,7 @@ func (s *scanner) add(e entry) {
 	if e.value == nil {
 		return
 	}
-	if s.values++; s.values > MaxValues/2 {
+	if s.values += 2; s.values > s.mostValues {
 		s.giveUp()
 	}
 	s.pending = append(s.pending, e)
@@ -147,8 +156,8 @@ func (s *scanner) close(mark int, kind tree.Kind, start int, w wanted) *node {
 	if !w.build || s.gaveUp {
 		return nil
 	}
-	n := &node{style: block, start: start, content: start, entries: append([]entry(nil), s.pending[mark:]...)}
-	s.pending = s.pending[:mark]
+	n := s.arena.newNode(block, start, 0)
+	n.entries, s.pending = s.arena.copyOf(s.pending[mark:]), s.pending[:mark]
 	if len(n.entries) > 0 {
 		n.end = n.entries[len(n.entries)-1].value.end
 	}
@@ -195,7 +204,7 @@ func (s *scanner) blockValue(after, parent int, inMap bool, w wanted) *node {
 	if c := byteAt(s.text, s.pos); c == 0 || c == '#' || isBreak(c) {
 		s.finishLine(after)
 		if s.indent < parent || s.indent == parent && (!inMap || !s.atDash()) {
-			return leaf(w, omitted, after, after, tree.NewNull)
+			return s.leaf(w, omitted, after, after, tree.NewNull)
 		}
 	} else if inMap {
 		return s.inlineValue(parent, w)
@@ -266,9 +275,11 @@ func (s *scanner) flowCollection(kind tree.Kind, closer byte, w wanted) *node {
 	return n
 }
 
-func leaf(w wanted, st style, start, end int, value func() *tree.Value) *node {
+func (s *scanner) leaf(w wanted, st style, start, end int, value func() *tree.Value) *node {
 	if !w.build {
 		return nil
 	}
-	return &node{value: value(), style: st, start: start, content: start, end: end}
+	n := s.arena.newNode(st, start, end)
+	n.value = value()
+	return n
 }
