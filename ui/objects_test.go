@@ -126,3 +126,13 @@ func TestATextThatWasNotTakenIsKept(t *testing.T) {
 	d.keys("E").sees("Your earlier text").keys("enter").edits(unchanged).keys("E enter").edits(strings.NewReplacer("replica:", "replicas:").Replace)
 	d.holds(controller("replicas: 5")).keys("E").lacks("Your earlier text")
 }
+
+func TestABudgetIsAmongTheObjectsAndTakesAPatch(t *testing.T) {
+	const budget = "workloads: [{name: shop, replicas: 3, disruptionBudget: {maxUnavailable: 1}}]"
+	d := onManifest(t, shop).keys("a replicas enter 3 enter a disruptionBudget enter tab 1 enter").holds(budget)
+	d.keys("O / budget enter").sees("PodDisruptionBudget store added").keys("enter a spec.unhealthyPodEvictionPolicy=AlwaysAllow enter").hasNoWarning()
+	if got := d.shown().Manifest(); !strings.Contains(got, "unhealthyPodEvictionPolicy: AlwaysAllow") {
+		t.Errorf("the result lacks the field, by\n%s", d.shown().Overlay.Text())
+	}
+	d.keys("esc r").holds(budget)
+}
