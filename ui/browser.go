@@ -59,13 +59,37 @@ func (b *browser) enter(m *model) {
 	b.files.Path = ""
 	folder := b.files.CurrentDirectory
 	b.pass(tea.KeyMsg{Type: tea.KeyEnter})
-	if _, err := os.ReadDir(b.files.CurrentDirectory); err != nil && folder != b.files.CurrentDirectory {
+	if err := checkFolder(b.files.CurrentDirectory); err != nil && folder != b.files.CurrentDirectory {
 		m.fail(err)
 		b.pass(tea.KeyMsg{Type: tea.KeyLeft})
 	} else if b.files.Path != "" {
 		b.take(m, b.files.Path)
 	}
 }
+
+// checkFolder returns why a folder's entries cannot be listed and looked at. The final dot asks for the right to enter it.
+func checkFolder(path string) error {
+	folder, err := os.Open(path + string(filepath.Separator) + ".")
+	if err != nil {
+		return err
+	}
+	return folder.Close()
+}
+
+// refreshedView reads the folder again, or the nearest one above that is still there. Bubbles panics on an entry that has gone.
+func (b *browser) refreshedView() string {
+	for folder := &b.files.CurrentDirectory; checkFolder(*folder) != nil && *folder != filepath.Dir(*folder); {
+		b.pass(tea.KeyMsg{Type: tea.KeyLeft})
+	}
+	b.pass(b.files.Init()())
+	if view := b.files.View(); strings.Contains(view, cursorMark) {
+		return view
+	}
+	b.goToTop()
+	return b.files.View()
+}
+
+func (b *browser) goToTop() { b.pass(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("g")}) }
 
 func (b *browser) takeFolder(m *model) { b.take(m, b.files.CurrentDirectory) }
 
@@ -82,10 +106,10 @@ func (b *browser) draw(m *model, width, _ int) look.Pane {
 	if height := browserHeight(m.height); height != b.height {
 		b.height = height
 		b.files.SetHeight(height)
-		b.pass(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("g")})
+		b.goToTop()
 	}
 	var lines []look.Line
-	for text := range strings.SplitSeq(strings.TrimRight(b.files.View(), "\n "), "\n") {
+	for text := range strings.SplitSeq(strings.TrimRight(b.refreshedView(), "\n "), "\n") {
 		cursor, tone := look.Off, look.Plain
 		if rest, is := strings.CutPrefix(text, cursorMark); is {
 			text, cursor = rest, look.On

@@ -172,7 +172,10 @@ func (m *model) openLocation(location string) {
 // overlayFor returns the overlay that was named, unless that is another release's. It is then named after this one.
 func (m *model) overlayFor(location string) string {
 	path := cmp.Or(m.config.Overlay, workspace.DefaultOverlay)
-	stem := strings.TrimSuffix(filepath.Base(source.Redact(location)), filepath.Ext(location))
+	if source.IsURL(location) {
+		location, _, _ = strings.Cut(source.Redact(location), "?")
+	}
+	stem := strings.TrimSuffix(filepath.Base(location), filepath.Ext(location))
 	for n := 1; isTaken(m.ctx, path); n++ {
 		path = stem + textIf(n > 1, fmt.Sprint("-", n)) + ".refit.yaml"
 	}

@@ -147,6 +147,9 @@ func (m *model) due() tea.Cmd {
 
 // separate undoes Bubble Tea's merging of fast typing: jjj is three keys, and Esc before a key is not Alt.
 func (m *model) separate(msg tea.KeyMsg) (keys []tea.KeyMsg) {
+	if msg.Type == tea.KeyRunes && len(msg.Runes) == 0 { // a paste of an empty clipboard
+		return nil
+	}
 	_, isTyping := m.dialog().(typist)
 	isWordEdit := isTyping && (msg.Type == tea.KeyBackspace || msg.Type == tea.KeyRunes && strings.ContainsRune("bfd", msg.Runes[0]))
 	isOneByte := msg.Type == tea.KeyRunes || msg.Type == tea.KeySpace || msg.Type >= 0

@@ -88,9 +88,13 @@ func (r *reviewPane) word(m *model, hint string) string {
 // evidencePane shows what the entry under the review's cursor rests on.
 type evidencePane struct {
 	pager  look.Pager
-	textOf textKey
-	cursor int
-	count  int
+	textOf evidenceKey
+}
+
+// evidenceKey is all that the evidence depends on.
+type evidenceKey struct {
+	list                 listKey
+	cursor, count, width int
 }
 
 func (*evidencePane) scopes() []scope                   { return []scope{inReview} }
@@ -99,9 +103,10 @@ func (*evidencePane) word(m *model, hint string) string { return m.review.word(m
 
 func (e *evidencePane) draw(m *model, width, height int) look.Pane {
 	v, alike := m.shown(), m.review.current(m)
-	if key := (textKey{view: v, width: width}); key != e.textOf || e.cursor != m.review.Cursor || e.count != len(m.review.Entries) {
-		e.textOf, e.cursor, e.count = key, m.review.Cursor, len(m.review.Entries)
-		switch e.pager.GoTo(0); {
+	if key := (evidenceKey{m.review.rowsOf, m.review.Cursor, len(m.review.Entries), width}); key != e.textOf {
+		e.textOf = key
+		e.pager.GoTo(0)
+		switch {
 		case alike != nil:
 			e.pager.Show(views.Evidence(v, alike, width))
 		case v.DiffersFromLock():

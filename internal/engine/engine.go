@@ -73,6 +73,7 @@ type Baseline struct {
 func (in Input) Baseline() *Baseline {
 	in.Release = in.Release.Vendor().WithKinds(in.Overlay.Kinds)
 	if p := in.Previous; p != nil && p.Release.Vendor() == in.Release && p.baseline.lock == in.Lock {
+		p.baseline.own.forgetUnjoined()
 		return p.baseline.own.vendors
 	}
 	b := &Baseline{History: drift.Compare(in.Release, in.Lock), lock: in.Lock, vendor: assess.ReadVendor(in.Release)}

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -144,4 +145,17 @@ func (o *ownObjects) join(parts []*release.Release) *Baseline {
 	joined.vendor = assess.ReadVendor(joined.History.Release)
 	o.joins = append(o.joins[max(len(o.joins)-mostJoins, 0):], join{slices.Clone(parts), &joined})
 	return &joined
+}
+
+// forgetUnjoined drops the parses that no remembered join holds. It is for between runs, as a run tells objects apart by their pointers.
+func (o *ownObjects) forgetUnjoined() {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	isJoined := map[*release.Release]bool{}
+	for _, j := range o.joins {
+		for _, part := range j.parts {
+			isJoined[part] = true
+		}
+	}
+	maps.DeleteFunc(o.parsed, func(_ [sha256.Size]byte, part *release.Release) bool { return !isJoined[part] })
 }

@@ -119,6 +119,9 @@ func (s *Session) Try(state State) (*View, error) {
 		State: state, Result: result, Cluster: cluster, session: s,
 		obstacles: map[*release.Workload]string{}, unpatched: map[*release.Object]*tree.Value{},
 	}
+	if s.now != nil && previous.Release != result.Release {
+		s.memos.keepOnly(s.now, s.last)
+	}
 	return s.last, nil
 }
 

@@ -48,8 +48,8 @@ func (s Subject) suggest(row *setting.Setting, field string, a Answers) []Option
 
 // registries offers those of the subject's images, with the commonest first, and then the prefix for any.
 func (s Subject) registries() (offered []Option) {
-	if known, isKnown := s.registriesOf[s.Name()]; isKnown {
-		return known
+	if s.lastRegistries != nil && slices.Equal(s.lastChosen, s.Chosen) {
+		return s.lastRegistries
 	}
 	references := map[string][]string{}
 	for _, w := range s.Workloads() {
@@ -65,7 +65,7 @@ func (s Subject) registries() (offered []Option) {
 		offered = append(offered, Option{Text: host, Note: textfmt.Count(len(references[host]), "image")})
 	}
 	offered = append(offered, Option{Text: images.AnyPrefix, Note: "every other registry"})
-	s.registriesOf = map[string][]Option{s.Name(): offered}
+	s.lastRegistries, s.lastChosen = offered, s.Chosen
 	return offered
 }
 

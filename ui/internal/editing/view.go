@@ -1,6 +1,7 @@
 package editing
 
 import (
+	"maps"
 	"slices"
 
 	"refit/internal/app/workspace"
@@ -32,8 +33,9 @@ type View struct {
 	stat      *DiffStat
 	obstacles map[*release.Workload]string
 	unpatched map[*release.Object]*tree.Value
-	// registriesOf holds those of the last subject that was asked, by its name.
-	registriesOf map[string][]Option
+	// lastRegistries holds those that were last offered, and lastChosen the workloads that they were for.
+	lastRegistries []Option
+	lastChosen     []*release.Workload
 }
 
 // memo is what has been worked out about one document. All but vendor holds while its text is body.
@@ -45,6 +47,17 @@ type memo struct {
 }
 
 type memos map[*release.Document]*memo
+
+// keepOnly forgets the documents that none of the views has, since each key in a form for added objects makes new ones.
+func (m memos) keepOnly(views ...*View) {
+	isInUse := map[*release.Document]bool{}
+	for _, v := range views {
+		for _, document := range v.Release.Documents() {
+			isInUse[document] = true
+		}
+	}
+	maps.DeleteFunc(m, func(document *release.Document, _ *memo) bool { return !isInUse[document] })
+}
 
 func (v *View) memo(document *release.Document) *memo {
 	m := v.session.memos[document]
