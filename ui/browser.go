@@ -43,7 +43,7 @@ func browserHeight(window int) int { return min(max(window, minHeight)-2*bodyTop
 
 func (*browser) scope() scope { return inBrowser }
 
-// pass also reads any folder that the picker asks for, at once.
+// pass gives Bubbles a message, and at once reads any folder that it then asks for.
 func (b *browser) pass(msg tea.Msg) {
 	var read tea.Cmd
 	if b.files, read = b.files.Update(msg); read != nil {

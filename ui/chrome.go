@@ -98,17 +98,17 @@ func (m *model) cursorNote() look.Line {
 	return nil
 }
 
-// wording is a pane or dialog whose keys do different things at different times.
-type wording interface {
-	// word returns what the footer says in place of a binding's hint, or "".
-	word(m *model, hint string) string
+// hinter is a pane or dialog whose keys do different things at different times.
+type hinter interface {
+	// hint returns what the footer says in place of a binding's hint, or "".
+	hint(m *model, hint string) string
 }
 
 // footer shows the keys that would do something now, as far as they fit. Save, help and quit always do.
 func (m *model) footer() look.Line {
-	words, _ := m.focus.(wording)
+	rewording, _ := m.focus.(hinter)
 	if m.dialog() != nil {
-		words, _ = m.dialog().(wording)
+		rewording, _ = m.dialog().(hinter)
 	}
 	var first, last []key.Binding
 	for _, b := range m.keys.reachable(m.scopes()) {
@@ -116,8 +116,8 @@ func (m *model) footer() look.Line {
 			continue
 		}
 		hint := b.hint
-		if words != nil {
-			hint = cmp.Or(words.word(m, hint), hint)
+		if rewording != nil {
+			hint = cmp.Or(rewording.hint(m, hint), hint)
 		}
 		switch shown := key.NewBinding(key.WithKeys(b.keys), key.WithHelp(b.keyNames()[0], look.Plain.Of(hint).String())); {
 		case hint == hidden:

@@ -69,7 +69,7 @@ func (d *detailPane) turnTo(t tab) {
 func (m *model) selectedObjects() (objects []*release.Object) {
 	form := m.docked()
 	switch object, has := m.objects.current(m); {
-	case form != nil && form.filling().spec.IsWide || m.screen == workloadsScreen && m.subject().IsAll():
+	case form != nil && form.asForm().spec.IsWide || m.screen == workloadsScreen && m.subject().IsAll():
 		return m.shown().Release.Objects()
 	case m.screen == objectsScreen && has:
 		return []*release.Object{object.Object}

@@ -133,11 +133,12 @@ func (m *model) takeEditorsText(closed editorClosed) {
 // takeText makes the edit, or gives the text back with what is wrong.
 func (m *model) takeText(e textEdit, text string) {
 	edit, err := e.rewrite(text)
-	if m.do(edit, err) {
+	failure := m.attempt(edit, err)
+	if failure == nil {
 		m.forgetText(e)
 		return
 	}
-	line, problem := 1, strings.TrimPrefix(m.status.String(), "✗ ")
+	line, problem := 1, explain(failure)
 	if fault, isPlaced := errors.AsType[*finding.InputError](err); isPlaced && fault.Location.File == e.file {
 		line = fault.Location.Line + 1
 		problem = fmt.Sprintf("line %d: %s", line, explain(err))

@@ -46,14 +46,14 @@ type trial struct {
 type docked interface {
 	dialog
 	drawer
-	filling() *form
+	asForm() *form
 	help() string
 }
 
 // docked returns the open form that edits, or nil.
 func (m *model) docked() docked {
 	for _, d := range m.dialogs {
-		if d, isForm := d.(docked); isForm && d.filling().act == nil {
+		if d, isForm := d.(docked); isForm && d.asForm().act == nil {
 			return d
 		}
 	}
@@ -89,7 +89,7 @@ func (f *form) scope() scope {
 	return inForm
 }
 
-func (f *form) filling() *form       { return f }
+func (f *form) asForm() *form        { return f }
 func (f *form) help() string         { return f.field().Help }
 func (f *form) all() []editing.Field { return f.spec.Fields(f.answers) }
 func (f *form) field() editing.Field { return f.all()[f.fields.Cursor] }
@@ -169,8 +169,8 @@ func (f *form) try(m *model) {
 type previewDue struct{}
 
 func (m *model) preview() {
-	if d := m.docked(); d != nil && d.filling().trial.isDue {
-		t := &d.filling().trial
+	if d := m.docked(); d != nil && d.asForm().trial.isDue {
+		t := &d.asForm().trial
 		t.isDue = false
 		t.view, t.err = m.session.Try(t.edit.State)
 	}
@@ -224,7 +224,7 @@ func (f *form) takeLines(m *model, text string) bool {
 
 // passOn gives a key that the form has a binding for to its text.
 func passOn(kind tea.KeyType) func(*model) {
-	return func(m *model) { m.dialog().(docked).filling().typed(m, tea.KeyMsg{Type: kind}) }
+	return func(m *model) { m.dialog().(docked).asForm().typed(m, tea.KeyMsg{Type: kind}) }
 }
 
 func (f *form) choose(m *model, direction int) {
@@ -294,7 +294,7 @@ func (f *form) nextAsked() int {
 	return f.fields.Cursor + 1 + at
 }
 
-func (f *form) word(_ *model, hint string) string {
+func (f *form) hint(_ *model, hint string) string {
 	switch next := f.nextAsked(); {
 	case hint == "apply" && next >= 0 && f.area == nil:
 		return "next: " + cmp.Or(f.all()[next].Label, f.all()[next].Name)

@@ -40,7 +40,7 @@ func (m *model) openGrid(column int) {
 }
 
 func (*grid) scope() scope               { return inGrid }
-func (*grid) word(*model, string) string { return "" }
+func (*grid) hint(*model, string) string { return "" }
 
 func (g *grid) help() string {
 	return "Type over a cell: 250m or 2 for cpu, 256Mi or 1Gi for memory. 50% scales what a container has, and <=1Gi lowers it only if it is more. " +

@@ -7,16 +7,16 @@ import (
 	"refit/ui/internal/look"
 )
 
-func (m *model) undo() { m.travel("undid: ", m.session.Undo) }
-func (m *model) redo() { m.travel("redid: ", m.session.Redo) }
+func (m *model) undo() { m.stepHistory("undid: ", m.session.Undo) }
+func (m *model) redo() { m.stepHistory("redid: ", m.session.Redo) }
 
-func (m *model) travel(done string, step func() (string, error)) {
+func (m *model) stepHistory(verb string, step func() (string, error)) {
 	label, err := step()
 	if err != nil {
 		m.status = look.Warning.Of(err.Error())
 		return
 	}
-	m.status = look.Join(look.Accent.Of(done), look.Plain.Of(label))
+	m.status = look.Join(look.Accent.Of(verb), look.Plain.Of(label))
 	m.keepDraft()
 }
 

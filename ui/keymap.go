@@ -41,7 +41,7 @@ const (
 	anywhere    scope = "Anywhere"
 )
 
-// hidden is the word with which a [wording] keeps a key out of the footer.
+// hidden is the hint with which a [hinter] keeps a key out of the footer.
 const hidden = "-"
 
 // binding is one action. Dispatch, the footer, the help, the list of actions and docs/keys.md all read it.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/charmbracelet/bubbles/spinner"
 	tea "github.com/charmbracelet/bubbletea"
@@ -71,11 +70,6 @@ type opened struct {
 // dialog takes the keys while it is open. It floats over the panes, unless it is a form that edits.
 type dialog interface{ scope() scope }
 
-// typist is a dialog in which letters are text.
-type typist interface {
-	typed(m *model, key tea.KeyMsg)
-}
-
 func newModel(ctx context.Context, config Config, keys keymap) *model {
 	m := &model{ctx: ctx, config: config, keys: keys, width: 80, height: 24, spinner: spinner.New(spinner.WithSpinner(spinner.MiniDot))}
 	m.mouse.isOn = os.Getenv(mouseVariable) != "off"
@@ -113,7 +107,7 @@ func (m *model) update(msg tea.Msg) {
 			}
 		}
 	case tea.MouseMsg:
-		m.point(msg)
+		m.takeMouse(msg)
 	case tea.ResumeMsg:
 		m.command(m.mouse.command())
 	case spinner.TickMsg:
@@ -145,67 +139,6 @@ func (m *model) due() tea.Cmd {
 	return tea.Batch(all...)
 }
 
-// separate undoes Bubble Tea's merging of fast typing: jjj is three keys, and Esc before a key is not Alt.
-func (m *model) separate(msg tea.KeyMsg) (keys []tea.KeyMsg) {
-	if msg.Type == tea.KeyRunes && len(msg.Runes) == 0 { // a paste of an empty clipboard
-		return nil
-	}
-	_, isTyping := m.dialog().(typist)
-	isWordEdit := isTyping && (msg.Type == tea.KeyBackspace || msg.Type == tea.KeyRunes && strings.ContainsRune("bfd", msg.Runes[0]))
-	isOneByte := msg.Type == tea.KeyRunes || msg.Type == tea.KeySpace || msg.Type >= 0
-	if msg.Alt && isOneByte && !isWordEdit {
-		keys, msg.Alt = append(keys, tea.KeyMsg{Type: tea.KeyEsc}), false
-	}
-	if msg.Type != tea.KeyRunes || msg.Paste || msg.Alt {
-		return append(keys, msg)
-	}
-	for _, r := range msg.Runes {
-		keys = append(keys, tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
-	}
-	return keys
-}
-
-func (m *model) press(key tea.KeyMsg) {
-	m.status = nil
-	t, isTyping := m.dialog().(typist)
-	switch b := m.keys.find(m.scopes(), key); {
-	case b != nil:
-		m.perform(b)
-	case m.isTooSmall():
-	case isTyping:
-		t.typed(m, key)
-	case key.Paste:
-		m.status = look.Warning.Of("pasted text goes into a field; open one first")
-	}
-	m.followSelection()
-}
-
-func (m *model) perform(b *binding) {
-	if reason := b.whyNot(m); reason != "" {
-		m.status = look.Warning.Of(reason)
-		return
-	}
-	b.run(m)
-}
-
-// scopes returns those whose keys work now, innermost first.
-func (m *model) scopes() []scope {
-	d := m.dialog()
-	_, isTyping := d.(typist)
-	_, isList := d.(scrolling)
-	switch {
-	case m.isTooSmall():
-		return []scope{anywhere}
-	case d == nil:
-		return append(append(m.focus.scopes(), m.screen.scopes()...), inLists, anywhere)
-	case isList && !isTyping:
-		return []scope{d.scope(), inLists, anywhere}
-	case d.scope() == inLines:
-		return []scope{inLines, inForm, anywhere}
-	}
-	return []scope{d.scope(), anywhere}
-}
-
 func (m *model) dialog() dialog {
 	if len(m.dialogs) == 0 {
 		return nil
@@ -218,8 +151,8 @@ func (m *model) close()        { m.dialogs = m.dialogs[:len(m.dialogs)-1] }
 
 // shown returns what the screen draws: the session, with an open form's edit already made.
 func (m *model) shown() *editing.View {
-	if d := m.docked(); d != nil && d.filling().trial.view != nil {
-		return d.filling().trial.view
+	if d := m.docked(); d != nil && d.asForm().trial.view != nil {
+		return d.asForm().trial.view
 	}
 	return m.session.Now()
 }
@@ -230,7 +163,10 @@ func (m *model) subject() editing.Subject {
 }
 
 // do makes an edit, or says why there is none. It reports whether all went well.
-func (m *model) do(edit editing.Edit, err error) bool {
+func (m *model) do(edit editing.Edit, err error) bool { return m.attempt(edit, err) == nil }
+
+// attempt is [model.do] for a caller that needs the error.
+func (m *model) attempt(edit editing.Edit, err error) error {
 	before, changed := m.session.Now(), false
 	if err == nil {
 		edit, err = edit.Finished()
@@ -238,25 +174,32 @@ func (m *model) do(edit editing.Edit, err error) bool {
 	if err == nil {
 		changed, err = m.session.Do(edit)
 	}
-	switch now := m.session.Now(); {
+	switch {
 	case err != nil:
 		m.fail(err)
 	case !changed:
 		m.status = look.Faint.Of("nothing changed")
 	default:
-		m.status = done(edit.Label)
-		if now.Overlay != before.Overlay && m.session.Files() == before.Files() {
-			effect := look.Faint.Of(" · " + now.EffectSince(before))
-			m.status = look.Join(m.status.Fit(min(m.status.Width(), m.width-effect.Width()-1)), effect)
-		}
-		if news := now.FindingsSince(before); len(news) > 0 && m.session.Files() == before.Files() {
-			m.status = views.FindingLine(news[0])
-		} else if edit.Caveat != "" {
-			m.status = look.Warning.Of("! " + edit.Caveat)
-		}
+		m.status = m.editNote(edit, before)
 		m.keepDraft()
 	}
-	return err == nil
+	return err
+}
+
+// editNote tells of an edit that was just made: a finding that it brought, or else its caveat, or else what it changed.
+func (m *model) editNote(edit editing.Edit, before *editing.View) look.Line {
+	now, note := m.session.Now(), done(edit.Label)
+	isSameRelease := now.Files() == before.Files()
+	switch added := now.FindingsSince(before); {
+	case isSameRelease && len(added) > 0:
+		return views.FindingLine(added[0])
+	case edit.Caveat != "":
+		return look.Warning.Of("! " + edit.Caveat)
+	case isSameRelease && now.Overlay != before.Overlay:
+		effect := look.Faint.Of(" · " + now.EffectSince(before))
+		return look.Join(note.Fit(min(note.Width(), m.width-effect.Width()-1)), effect)
+	}
+	return note
 }
 
 func done(what string) look.Line { return look.Join(look.Good.Of("✓ "), look.Plain.Of(what)) }

@@ -60,7 +60,7 @@ func (m *model) toggleMouse() {
 // wheelLines is how far one notch scrolls a text. In a list it moves by one entry.
 const wheelLines = 3
 
-func (m *model) point(msg tea.MouseMsg) {
+func (m *model) takeMouse(msg tea.MouseMsg) {
 	at := slices.IndexFunc(m.mouse.zones, func(z zone) bool {
 		return msg.X >= z.left && msg.X < z.left+z.width && msg.Y >= z.top && msg.Y < z.top+len(z.lines)
 	})

@@ -96,7 +96,7 @@ func (p *picker) take(m *model) {
 	}
 }
 
-func (p *picker) word(_ *model, hint string) string {
+func (p *picker) hint(_ *model, hint string) string {
 	switch {
 	case hint == "mark" && p.takeSeveral == nil:
 		return hidden

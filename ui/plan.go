@@ -53,7 +53,7 @@ func (m *model) pickPlanContext() { m.pickContext("Plan for", (*model).planFor) 
 func (m *model) planFor(name string) {
 	v, target := m.shown(), installed.Target{Config: m.config.options().ClusterConfig()}
 	target.Context = name
-	in := v.Input()
+	in := v.BackgroundInput()
 	m.start("Planning", func(ctx context.Context, _ source.Reader) (finished, error) {
 		plan, err := app.Plan(ctx, in, target)
 		return func(m *model) {

@@ -12,7 +12,7 @@ import (
 func (m *model) isUnsaved() bool { return m.session != nil && m.session.IsUnsaved() }
 
 // hasTyping reports whether an open form holds an edit that is not applied yet.
-func (m *model) hasTyping() bool { return m.docked() != nil && m.docked().filling().hasTyping() }
+func (m *model) hasTyping() bool { return m.docked() != nil && m.docked().asForm().hasTyping() }
 
 func (m *model) quit() {
 	switch {
@@ -45,7 +45,7 @@ func (m *model) applyTyping() bool {
 	}
 	form := m.docked()
 	m.dialogs = m.dialogs[:slices.Index(m.dialogs, dialog(form))+1]
-	return form.filling().submit(m)
+	return form.asForm().submit(m)
 }
 
 func (m *model) saveAndQuit() {

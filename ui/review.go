@@ -74,7 +74,7 @@ func (r *reviewPane) draw(m *model, width, height int) look.Pane {
 	return p
 }
 
-func (r *reviewPane) word(m *model, hint string) string {
+func (r *reviewPane) hint(m *model, hint string) string {
 	alike := r.current(m)
 	switch {
 	case alike == nil:
@@ -99,7 +99,7 @@ type evidenceKey struct {
 
 func (*evidencePane) scopes() []scope                   { return []scope{inReview} }
 func (e *evidencePane) scroller(*model) look.Scroller   { return &e.pager }
-func (*evidencePane) word(m *model, hint string) string { return m.review.word(m, hint) }
+func (*evidencePane) hint(m *model, hint string) string { return m.review.hint(m, hint) }
 
 func (e *evidencePane) draw(m *model, width, height int) look.Pane {
 	v, alike := m.shown(), m.review.current(m)

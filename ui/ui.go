@@ -56,7 +56,7 @@ func run(ctx context.Context, config Config, keys keymap) error {
 	if err != nil {
 		return err
 	}
-	stopped := show(ctx, m, terminal)
+	stopped := runProgram(ctx, m, terminal)
 	notKept := m.closeDrafts()
 	switch {
 	case stopped == nil:
@@ -72,8 +72,8 @@ func run(ctx context.Context, config Config, keys keymap) error {
 // framesPerSecond is the most that Bubble Tea allows. At its usual 60, a finished frame can wait 16 ms.
 const framesPerSecond = 120
 
-// show runs the program, and returns why it stopped unless the user left in the ordinary way.
-func show(ctx context.Context, m *model, terminal terminal) error {
+// runProgram gives Bubble Tea the terminal, and returns why it stopped unless the user left in the ordinary way.
+func runProgram(ctx context.Context, m *model, terminal terminal) error {
 	guard := &panicGuard{model: m}
 	program := tea.NewProgram(guard, tea.WithContext(ctx), tea.WithInput(terminal.in), tea.WithOutput(terminal.out),
 		tea.WithAltScreen(), tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond))

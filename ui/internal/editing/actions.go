@@ -3,7 +3,6 @@ package editing
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"refit/internal/config/rules"
 	"refit/internal/config/setting"
@@ -94,23 +93,6 @@ func dropOwn(r Row) change {
 
 func (r Row) comesFromElsewhere() error {
 	return fmt.Errorf("this comes from %s; change it there", r.Origin())
-}
-
-// Origin says in words where the row's value comes from.
-func (r Row) Origin() string {
-	switch {
-	case r.Source == Vendor:
-		return "the vendor"
-	case r.Source == Own:
-		return "this rule"
-	case r.From == fromAll:
-		return "the rule for all workloads"
-	case strings.HasPrefix(r.From, fromMost):
-		return strings.TrimPrefix(r.From, "most: ")
-	case r.From == fromBase:
-		return "the base profile"
-	}
-	return "your " + r.From
 }
 
 // Reset returns the edit that goes back to the vendor's value. Against an inherited one, that takes an exception,

@@ -21,13 +21,13 @@ const (
 	preferred = "preferredDuringSchedulingIgnoredDuringExecution"
 )
 
-// wish is one of the six lists of terms in an affinity.
-type wish struct {
+// termList is one of the six lists of terms in an affinity.
+type termList struct {
 	words  string
 	fields []string
 }
 
-var wishes = []wish{
+var termLists = []termList{
 	{"only on nodes where…", []string{"nodeAffinity", required, "nodeSelectorTerms"}},
 	{"rather on nodes where…", []string{"nodeAffinity", preferred}},
 	{"only away from pods…", []string{"podAntiAffinity", required}},
@@ -36,36 +36,36 @@ var wishes = []wish{
 	{"rather near pods where…", []string{"podAffinity", preferred}},
 }
 
-func wishOf(a Answers) wish {
-	return wishes[max(slices.IndexFunc(wishes, func(w wish) bool { return w.words == a["run"] }), 0)]
+func termListOf(a Answers) termList {
+	return termLists[max(slices.IndexFunc(termLists, func(list termList) bool { return list.words == a["run"] }), 0)]
 }
 
-func (w wish) isAboutNodes() bool { return w.fields[0] == "nodeAffinity" }
-func (w wish) isWeighted() bool   { return w.fields[1] == preferred }
+func (list termList) isAboutNodes() bool { return list.fields[0] == "nodeAffinity" }
+func (list termList) isWeighted() bool   { return list.fields[1] == preferred }
 
 // mayBeAboutItself reports whether a term with no condition means the workload's own pods.
-func (w wish) mayBeAboutItself() bool { return w.fields[0] == "podAntiAffinity" }
+func (list termList) mayBeAboutItself() bool { return list.fields[0] == "podAntiAffinity" }
 
-// termKeys leads from an item of the wish's list to its term.
-func (w wish) termKeys() []string {
+// termKeys leads from an item of the list to its term.
+func (list termList) termKeys() []string {
 	switch {
-	case !w.isWeighted():
+	case !list.isWeighted():
 		return nil
-	case w.isAboutNodes():
+	case list.isAboutNodes():
 		return []string{"preference"}
 	}
 	return []string{"podAffinityTerm"}
 }
 
-// selectorKeys leads from an item of the wish's list to what holds its conditions.
-func (w wish) selectorKeys() []string {
-	if w.isAboutNodes() {
-		return w.termKeys()
+// selectorKeys leads from an item of the list to what holds its conditions.
+func (list termList) selectorKeys() []string {
+	if list.isAboutNodes() {
+		return list.termKeys()
 	}
-	return append(w.termKeys(), "labelSelector")
+	return append(list.termKeys(), "labelSelector")
 }
 
-func isRequiredNodeTerms(p setting.Path) bool { return slices.Equal(p.Fields, wishes[0].fields) }
+func isRequiredNodeTerms(p setting.Path) bool { return slices.Equal(p.Fields, termLists[0].fields) }
 
 // The answers that lead from one condition to the next.
 const (
@@ -97,20 +97,20 @@ func conditionsOf(a Answers) []condition {
 	return all
 }
 
-// affinityForm builds a term as a sentence: a wish, and conditions joined by "and" or "or".
+// affinityForm builds a term as a sentence: where to run, and conditions joined by "and" or "or".
 func (s Subject) affinityForm(r Row) *Form {
 	form := &Form{Answers: affinityAnswers(r), Fields: s.affinityFields}
 	form.Edit = func(a Answers) (Edit, string, error) {
-		w := wishOf(a)
+		list := termListOf(a)
 		var old *tree.Value
-		if slices.Equal(w.fields, r.Path.Fields) {
+		if slices.Equal(list.fields, r.Path.Fields) {
 			old = r.shown()
 		}
-		terms, err := w.terms(a, old)
+		terms, err := list.terms(a, old)
 		if err != nil {
 			return Edit{}, "", err
 		}
-		p := part{setting.Path{Setting: r.Path.Setting, Fields: w.fields}, terms}
+		p := part{setting.Path{Setting: r.Path.Setting, Fields: list.fields}, terms}
 		if isRequiredNodeTerms(p.path) && !isRequiredNodeTerms(r.Path) && s.ownValue(p.path) != nil {
 			return Edit{}, "", errors.New(`this rule has such terms already; edit their row, and join more with "and" or "or"`)
 		}
@@ -120,25 +120,25 @@ func (s Subject) affinityForm(r Row) *Form {
 }
 
 func affinityAnswers(r Row) Answers {
-	a := Answers{"run": wishes[0].words, "weight": "100", "topologyKey": corev1.LabelHostname}
-	i := slices.IndexFunc(wishes, func(w wish) bool { return slices.Equal(w.fields, r.Path.Fields) })
+	a := Answers{"run": termLists[0].words, "weight": "100", "topologyKey": corev1.LabelHostname}
+	i := slices.IndexFunc(termLists, func(list termList) bool { return slices.Equal(list.fields, r.Path.Fields) })
 	if i < 0 || r.shown() == nil {
 		return a
 	}
-	w, first := wishes[i], r.shown().Item(0)
-	a["run"], a["weight"] = w.words, cmp.Or(first.Get("weight").Text(), a["weight"])
-	a["topologyKey"] = cmp.Or(first.Get(w.termKeys()...).Get("topologyKey").Text(), a["topologyKey"])
+	list, first := termLists[i], r.shown().Item(0)
+	a["run"], a["weight"] = list.words, cmp.Or(first.Get("weight").Text(), a["weight"])
+	a["topologyKey"] = cmp.Or(first.Get(list.termKeys()...).Get("topologyKey").Text(), a["topologyKey"])
 	var next condition
 	for _, item := range r.shown().Items() {
-		joint := thenOr
-		for _, requirement := range requirementsOf(item.Get(w.selectorKeys()...)) {
+		conjunction := thenOr
+		for _, requirement := range requirementsOf(item.Get(list.selectorKeys()...)) {
 			if next > 0 {
-				a[(next - 1).field("then")] = joint
+				a[(next - 1).field("then")] = conjunction
 			}
 			for _, name := range requirement.Keys() {
 				a[next.field(name)] = textOf(requirement.Get(name))
 			}
-			next, joint = next+1, thenAnd
+			next, conjunction = next+1, thenAnd
 		}
 	}
 	return a
@@ -152,38 +152,38 @@ func requirementsOf(selector *tree.Value) (all []*tree.Value) {
 }
 
 func (s Subject) affinityFields(a Answers) []Field {
-	w := wishOf(a)
-	run := Field{Name: "run", Asked: true, Closed: true, Help: kubernetesHelp(setting.Path{Setting: setting.Named("affinity"), Fields: w.fields[:2]})}
-	for _, other := range wishes {
+	list := termListOf(a)
+	run := Field{Name: "run", Asked: true, Closed: true, Help: kubernetesHelp(setting.Path{Setting: setting.Named("affinity"), Fields: list.fields[:2]})}
+	for _, other := range termLists {
 		run.Options = append(run.Options, Option{Text: other.words})
 	}
 	fields := []Field{run}
-	if !w.isAboutNodes() {
+	if !list.isAboutNodes() {
 		help := helpOf(reflect.TypeFor[corev1.PodAffinityTerm](), "topologyKey")
 		fields = append(fields, Field{Name: "topologyKey", Asked: true, Help: help, Options: s.topologyKeys()})
 	}
 	for _, c := range conditionsOf(a) {
-		fields = append(fields, s.conditionFields(w, c, a)...)
+		fields = append(fields, s.conditionFields(list, c, a)...)
 	}
-	if w.isWeighted() {
+	if list.isWeighted() {
 		fields = append(fields, Field{Name: "weight", Help: helpOf(reflect.TypeFor[corev1.WeightedPodAffinityTerm](), "weight")})
 	}
 	return fields
 }
 
-func (s Subject) conditionFields(w wish, c condition, a Answers) []Field {
-	owner, labels, joints := reflect.TypeFor[metav1.LabelSelectorRequirement](), s.podLabels, options(thenDone, thenAnd)
-	if w.isAboutNodes() {
+func (s Subject) conditionFields(list termList, c condition, a Answers) []Field {
+	owner, labels, conjunctions := reflect.TypeFor[metav1.LabelSelectorRequirement](), s.podLabels, options(thenDone, thenAnd)
+	if list.isAboutNodes() {
 		owner, labels = reflect.TypeFor[corev1.NodeSelectorRequirement](), s.nodeLabels
 	}
-	if w.isAboutNodes() && !w.isWeighted() {
-		joints = append(joints, Option{Text: thenOr})
+	if list.isAboutNodes() && !list.isWeighted() {
+		conjunctions = append(conjunctions, Option{Text: thenOr})
 	}
 	ask := func(name string, suggested []Option) Field {
 		return Field{Name: c.field(name), Label: name, Asked: true, Help: helpOf(owner, name), Options: suggested}
 	}
 	key, operator := ask("key", labels().keys()), ask("operator", options(setting.Choices(apitypes.Child(owner, "operator"))...))
-	if w.mayBeAboutItself() && c == 0 && a[key.Name] == "" {
+	if list.mayBeAboutItself() && c == 0 && a[key.Name] == "" {
 		key.Placeholder = "(its own pods)"
 		return []Field{key}
 	}
@@ -194,17 +194,17 @@ func (s Subject) conditionFields(w wish, c condition, a Answers) []Field {
 		values.Help = "Put commas between the values. With none, any value will do. " + values.Help
 		fields = append(fields, values)
 	}
-	then := ask("then", joints)
+	then := ask("then", conjunctions)
 	then.Closed, then.Placeholder, then.Help = true, thenDone, `"and" adds a condition that must hold too. "or" starts another set of conditions that will also do.`
 	return append(fields, operator, then)
 }
 
-// terms turns the answers into items of the wish's list. What the form does not ask stays as it is in old.
-func (w wish) terms(a Answers, old *tree.Value) (*tree.Value, error) {
+// terms turns the answers into items of the list. What the form does not ask stays as it is in old.
+func (list termList) terms(a Answers, old *tree.Value) (*tree.Value, error) {
 	var items, requirements *tree.Value
 	for _, c := range conditionsOf(a) {
 		key := a[c.field("key")]
-		if key == "" && (c > 0 || !w.mayBeAboutItself()) {
+		if key == "" && (c > 0 || !list.mayBeAboutItself()) {
 			return nil, Blank("key")
 		}
 		if key != "" {
@@ -218,7 +218,7 @@ func (w wish) terms(a Answers, old *tree.Value) (*tree.Value, error) {
 			requirements = requirements.Append(requirement)
 		}
 		if key == "" || a[c.field("then")] != thenAnd {
-			items, requirements = items.Append(w.item(a, old.Item(items.Len()), requirements)), nil
+			items, requirements = items.Append(list.item(a, old.Item(items.Len()), requirements)), nil
 		}
 		if key == "" {
 			break
@@ -227,17 +227,17 @@ func (w wish) terms(a Answers, old *tree.Value) (*tree.Value, error) {
 	return items, nil
 }
 
-func (w wish) item(a Answers, item, requirements *tree.Value) *tree.Value {
-	if w.isWeighted() {
+func (list termList) item(a Answers, item, requirements *tree.Value) *tree.Value {
+	if list.isWeighted() {
 		item = item.With("weight", valueOf(a["weight"], reflect.TypeFor[int32]()))
 	}
-	if !w.isAboutNodes() {
-		item = item.Set(tree.Keys(w.termKeys()...).Key("topologyKey"), tree.NewString(a["topologyKey"]))
+	if !list.isAboutNodes() {
+		item = item.Set(tree.Keys(list.termKeys()...).Key("topologyKey"), tree.NewString(a["topologyKey"]))
 	}
 	// Conditions that are unchanged keep their spelling, so that the term still matches the vendor's.
-	if tree.Equal(tree.NewList(requirementsOf(item.Get(w.selectorKeys()...))...).OrNil(), requirements) {
+	if tree.Equal(tree.NewList(requirementsOf(item.Get(list.selectorKeys()...))...).OrNil(), requirements) {
 		return item
 	}
-	item = withLeaf(item, append(w.selectorKeys(), "matchLabels"), nil)
-	return withLeaf(item, append(w.selectorKeys(), "matchExpressions"), requirements)
+	item = withLeaf(item, append(list.selectorKeys(), "matchLabels"), nil)
+	return withLeaf(item, append(list.selectorKeys(), "matchExpressions"), requirements)
 }

@@ -197,13 +197,13 @@ func (o Object) unpatched() (*tree.Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		o.View.unpatched[o.Object] = tried.Parse(tried.Current(o.Object))
+		o.View.unpatched[o.Object] = tried.Parse(tried.versionOf(o.Object))
 	}
 	return o.View.unpatched[o.Object], nil
 }
 
-// Current returns this view's version of an object of another, or nil. They differ once objects have been added.
-func (v *View) Current(object *release.Object) *release.Object {
+// versionOf returns this view's version of an object of another, or nil. They differ once objects have been added.
+func (v *View) versionOf(object *release.Object) *release.Object {
 	if slices.Contains(v.Release.Objects(), object) {
 		return object
 	}

@@ -103,7 +103,7 @@ func (e *entryRows) rowFor(p part) *Row {
 	return e.add(p.path)
 }
 
-func (e *entryRows) lay(l layer, source Source, from string) {
+func (e *entryRows) applyLayer(l layer, source Source, from From) {
 	for _, removal := range l.Remove {
 		if removal.Setting != e.setting {
 			continue
@@ -124,11 +124,11 @@ func (e *entryRows) lay(l layer, source Source, from string) {
 }
 
 // derive accounts for what differs in the result although no rule names it.
-func (e *entryRows) derive(result *tree.Value, problem string) {
+func (e *entryRows) derive(result *tree.Value, from From) {
 	parts := partsOf(e.setting, result)
 	for i := range e.rows {
 		if r := &e.rows[i]; r.Source == Vendor && !e.isNamed(r.Path) && !slices.ContainsFunc(parts, part{r.Path, r.vendor}.isSame) {
-			r.Yours, r.Source, r.From = Removed, Derived, problem
+			r.Yours, r.Source, r.From = Removed, Derived, from
 		}
 	}
 	for _, p := range parts {
@@ -136,7 +136,7 @@ func (e *entryRows) derive(result *tree.Value, problem string) {
 			continue
 		}
 		if r := e.rowFor(p); !tree.Equal(r.vendor, p.value) {
-			r.yours, r.Yours, r.Source, r.From = p.value, p.String(), Derived, problem
+			r.yours, r.Yours, r.Source, r.From = p.value, p.String(), Derived, from
 		}
 	}
 }

@@ -122,25 +122,25 @@ func (s Subject) Fix() (Edit, error) {
 	if overlay, err = overlay.MergeAll(fragments); err != nil {
 		return Edit{}, err
 	}
-	return s.withoutIdleRemovals(s.withOverlay(overlay, s.wordsOf(plan)))
+	return s.withoutUselessRemovals(s.withOverlay(overlay, s.wordsOf(plan)))
 }
 
-// withoutIdleRemovals takes out each removal of an edit that finds nothing, since the value was the rule's own and has gone already.
-func (v *View) withoutIdleRemovals(edit Edit) (Edit, error) {
+// withoutUselessRemovals takes out each removal of an edit that finds nothing, since the value was the rule's own and has gone already.
+func (v *View) withoutUselessRemovals(edit Edit) (Edit, error) {
 	tried, err := v.session.Try(edit.State)
 	if err != nil {
 		return Edit{}, err
 	}
 	root := edit.Overlay.Value()
-	var idle []tree.Path
+	var useless []tree.Path
 	for _, f := range tried.FindingsSince(v) {
 		if part := f.Origin.Path[len(rules.RuleOf(f.Origin.Path)):]; f.Code == finding.NoEffect && !f.Origin.Shared && len(part) > 0 && part[0].Key == "remove" {
-			idle = append(idle, f.Origin.Path)
+			useless = append(useless, f.Origin.Path)
 		}
 	}
 	// Going backwards keeps the earlier paths true.
-	slices.SortFunc(idle, func(a, b tree.Path) int { return comparePaths(b, a) })
-	for _, path := range slices.CompactFunc(idle, slices.Equal) {
+	slices.SortFunc(useless, func(a, b tree.Path) int { return comparePaths(b, a) })
+	for _, path := range slices.CompactFunc(useless, slices.Equal) {
 		root = rules.Without(root, path)
 	}
 	edit.Overlay, err = edit.Overlay.Change(root)
@@ -190,8 +190,8 @@ func (s Subject) PlaceOn(pool placement.Pool) (Edit, error) {
 	return edit, nil
 }
 
-// rivalsOf returns the subject's rows in which the user selects another pool, which lacks some of this one's nodes.
-func (s Subject) rivalsOf(pool placement.Pool) (rows []Row, pools []placement.Pool) {
+// otherPools returns the subject's rows in which the user selects another pool, which lacks some of this one's nodes.
+func (s Subject) otherPools(pool placement.Pool) (rows []Row, pools []placement.Pool) {
 	for _, r := range s.rowsOf(nodeSelector(), s.layers(), nil) {
 		at := slices.IndexFunc(s.Pools(), func(other placement.Pool) bool {
 			isSelected := r.yours != nil && r.Source != Derived && other.Key == r.Path.Name && other.Value == r.yours.Text()
@@ -204,11 +204,11 @@ func (s Subject) rivalsOf(pool placement.Pool) (rows []Row, pools []placement.Po
 	return rows, pools
 }
 
-// leavePools takes the subject off the rivals of a pool, and adds their names to former.
+// leavePools takes the subject off its other pools, and adds their names to former.
 func (s Subject) leavePools(o *rules.Overlay, a rules.Address, pool placement.Pool, former []string) (_ *rules.Overlay, _ []string, err error) {
-	rows, rivals := s.rivalsOf(pool)
+	rows, others := s.otherPools(pool)
 	for i, r := range rows {
-		if name := PoolName(rivals[i]); !slices.Contains(former, name) {
+		if name := PoolName(others[i]); !slices.Contains(former, name) {
 			former = append(former, name)
 		}
 		switch {
@@ -217,7 +217,7 @@ func (s Subject) leavePools(o *rules.Overlay, a rules.Address, pool placement.Po
 		case r.Path.Name != pool.Key:
 			o, err = o.Remove(a, r.Path)
 		}
-		for _, taint := range rivals[i].Taints {
+		for _, taint := range others[i].Taints {
 			if p := (setting.Path{Setting: setting.Named("tolerations")}).Entry(taint.Key); err == nil {
 				o, err = update(p, part{p, tree.NewList(tolerationOf(taint))}.without)(o, a)
 			}
@@ -238,7 +238,7 @@ func (s Subject) keepOwnPools(edit Edit, pool placement.Pool) (_ Edit, err error
 		if !s.placesItself(w) || w.IsDaemonSet() && s.SparesDaemonSets() {
 			continue
 		}
-		rows, _ := one.rivalsOf(pool)
+		rows, _ := one.otherPools(pool)
 		if rows = slices.DeleteFunc(rows, func(r Row) bool { return r.Source != Own }); len(rows) > 0 {
 			kept = append(kept, w.ID.Title())
 		}
@@ -252,5 +252,5 @@ func (s Subject) keepOwnPools(edit Edit, pool placement.Pool) (_ Edit, err error
 	if edit.Overlay, err = edit.Overlay.MergeAll(fragments); err != nil {
 		return Edit{}, err
 	}
-	return s.withoutIdleRemovals(edit)
+	return s.withoutUselessRemovals(edit)
 }

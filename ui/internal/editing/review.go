@@ -17,8 +17,8 @@ func (v *View) input() engine.Input {
 	return engine.Input{Release: v.Release, Overlay: v.Overlay, Profile: v.Profile, Lock: v.Lock, Previous: v.Result, ReadAdded: v.files.ReadAdded}
 }
 
-// Input returns what the view was made of, for work on another goroutine.
-func (v *View) Input() engine.Input {
+// BackgroundInput returns what the view was made of, for work on another goroutine. It reuses no earlier result.
+func (v *View) BackgroundInput() engine.Input {
 	return engine.Input{Release: v.files.Release, Overlay: v.Overlay, Profile: v.Profile, Lock: v.Lock, Cluster: v.Cluster, ReadAdded: v.files.ReadAdded}
 }
 

@@ -26,6 +26,9 @@ const (
 	Derived
 )
 
+// From names what gives a row its value: as a phrase, and for a rule also in one word, for where there is little room.
+type From struct{ Tag, Phrase string }
+
 // Removed is what [Row.Yours] says of something that the overlay takes away.
 const Removed = "removed"
 
@@ -38,14 +41,25 @@ type Row struct {
 	// Vendor and Yours are in words, and "" where there is nothing.
 	Vendor, Yours string
 	Source        Source
-	// From names the rule or intent behind a value that is Inherited or Derived.
-	From string
+	// From is the rule or intent behind a value that is Inherited or Derived.
+	From From
 	// Finding is the worst one about the row, or nil.
 	Finding *finding.Finding
 
 	// vendor and yours are in the form that [setting.Path.In] gives. removal is what took the vendor's away.
 	vendor, yours *tree.Value
 	removal       *setting.Path
+}
+
+// Origin says in words where the row's value comes from.
+func (r Row) Origin() string {
+	switch r.Source {
+	case Vendor:
+		return "the vendor"
+	case Own:
+		return "this rule"
+	}
+	return r.From.Phrase
 }
 
 // IsEmpty reports whether nobody sets the row.
@@ -107,24 +121,24 @@ func (s Subject) Summary(rows []Row) (brief []Row) {
 }
 
 func (s Subject) rowsOf(row *setting.Setting, layers []layer, intents []*setting.Setting) []Row {
-	sheet := entryRows{setting: row}
+	entries := entryRows{setting: row}
 	for _, p := range partsOf(row, s.vendorValue(row)) {
-		r := sheet.add(p.path)
+		r := entries.add(p.path)
 		r.vendor, r.Vendor = p.value, p.String()
 	}
 	for _, l := range layers {
 		if l.Values.Get(row.Key) != nil || len(l.Remove) > 0 {
 			source, from := s.origin(l, row)
-			sheet.lay(l, source, from)
+			entries.applyLayer(l, source, from)
 		}
 	}
-	if problem := s.causeOfChange(row, intents); problem != "" {
-		sheet.derive(row.Read(s.result(s.Chosen[0]), setting.ContainerName(s.Container)), problem)
+	if cause := s.causeOfChange(row, intents); cause != "" {
+		entries.derive(row.Read(s.result(s.Chosen[0]), setting.ContainerName(s.Container)), From{Phrase: "your " + cause})
 	}
-	if len(sheet.rows) == 0 {
-		sheet.add(setting.Path{Setting: row})
+	if len(entries.rows) == 0 {
+		entries.add(setting.Path{Setting: row})
 	}
-	return sheet.rows
+	return entries.rows
 }
 
 // intents returns those that apply to the workload whose values are shown.

@@ -137,15 +137,8 @@ func (s Subject) layers() []layer {
 	return all
 }
 
-// The usual origins of an inherited value.
-const (
-	fromAll  = "all"
-	fromBase = "base"
-	fromMost = "most: the rule for all, with "
-)
-
 // origin says whether a layer's value of a setting is the subject's own, or else where it comes from.
-func (s Subject) origin(l layer, row *setting.Setting) (Source, string) {
+func (s Subject) origin(l layer, row *setting.Setting) (Source, From) {
 	own := rules.Address{Workloads: s.selectorForAll(row)}
 	if !s.IsAll() {
 		own = s.addressOf(s.Chosen[0])
@@ -154,25 +147,25 @@ func (s Subject) origin(l layer, row *setting.Setting) (Source, string) {
 	case l.Origin.Shared:
 		return Inherited, s.sharedAt(l.Origin)
 	case !s.isInProfile(l.rule) && rules.ProfileOf(l.Origin) != "":
-		return Inherited, "profile " + rules.ProfileOf(l.Origin)
+		return Inherited, From{"profile", "your profile " + rules.ProfileOf(l.Origin)}
 	case !s.isInProfile(l.rule):
-		return Inherited, fromBase
+		return Inherited, From{"base", "the base profile"}
 	case isForMost(l.rule) && !s.IsAll():
-		return Inherited, fromAll
+		return Inherited, From{"all", "the rule for all workloads"}
 	case isForMost(l.rule) && !isForAll(l.rule):
-		return Inherited, fromMost + textfmt.Count(len(l.rule.Except), "exception")
+		return Inherited, From{"most", "the rule for all, with " + textfmt.Count(len(l.rule.Except), "exception")}
 	case !own.Owns(l.rule):
-		return Inherited, "rule for " + string(l.rule.Name)
+		return Inherited, From{"rule", "your rule for " + string(l.rule.Name)}
 	case !slices.ContainsFunc(s.Overlay.EditsAt(rules.Address{Profile: s.Profile, Workloads: own.Workloads, Container: s.Container}), l.isAt):
-		return Inherited, "rule for " + s.Overlay.Value().At(l.Origin.Path).Get("name").Text()
+		return Inherited, From{"rule", "your rule for " + s.Overlay.Value().At(l.Origin.Path).Get("name").Text()}
 	}
-	return Own, ""
+	return Own, From{}
 }
 
-// sharedAt names a rule of a shared file. The first word is for where there is little room.
-func (v *View) sharedAt(origin finding.Origin) string {
-	name := filepath.Base(origin.File)
-	return fmt.Sprintf("%s rule at %s:%d", strings.TrimSuffix(name, filepath.Ext(name)), origin.File, v.Overlay.Locate(origin).Line)
+// sharedAt names a rule of a shared file.
+func (v *View) sharedAt(origin finding.Origin) From {
+	name := strings.TrimSuffix(filepath.Base(origin.File), filepath.Ext(origin.File))
+	return From{name, fmt.Sprintf("your %s rule at %s:%d", name, origin.File, v.Overlay.Locate(origin).Line)}
 }
 
 func (l layer) isAt(edits rules.Edits) bool { return l.Origin.Equal(edits.Origin) }

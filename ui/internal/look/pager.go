@@ -35,12 +35,12 @@ func (p *Pager) Show(text Text) { p.text, p.read, p.isWhole = text, nil, false }
 // revealLimit is how far [Pager.Reveal] looks.
 const revealLimit = 150
 
-// Reveal replaces the text, and scrolls to its first line of interest that the last one lacked. gist gives "" for any other line.
-func (p *Pager) Reveal(text Text, height int, gist func(Line) string) {
+// Reveal replaces the text, and scrolls to its first line of interest that the last one lacked. keyOf gives "" for any other line.
+func (p *Pager) Reveal(text Text, height int, keyOf func(Line) string) {
 	p.Show(text)
 	at, isFound, counts := 0, false, map[string]int{}
 	for l := range p.lines() {
-		key := gist(l)
+		key := keyOf(l)
 		if counts[key]++; key != "" && !isFound && counts[key] > p.revealed[key] {
 			if isFound = true; at < p.offset || at >= p.offset+height-1 {
 				p.offset = max(at-height/3, 0)

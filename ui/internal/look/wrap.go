@@ -17,7 +17,7 @@ func (t Tone) Wrapped(text string, width int) (lines []Line) {
 				current = Join(current, Spaces(1), next).As(t)
 				continue
 			}
-			pieces := next.parted(width)
+			pieces := next.brokenUp(width)
 			if current != nil {
 				lines = append(lines, current)
 			}
@@ -50,8 +50,8 @@ func Spaced(blocks ...[]Line) (lines []Line) {
 	return lines
 }
 
-// parted breaks a long name after one of its separators or, if none is near the edge, at the edge.
-func (l Line) parted(width int) (lines []Line) {
+// brokenUp breaks a long name after one of its separators or, if none is near the edge, at the edge.
+func (l Line) brokenUp(width int) (lines []Line) {
 	for l.Width() > max(width, 2) {
 		head := l.Cut(0, width).String()
 		upTo := func(separators string) int { return ansi.StringWidth(head[:strings.LastIndexAny(head, separators)+1]) }

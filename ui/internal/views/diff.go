@@ -20,7 +20,7 @@ func Diff(v *editing.View, objects []*release.Object, width, height int) look.Te
 		func(a, b *release.Object) bool { return a.Document == b.Document })
 	switch {
 	case len(changed) == 0 && len(objects) == 1:
-		return Joined(Notice("no change here yet; this is the vendor's text", width), YAML(editing.Object{View: v, Object: objects[0]}.Text(), width))
+		return joined(Notice("no change here yet; this is the vendor's text", width), YAML(editing.Object{View: v, Object: objects[0]}.Text(), width))
 	case len(changed) == 0:
 		return Notice("no change here yet", width)
 	case len(objects) == 1:
@@ -28,7 +28,7 @@ func Diff(v *editing.View, objects []*release.Object, width, height int) look.Te
 	}
 	return blocks(len(changed), func(i int) look.Text {
 		text := changes(v.DiffOf(changed[i]), width)
-		return Joined(Lines(append(make([]look.Line, min(i, 1)), look.Strong.Of(" "+changed[i].ID.Kind+" "+changed[i].ID.Name))...), text)
+		return joined(Lines(append(make([]look.Line, min(i, 1)), look.Strong.Of(" "+changed[i].ID.Kind+" "+changed[i].ID.Name))...), text)
 	})
 }
 

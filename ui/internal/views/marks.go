@@ -134,21 +134,3 @@ func Advice(f finding.Finding, width int) (lines []look.Line) {
 func KeyLine(key, meaning string, width int) []look.Line {
 	return look.Plain.Marked(look.Accent.Of(key).Fit(7).Pressing(key), meaning, width)
 }
-
-// blocks makes a text of parts, and asks for each only when it is read.
-func blocks(count int, part func(i int) look.Text) look.Text {
-	return func(yield func(look.Line) bool) {
-		for i := range count {
-			for l := range part(i) {
-				if !yield(l) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// Joined puts texts one after the other.
-func Joined(texts ...look.Text) look.Text {
-	return blocks(len(texts), func(i int) look.Text { return texts[i] })
-}

@@ -31,12 +31,12 @@ func Nodes(s editing.Subject, fixWords string, width int) look.Text {
 	if fixWords != "" {
 		fix = look.Plain.Marked(look.Accent.Of(" f ").Pressing("f"), fixWords, width)
 	}
-	caveat := Joined(Lines(nil), Notice("Note that "+s.Caveat()+".", width))
+	caveat := joined(Lines(nil), Notice("Note that "+s.Caveat()+".", width))
 	if len(s.Chosen) == 1 && len(placed) == 1 {
 		w := placed[0]
-		return Joined(Lines(verdictHead(s.View, w, "", width)), Lines(nodeGrid(s.PlacementOf(w), width)...), Lines(fix...), Lines(reasons(s.PlacementOf(w), width)...), caveat)
+		return joined(Lines(verdictHead(s.View, w, "", width)), Lines(nodeGrid(s.PlacementOf(w), width)...), Lines(fix...), Lines(reasons(s.PlacementOf(w), width)...), caveat)
 	}
-	return Joined(Lines(fix...), blocks(len(placed), func(i int) look.Text {
+	return joined(Lines(fix...), blocks(len(placed), func(i int) look.Text {
 		lines := []look.Line{verdictHead(s.View, placed[i], placed[i].ID.Title(), width)}
 		if s.Missing(placed[i]) > 0 {
 			lines = append(append(lines, nodeGrid(s.PlacementOf(placed[i]), width)...), nil)

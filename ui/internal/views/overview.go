@@ -6,58 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"refit/internal/finding"
-	"refit/internal/kube/placement"
 	"refit/internal/kube/release"
 	"refit/ui/internal/editing"
 	"refit/ui/internal/look"
 )
-
-// Order is how the workloads are sorted.
-type Order int
-
-// The orders, as one key goes through them.
-const (
-	AsReleased Order = iota
-	ByMemory
-	ByCPU
-	ByPods
-	ByName
-	Orders
-)
-
-func (o Order) String() string {
-	return [...]string{"as the release has them", "by memory, most first", "by cpu, most first", "by pods, with those that do not fit first", "by name"}[o]
-}
-
-// Link is what a click on the order's heading gives.
-func (o Order) Link() string { return "sort " + o.String() }
-
-// Sorted returns workloads in the order.
-func (o Order) Sorted(v *editing.View, workloads []*release.Workload) []*release.Workload {
-	if o == AsReleased {
-		return workloads
-	}
-	weights := make(map[*release.Workload][2]int64, len(workloads))
-	for _, w := range workloads {
-		switch demand := v.PodDemand(w); o {
-		case ByMemory:
-			weights[w] = [2]int64(demand[editing.Memory:])
-		case ByCPU:
-			weights[w] = [2]int64(demand[editing.CPU:])
-		case ByPods:
-			weights[w] = [2]int64{int64(v.Missing(w)), int64(v.Pods(w))}
-		}
-	}
-	return slices.SortedStableFunc(slices.Values(workloads), func(a, b *release.Workload) int {
-		if o == ByName {
-			return cmp.Compare(a.ID.Title(), b.ID.Title())
-		}
-		return cmp.Or(cmp.Compare(weights[b][0], weights[a][0]), cmp.Compare(weights[b][1], weights[a][1]))
-	})
-}
 
 // Overview is the table of workloads. A column with no width is left out.
 type Overview struct {
@@ -255,58 +208,4 @@ func (t Overview) changes(changes []editing.Change) look.Line {
 		words = append(words, ToneOf(c.Source).Of(c.Key))
 	}
 	return look.Join(look.Spaces(2), look.Separated(look.Faint.Of(", "), words...)).Fit(t.changed)
-}
-
-// Pools sets what the release asks of each pool against what is free there, with the fullest first.
-func Pools(v *editing.View, width int) (lines []look.Line) {
-	type pool struct {
-		name        look.Line
-		cpu, memory placement.ResourceTotal
-	}
-	var pools []pool
-	nameWidth := 0
-	for _, total := range v.Totals {
-		p := pool{name: look.Plain.Of(v.NameOfNodes(total.Nodes))}
-		for _, r := range total.Resources {
-			switch r.Name {
-			case corev1.ResourceCPU:
-				p.cpu = r
-			case corev1.ResourceMemory:
-				p.memory = r
-			}
-		}
-		if p.cpu.Allocatable.Value > 0 {
-			pools, nameWidth = append(pools, p), min(max(nameWidth, p.name.Width()), width*3/10)
-		}
-	}
-	slices.SortStableFunc(pools, func(a, b pool) int {
-		return cmp.Compare(max(share(b.cpu), share(b.memory)), max(share(a.cpu), share(a.memory)))
-	})
-	cpuWidth, memoryWidth := 0, 0
-	for _, p := range pools {
-		cpuWidth, memoryWidth = max(cpuWidth, gauge(p.cpu, 0).Width()), max(memoryWidth, gauge(p.memory, 0).Width())
-	}
-	meter := max(min((width-3-nameWidth-cpuWidth-memoryWidth)/2-1, 24), 0)
-	for _, p := range pools {
-		lines = append(lines, look.Join(look.Spaces(3), p.name.Column(nameWidth), gauge(p.cpu, meter).Fit(cpuWidth+meter+1), gauge(p.memory, meter)))
-	}
-	return lines
-}
-
-func share(r placement.ResourceTotal) float64 {
-	return float64(r.Asked.Value) / float64(max(r.Free.Value, 1))
-}
-
-func gauge(r placement.ResourceTotal, width int) look.Line {
-	tone := look.Good
-	if share(r) > 1 {
-		tone = look.Bad
-	} else if share(r) > 0.85 {
-		tone = look.Warning
-	}
-	var meter look.Line
-	if width > 2 {
-		meter = look.Join(look.Meter(tone, share(r), width), look.Spaces(1))
-	}
-	return look.Join(look.Faint.F("   %s ", r.Name), meter, tone.Of(r.Asked.String()), look.Faint.Of(" of "+r.Free.String()))
 }

@@ -20,7 +20,7 @@ func Plan(p report.Plan, width int) look.Text {
 		head = look.Spaced(head, append([]look.Line{FindingHead(editing.Alike{f}, look.Off, width-1)}, look.Indented(2, Advice(f, width-3))...))
 	}
 	objects := p.Ordered()
-	return Joined(Lines(look.Indented(1, append(head, nil))...), blocks(len(objects), func(i int) look.Text {
+	return joined(Lines(look.Indented(1, append(head, nil))...), blocks(len(objects), func(i int) look.Text {
 		o := objects[i]
 		name := look.Plain.Of(p.Namesakes.Name(o.ID)).Shortened(width - 12)
 		if o.Action == plan.Unchanged {

@@ -85,8 +85,8 @@ func values(v *editing.View, f finding.Finding, width int) []look.Line {
 	return look.Indented(2, lines)
 }
 
-// Reach names what a key of the review acts on.
-func Reach(alike editing.Alike) string {
+// reachOf names what a key of the review acts on.
+func reachOf(alike editing.Alike) string {
 	if len(alike) > 1 {
 		return fmt.Sprintf("these %d", len(alike))
 	}
@@ -94,7 +94,7 @@ func Reach(alike editing.Alike) string {
 }
 
 func choices(v *editing.View, alike editing.Alike, width int) (lines []look.Line) {
-	f, reach := alike[0], Reach(alike)
+	f, reach := alike[0], reachOf(alike)
 	add := func(isOffered bool, key, meaning string) {
 		if isOffered {
 			lines = append(lines, KeyLine(key, meaning, width)...)

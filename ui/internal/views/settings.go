@@ -87,8 +87,7 @@ func (t Settings) yoursLines(r editing.Row) []look.Line {
 	if r.Yours == editing.Removed {
 		tone = look.Bad
 	}
-	origin, _, _ := strings.Cut(r.From, " ") // the status line has it in full
-	from := look.Faint.If(r.Source == editing.Inherited && origin != "", " ‹"+strings.TrimSuffix(origin, ":")+"›")
+	from := look.Faint.If(r.Source == editing.Inherited && r.From.Tag != "", " ‹"+r.From.Tag+"›") // the status line has it in full
 	lines := phrase(tone, text, t.yours)
 	if last := len(lines) - 1; lines[last].Width()+from.Width() <= t.yours {
 		lines[last] = look.Join(lines[last], from)

@@ -1,7 +1,6 @@
 package views
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -70,12 +69,4 @@ func Snippet(text string, width int) (lines []look.Line) {
 		lines = append(lines, coloured(strings.TrimRight(l, "\r\n"), look.Key, look.Plain).Folded(width)...)
 	}
 	return lines
-}
-
-// Lines makes a text of lines that are at hand.
-func Lines(lines ...look.Line) look.Text { return slices.Values(lines) }
-
-// Notice is a text that says why there is nothing else.
-func Notice(text string, width int) look.Text {
-	return Lines(look.Indented(1, look.Faint.Wrapped(text, width-1))...)
 }
