@@ -25,6 +25,7 @@ func (r *Row) components(object *tree.Value) (slots []*Slot) {
 	return slots
 }
 
+// words returns what takes the place of {}, in turn. Without Each, {} stays for the name that a wildcard matches.
 func (r *Row) words() []string {
 	if len(r.Each) == 0 {
 		return []string{"{}"}
@@ -34,7 +35,7 @@ func (r *Row) words() []string {
 
 // Names returns the components that a row can find, with NAME for a name that the object gives.
 func (r *Row) Names() (names []string) {
-	if r.isOfOwnTemplate() {
+	if r.isAboutWholeObject() {
 		return []string{"(it is a workload itself)"}
 	}
 	for _, word := range r.words() {
@@ -52,12 +53,13 @@ type builder struct {
 	*Row
 	object *tree.Value
 	at     path
-	// word stands in for {}.
+	// word is the entry of Each that fills in {}.
 	word string
 }
 
 func (b builder) fill(text string) string { return strings.ReplaceAll(text, "{}", b.word) }
 
+// name is the row's Component, or else what a wildcard matched, or else the path's last key that is not generic, or else the kind.
 func (b builder) name(matched string) string {
 	switch {
 	case b.Component != "":
@@ -101,12 +103,23 @@ func (b builder) holds(condition string) bool {
 func (b builder) slot(name string) *Slot {
 	s := newComponent(name, b.at)
 	s.Row, s.PerNode, s.word = b.Row, b.DaemonSet, b.word
-	if b.Template != "" && s.fits(b.object, "template", b.path(b.Template), tree.Map) {
+	if b.Template != "" && s.fits(b.object, templateField, b.path(b.Template), tree.Map) {
 		s.addTemplate(b.path(b.Template))
 	}
-	main := cmp.Or(b.fill(b.Container), containerName(name[strings.LastIndex(name, "/")+1:]))
+	main := cmp.Or(b.fill(b.Container), kebabCase(name[strings.LastIndex(name, "/")+1:]))
+	b.addFields(s, main)
+	b.addContainerBlocks(s)
+	b.addMainContainer(s, main)
+	b.addWhatTheOperatorAdds(s)
+	s.HasReplicas = s.has("replicas")
+	s.SelectsByAffinity = b.Template == "" && s.has("nodeAffinity") && !s.has("nodeSelector") && s.Misfit("nodeSelector") == ""
+	return s
+}
+
+// addFields adds each of the [workloadFields] that the object has a place for. Those of a container go to main.
+func (b builder) addFields(s *Slot, main string) {
 	paths, inherits, adds, defaults := tree.From(b.Fields), tree.From(b.Inherits), tree.From(b.Adds), tree.From(b.Defaults)
-	for _, p := range places {
+	for _, p := range workloadFields {
 		at, rest := b.locate(paths, p)
 		if at == nil || !s.fits(b.object, p.setting, at.join(rest), p.kind()) {
 			continue
@@ -115,32 +128,32 @@ func (b builder) slot(name string) *Slot {
 		if rest != "" {
 			group = "affinity"
 		}
-		other := &fallback{at, defaults.Get(group), b.path(inherits.Get(group).Text()), b.path(adds.Get(group).Text())}
-		if p.within != nil {
-			s.fields = append(s.fields, field{p.setting, p.within.join(p.key), at.join(rest), other})
-		} else {
+		other := &fallback{at: at, defaults: defaults.Get(group), inherits: b.path(inherits.Get(group).Text()), adds: b.path(adds.Get(group).Text())}
+		if p.isOfContainer() {
 			s.addToContainer(main, p, at, other)
+		} else {
+			s.fields = append(s.fields, field{p.setting, p.within.join(p.key), at.join(rest), other})
 		}
 	}
-	b.addContainerBlocks(s)
-	if b.Container != "" && !slices.Contains(s.containers, main) && s.has("template") {
+}
+
+// addMainContainer lists the operator's container where the row names it for a template, and a placeholder where there would be none.
+func (b builder) addMainContainer(s *Slot, main string) {
+	if b.Container != "" && !slices.Contains(s.containers, main) && s.has(templateField) {
 		s.containers = append(s.containers, main)
 	}
-	if len(s.containers) == 0 && b.path(b.Template).get(b.object).Get("spec", "containers").IsEmpty() && b.path(b.Sidecars).get(b.object).IsEmpty() {
-		s.containers, s.standIn = []string{main}, main
+	inTemplate, sidecars := b.path(b.Template).get(b.object).Get("spec", "containers"), b.path(b.Sidecars).get(b.object)
+	if len(s.containers) == 0 && inTemplate.IsEmpty() && sidecars.IsEmpty() {
+		s.containers, s.placeholder = []string{main}, main
 	}
-	b.addWhatTheOperatorAdds(s)
-	s.HasReplicas, s.SelectsByAffinity = s.has("replicas"), s.has("nodeAffinity") && !s.has("nodeSelector") && b.Template == ""
-	s.SelectsByAffinity = s.SelectsByAffinity && s.Misfit("nodeSelector") == ""
-	return s
 }
 
 func (b builder) addContainerBlocks(s *Slot) {
 	for _, text := range b.Containers {
 		if block := b.path(text); !block.get(b.object).IsUnset() {
-			for _, p := range []place{{"resources", nil, "resources"}, {"image", nil, "image"}} {
+			for _, p := range []workloadField{{"resources", nil, "resources"}, {"image", nil, "image"}} {
 				if s.fits(b.object, p.setting, block.join(p.key), p.kind()) {
-					s.addToContainer(containerName(block[len(block)-1].key), p, block.join(p.key), nil)
+					s.addToContainer(kebabCase(block[len(block)-1].key), p, block.join(p.key), nil)
 				}
 			}
 		}
@@ -160,8 +173,8 @@ func (s *Slot) fits(object *tree.Value, setting string, at path, kind tree.Kind)
 	return misfit == ""
 }
 
-// containerName spells a key as a container's name must be: topicOperator becomes topic-operator.
-func containerName(key string) string {
+// kebabCase spells a key as a container's name must be: topicOperator becomes topic-operator.
+func kebabCase(key string) string {
 	var name strings.Builder
 	for i, r := range key {
 		if i > 0 && unicode.IsUpper(r) && unicode.IsLower(rune(key[i-1])) {
@@ -172,8 +185,8 @@ func containerName(key string) string {
 	return strings.Trim(strings.NewReplacer("_", "-", ".", "-", " ", "-").Replace(name.String()), "-")
 }
 
-// locate returns where the object has a field, or nil. A part of an affinity lies at rest from there.
-func (b builder) locate(paths *tree.Value, p place) (at path, rest string) {
+// locate returns where the object has a field, or nil. If that is a whole affinity, rest is the field's key in it.
+func (b builder) locate(paths *tree.Value, p workloadField) (at path, rest string) {
 	find := func(setting, key string) path {
 		switch isUsual := b.Template == "" && slices.Contains(usualFields, setting); {
 		case slices.Contains(b.Lacks, setting):
@@ -182,7 +195,7 @@ func (b builder) locate(paths *tree.Value, p place) (at path, rest string) {
 			return b.path(paths.Get(setting).Text())
 		case !isUsual && !slices.Contains(b.Has, setting):
 			return nil
-		case b.Pod == "" || p.within == nil || setting == "replicas":
+		case b.Pod == "" || p.isOfContainer() || setting == "replicas":
 			return b.at.join(key)
 		}
 		return b.path(b.Pod).join(key)
@@ -219,11 +232,12 @@ func newComponent(name string, at path) *Slot {
 }
 
 func (s *Slot) addTemplate(at path) {
-	s.fields = append(s.fields, field{setting: "template", inWorkload: templatePath, inObject: at})
+	s.fields = append(s.fields, field{setting: templateField, inWorkload: templatePath, inObject: at})
 	s.selector = at[:len(at)-1].join("selector")
 }
 
-func (s *Slot) addToContainer(name string, p place, at path, other *fallback) {
+// addToContainer adds a field of one of the operator's containers, which lies at a path in the object.
+func (s *Slot) addToContainer(name string, p workloadField, at path, other *fallback) {
 	if !slices.Contains(s.containers, name) {
 		s.containers = append(s.containers, name)
 	}

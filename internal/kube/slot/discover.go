@@ -32,11 +32,11 @@ func ContainerLists(object *tree.Value) (paths []tree.Path) {
 func discover(object *tree.Value, known []*Slot) (slots []*Slot) {
 	var names [][]string
 	for _, found := range ContainerLists(object) {
-		at, words := lastingPath(object, found)
+		at, words := stablePath(object, found)
 		isCovered := func(s *Slot) bool {
 			return slices.ContainsFunc(s.fields, func(f field) bool { return f.inObject.hasPrefix(at) || at.hasPrefix(f.inObject) })
 		}
-		if len(at) > 0 && at[0].key != "status" && !slices.ContainsFunc(at, step.isPattern) && isWholePod(object.At(found), at) && !slices.ContainsFunc(known, isCovered) {
+		if len(at) > 0 && at[0].key != "status" && !slices.ContainsFunc(at, step.isInPolicy) && isWholePod(object.At(found), at) && !slices.ContainsFunc(known, isCovered) {
 			slots, names = append(slots, wholePod(object, at)), append(names, words)
 		}
 	}
@@ -65,23 +65,24 @@ func isWholePod(spec *tree.Value, at path) bool {
 	return isInTemplate || !slices.ContainsFunc(spec.Keys(), isForeign) && (isCalledPod || slices.ContainsFunc(spec.Keys(), isOfPod))
 }
 
-// isPattern reports whether a key holds what a policy looks for in other objects, or changes in them. No pods come of that.
-func (s step) isPattern() bool {
+// isInPolicy reports whether a key holds what a policy looks for in other objects, or changes in them. No pods come of that.
+func (s step) isInPolicy() bool {
 	return s.field == "" && slices.Contains([]string{"pattern", "anyPattern", "mutate", "patch", "patches", "patchStrategicMerge"}, s.key)
 }
 
 // hasWord looks for a word in a key such as podTemplate.
 func hasWord(key, word string) bool {
-	return slices.Contains(strings.Split(containerName(key), "-"), word)
+	return slices.Contains(strings.Split(kebabCase(key), "-"), word)
 }
 
+// wholePod returns the component, as yet unnamed, for the pod's spec at a path.
 func wholePod(object *tree.Value, spec path) *Slot {
 	s, holder := newComponent("", spec), spec[:len(spec)-1]
 	isOther := func(key string) bool { return key != "metadata" && key != "spec" }
 	if spec[len(spec)-1].key == "spec" && len(holder) > 0 && !slices.ContainsFunc(holder.get(object).Keys(), isOther) {
 		s.addTemplate(holder)
 	} else {
-		s.fields = append(s.fields, field{setting: "template", inWorkload: podPath, inObject: spec})
+		s.fields = append(s.fields, field{setting: templateField, inWorkload: podPath, inObject: spec})
 	}
 	// The block that gives the template its name may also count its pods.
 	for end := len(spec) - 1; end > 0; end-- {
@@ -102,8 +103,8 @@ func isGeneric(key string) bool {
 	return slices.Contains([]string{"spec", "template", "pod", "podSpec", "podTemplate", "podTemplateSpec", "jobTemplate", "k8s"}, key)
 }
 
-// lastingPath picks each list item on a path by its name, where it has one. It also returns the words that a component there could go by.
-func lastingPath(object *tree.Value, found tree.Path) (p path, words []string) {
+// stablePath picks each list item on a path by its name, where it has one. It also returns the words that a component there could go by.
+func stablePath(object *tree.Value, found tree.Path) (p path, words []string) {
 	for i, s := range found {
 		list, value := object.At(found[:i]), object.At(found[:i+1])
 		field := nameField(value)
@@ -120,15 +121,20 @@ func lastingPath(object *tree.Value, found tree.Path) (p path, words []string) {
 		}
 	}
 	if len(words) == 0 {
-		words = []string{"pod"}
-		if len(found) > 1 && found[len(found)-1].Key == "spec" {
-			found = found[:len(found)-1]
-		}
-		if len(found) > 0 && found[len(found)-1].Key != "spec" {
-			words[0] = found[len(found)-1].Key
-		}
+		words = []string{genericName(found)}
 	}
 	return p, words
+}
+
+// genericName names a pod whose path has only generic keys: podTemplate for spec.podTemplate.spec.
+func genericName(found tree.Path) string {
+	if len(found) > 1 && found[len(found)-1].Key == "spec" {
+		found = found[:len(found)-1]
+	}
+	if len(found) > 0 && found[len(found)-1].Key != "spec" {
+		return found[len(found)-1].Key
+	}
+	return "pod"
 }
 
 // nameField returns the key that names a list's item, such as name or groupName, or "".

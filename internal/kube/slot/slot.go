@@ -1,6 +1,21 @@
 // Package slot finds the places in an object from which pods are made, and gives each the form of
 // a workload. Settings, validation, placement and the lock then need not know where an operator
 // keeps its fields.
+//
+// A slot is a list of fields, each a pair of paths: one in a workload that has the shape of a
+// Deployment, and one in the object. This row
+//
+//	{kind: Cache.example.com, at: spec.server, replicas: size}
+//
+// gives the component "server", with pairs such as
+//
+//	spec.replicas                    spec.server.size
+//	spec.template.spec.tolerations   spec.server.tolerations
+//
+// [Slot.Read] copies from right to left, and [Slot.Write] copies back what an edit has changed.
+//
+// [Table.Of] finds an object's slots. A [Row] makes them in component.go; without a row of refit's own,
+// discover.go looks for whole pod templates. For settings that neither reaches, [Suggest] drafts a row.
 package slot
 
 import (
@@ -23,22 +38,26 @@ type Slot struct {
 	// Row is what the table says of the slot. It is empty for a pod template that was simply found.
 	Row *Row
 
+	// at is the component's block in the object.
 	at path
-	// word stands in for {} in Row.
+	// word is the entry of Row.Each that fills in {}.
 	word string
 	// misfits says, for each field that is left out, what the object has in its place.
 	misfits *tree.Value
-	// fields has those that hold others, such as a whole template, first.
+	// A field that holds others, such as a whole template, comes before them.
 	fields []field
 	// containers are those that the operator runs whether or not the object lists them.
 	containers []string
-	// standIn is the container that a component with none is given, so that container rules can say what they pass over.
-	standIn string
+	// placeholder is the container that a component with none is given, so that container rules can say what they pass over.
+	placeholder string
 	// selector leads to the label selector beside a pod template.
 	selector path
 	requires []requirement
 	schema   func() crdschema.Schema
 }
+
+// templateField is the setting of the field that holds a whole pod template, or a pod's spec.
+const templateField = "template"
 
 // field ties one part of the workload to its place in the object.
 type field struct {
@@ -69,15 +88,16 @@ func (t Table) Of(object *tree.Value, schema func() crdschema.Schema) []*Slot {
 		return []*Slot{{Layout: layout, Row: noRow}}
 	}
 	var slots []*Slot
-	rows, isKnown := t.rowsFor(id)
+	rows, isBuiltin := t.rowsFor(id)
 	if w, isWorkload := kube.AsWorkload(object); isWorkload {
 		own := &Slot{Layout: w.Layout, Row: noRow}
-		if i := slices.IndexFunc(rows, (*Row).isOfOwnTemplate); i >= 0 {
-			if own.Row, own.PerNode = rows[i], rows[i].DaemonSet; w.Pod().Get("containers").Item(0).Get("name") == nil {
+		if i := slices.IndexFunc(rows, (*Row).isAboutWholeObject); i >= 0 {
+			own.Row, own.PerNode = rows[i], rows[i].DaemonSet
+			if w.Pod().Get("containers").Item(0).Get("name") == nil {
 				own.DefaultContainer = rows[i].Container
 			}
 		}
-		slots, rows = append(slots, own), slices.DeleteFunc(rows, (*Row).isOfOwnTemplate)
+		slots, rows = append(slots, own), slices.DeleteFunc(rows, (*Row).isAboutWholeObject)
 	}
 	for _, row := range rows {
 		for _, s := range row.components(object) {
@@ -87,7 +107,7 @@ func (t Table) Of(object *tree.Value, schema func() crdschema.Schema) []*Slot {
 			}
 		}
 	}
-	if !isKnown {
+	if !isBuiltin {
 		slots = append(slots, discover(object, slots)...)
 	}
 	for _, s := range slots {
@@ -96,13 +116,14 @@ func (t Table) Of(object *tree.Value, schema func() crdschema.Schema) []*Slot {
 	return slots
 }
 
+// noRow is the Row of a slot that the table says nothing of.
 var noRow = &Row{}
 
 // overrides reports whether a later row's slot is the same component as s. Two blocks that just happen to have one name are not.
 func (s *Slot) overrides(later *Slot) bool {
-	isMeant := s.Row.Component != "" && (later.Row.Component != "" || !strings.Contains(later.Row.At, wildcard))
+	isNamedOnPurpose := s.Row.Component != "" && (later.Row.Component != "" || !strings.Contains(later.Row.At, wildcard))
 	isSameBlock := slices.Equal(s.at, later.at) && (s.Component == later.Component || s.Row.Component+later.Row.Component == "")
-	return isSameBlock || isMeant && s.Component == later.Component
+	return isSameBlock || isNamedOnPurpose && s.Component == later.Component
 }
 
 func unusedName(name string, taken []*Slot) string {
@@ -122,7 +143,7 @@ func (s *Slot) IsAmong(slots []*Slot) bool {
 
 // Misfit says what the object has in the place of a setting, if that is why the component lacks it.
 func (s *Slot) Misfit(setting string) string {
-	return cmp.Or(s.misfits.Get(setting), s.misfits.Get("template")).Text()
+	return cmp.Or(s.misfits.Get(setting), s.misfits.Get(templateField)).Text()
 }
 
 // Holds reports whether a condition in the slot's row holds for its object.
@@ -149,7 +170,7 @@ func (s *Slot) InObject(object *tree.Value, p tree.Path) tree.Path {
 
 // hasField reports whether the object has a place for a part of the workload, or for some of that part.
 func (s *Slot) hasField(w kube.Workload, p tree.Path) bool {
-	if c, found := w.Container(s.standIn); found && s.standIn != "" && p.HasPrefix(c.Path) {
+	if c, found := w.Container(s.placeholder); found && s.placeholder != "" && p.HasPrefix(c.Path) {
 		return false
 	}
 	if p.HasPrefix(w.PodPath("nodeSelector")) && s.SelectsByAffinity {

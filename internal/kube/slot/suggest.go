@@ -13,8 +13,8 @@ import (
 // SignsOfPods are words, one of which the text of an object or its CRD has if [Suggest] finds anything.
 var SignsOfPods = []string{"tolerations", "nodeSelector", "ffinity", "requests", "limits", "containers"}
 
-// mostSuggestedDepth bounds how far below the root a component's block is looked for.
-const mostSuggestedDepth = 8
+// maxSuggestedDepth bounds how far below the root a component's block is looked for.
+const maxSuggestedDepth = 8
 
 // Suggest returns a row for each block of an object that seems to hold a pod's settings, and that
 // no slot covers. The schema, which may be empty, shows the fields that the object leaves out.
@@ -22,7 +22,7 @@ func Suggest(object *tree.Value, schema crdschema.Schema, known []*Slot) (rows [
 	var visit func(b, parent block)
 	visit = func(b, parent block) {
 		isCovered := func(s *Slot) bool { return b.found.HasPrefix(s.extent().resolve(object)) }
-		if len(b.at) > mostSuggestedDepth || slices.ContainsFunc(known, isCovered) {
+		if len(b.at) > maxSuggestedDepth || slices.ContainsFunc(known, isCovered) {
 			return
 		}
 		if row := b.row(parent); row != nil && !slices.ContainsFunc(rows, func(r *Row) bool { return r.At == row.At }) {
@@ -44,7 +44,7 @@ func (s *Slot) extent() path {
 	if !s.IsComponent() {
 		return templatePath
 	}
-	if i := slices.IndexFunc(s.fields, func(f field) bool { return f.setting == "template" }); i >= 0 && s.Row == noRow {
+	if i := slices.IndexFunc(s.fields, func(f field) bool { return f.setting == templateField }); i >= 0 && s.Row == noRow {
 		return s.fields[i].inObject
 	}
 	return s.at
@@ -63,7 +63,7 @@ type block struct {
 func (b block) parts() (parts []block) {
 	for _, f := range b.value.Fields() {
 		at, schema := append(slices.Clip(b.at), step{key: f.Key}), b.schema.Property(f.Key)
-		if slices.Contains(FieldNames(), f.Key) || f.Key == "containers" || at[len(at)-1].isPattern() {
+		if slices.Contains(FieldNames(), f.Key) || f.Key == "containers" || at[len(at)-1].isInPolicy() {
 			continue
 		}
 		if f.Value.Kind() == tree.Map {
