@@ -60,7 +60,7 @@ func (r *Release) Workloads() []Workload {
 	return workloads
 }
 
-// Component is a part of a custom resource from which an operator makes pods. Its ID is the custom resource's.
+// Component is a block of a custom resource that describes some of its operator's pods. Its ID is the custom resource's.
 type Component struct {
 	Workload
 	Name string

@@ -66,7 +66,7 @@ func TestTheSchedulerBindsEveryControllerPod(t *testing.T) {
 			result := underAuto(t, testenv.Shared(t, "releases", "vsphere-csi", version+".yaml"), nodes)
 			got, foreseen := cluster.Run(t, testenv.Workloads(t, []byte(result.Manifest()))[0]), result.Placements[0]
 			if got.Bound == 0 || got.Bound != got.Wanted || got.Bound != foreseen.Fits {
-				t.Errorf("%s on %s: %+v, where refit foresaw %s", version, filepath.Base(nodes), got, foreseen.Explain())
+				t.Errorf("%s on %s: %+v, where refit foresaw %s", version, filepath.Base(nodes), got, foreseen.Clauses())
 			}
 		}
 	}

@@ -14,7 +14,7 @@ type ID struct {
 	// Group is "" for the core group. A kind that Kubernetes has moved has its current group.
 	Group                 string
 	Kind, Namespace, Name string
-	// Component is a part of a custom resource from which an operator makes pods.
+	// Component is a block of a custom resource that describes some of its operator's pods.
 	Component string
 	Container string
 }

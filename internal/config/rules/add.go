@@ -84,5 +84,5 @@ func (p *parser) inlineObject(path tree.Path) string {
 func addSchema() *Schema {
 	inline := &Schema{Type: []string{"object"}, Required: []string{"apiVersion", "kind"}}
 	return described(oneOrList(&Schema{AnyOf: []*Schema{anyScalar(), inline}}),
-		"Your own objects: files or folders, from this file's folder, or objects inline. They join the release before the rules apply.")
+		"Your own objects: files or folders, from this file's folder, or objects inline. Rules reach them as they do the vendor's.")
 }

@@ -32,7 +32,7 @@ type Overlay struct {
 	Name string
 	// Sources is where the release is: URLs, and paths from the overlay's folder.
 	Sources []string
-	// Tags is the URL of the git repository whose tags are the release's versions, or "".
+	// Tags is the URL of a git repository with a tag for each version of the release, or "".
 	Tags string
 	// Extends is as the file has it. Shared holds those overlays and all that they extend, in the order that they apply.
 	Extends []string

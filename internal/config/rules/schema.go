@@ -64,7 +64,7 @@ func JSONSchema() *Schema {
 	top.Properties["source"] = described(oneOrList(anyScalar()), "The release: a URL or a path from this file's folder, or a list of them.")
 	top.Properties["extends"] = described(oneOrList(anyScalar()), "Overlays whose rules come first, in order, as paths from this file's folder.")
 	top.Properties["tags"] = described(ofType("string"),
-		"The URL of the git repository whose tags are the release's versions, where source does not show it.")
+		"The URL of a git repository with a tag for each version of the release. Needed only if source does not name that repository.")
 	top.Properties["profiles"] = described(mapOf(ref("profile")), "Rules that apply after the others, with --profile NAME.")
 	top.Properties["kinds"] = kindsSchema()
 	top.Definitions = map[string]*Schema{
@@ -121,7 +121,7 @@ func withKindAndNamespace(rule *Schema) *Schema {
 func workloadSchema() *Schema {
 	rule := withKindAndNamespace(ruleSchema(false))
 	rule.Properties["component"] = described(anyScalar(), "Only this component of a custom resource, as a name or a glob.")
-	rule.Properties["daemonSets"] = described(ofType("boolean"), "False leaves out DaemonSets, and components that run on every node.")
+	rule.Properties["daemonSets"] = described(ofType("boolean"), "False skips whatever has a pod on each node: DaemonSets, and components like them.")
 	rule.Properties["matchLabels"] = described(mapOf(anyScalar()), "Only workloads that have these labels, themselves or on their pods.")
 	rule.Properties["allow"] = allowSchema("Findings that you accept for these workloads.")
 	rule.Properties["containers"] = described(listOf(ref("container")), "Rules for containers, init containers included.")

@@ -62,7 +62,7 @@ func (s Selector) MatchesKind(id kube.ID) bool {
 func (s Selector) TakesAnyKind() bool { return slices.Contains(s.Kinds, "*") }
 
 // AsksForComponents reports whether the selector reaches the components of the objects that it matches.
-// Without a kind it does not, so that a newer refit never restarts a database under an old "*" rule.
+// Without a kind it does not, or updating refit would widen existing "*" rules and restart the operators' pods.
 func (s Selector) AsksForComponents() bool { return len(s.Kinds) > 0 || s.Component != "" }
 
 // NamesOnlyBuiltinKinds reports whether each of the selector's kinds is a workload kind of Kubernetes, typed without a group.

@@ -46,7 +46,7 @@ func init() {
 		{Key: "replicas", Scope: Workload, Group: Scheduling, Type: reflect.TypeFor[int32](), OrType: reflect.TypeFor[perNode](), fieldIn: replicasField, merge: mergeReplicas,
 			Help: "The number of pods, or `per-node` for as many as the node list has eligible nodes. Replaces the vendor's."},
 		{Key: "disruptionBudget", Scope: Workload, Shape: Intent, Group: Scheduling, Type: reflect.TypeFor[disruptionBudget](), fieldIn: budgetField, check: checkBudget, applyIntent: applyBudget,
-			Help: "`minAvailable` or `maxUnavailable`: adds a PodDisruptionBudget with the workload's own selector, or edits the vendor's. Passes over a workload where it would block every drain."},
+			Help: "`minAvailable` or `maxUnavailable`: changes the vendor's PodDisruptionBudget, or adds one that selects the workload's pods. It skips a workload whose pods could then never be drained."},
 		{Key: "strategy", Scope: Workload, Shape: Tree, Group: Scheduling, Type: reflect.TypeFor[strategy](), fieldIn: strategyField,
 			Help: "How pods are replaced; this is `updateStrategy` in the kinds that call it so. Merged key by key, and a type that does not roll drops `rollingUpdate`."},
 		{Key: "priorityClassName", Scope: Pod, Group: Scheduling, Type: text,

@@ -1,5 +1,5 @@
-// Package hostpath moves a folder of the host in a pod: in its hostPath volumes, and in the mounts,
-// flags and variables that mean the host's path and not the container's.
+// Package hostpath moves a folder of the host in a pod: in its hostPath volumes, and wherever a mount,
+// flag or variable names that folder as the host sees it.
 package hostpath
 
 import (

@@ -44,7 +44,7 @@ func BenchmarkPlace100WorkloadsOn5000Nodes(b *testing.B) {
 	}
 	for b.Loop() {
 		for _, w := range workloads {
-			Simulate(w, nodes).Explain()
+			Simulate(w, nodes).sentence()
 		}
 	}
 }
@@ -59,7 +59,7 @@ func BenchmarkPlaceOneWorkloadOn5000Nodes(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				Simulate(w, nodes).Explain()
+				Simulate(w, nodes).sentence()
 			}
 		})
 	}

@@ -133,10 +133,7 @@ func (s *simulation) notSimulated(caveat string) []string {
 	return notes
 }
 
-// Explain gives the verdict as one line, which stays short however many nodes there are.
-func (v Verdict) Explain() string { return strings.Join(v.Clauses(), "; ") }
-
-// Clauses is [Verdict.Explain] in parts, with the count of pods first.
+// Clauses words the verdict, with the count of pods first. It stays short however many nodes there are.
 func (v Verdict) Clauses() []string {
 	parts := []string{v.headline()}
 	if v.Limit != "" {

@@ -140,7 +140,9 @@ func TestEveryReasonIsGiven(t *testing.T) {
 	}
 }
 
-func TestExplain(t *testing.T) {
+func (v Verdict) sentence() string { return strings.Join(v.Clauses(), "; ") }
+
+func TestClauses(t *testing.T) {
 	for _, c := range []struct {
 		workload kube.Workload
 		want     string
@@ -151,7 +153,7 @@ func TestExplain(t *testing.T) {
 		{build(t, "DaemonSet", "", `nodeSelector: {kubernetes.io/os: linux}`, requesting("cpu: 1")), "stays Pending; small: the pod requests cpu 1"},
 		{build(t, "DaemonSet", "", `nodeSelector: {gpu: "\e[2J"}`), `no pod is wanted; no node is eligible; a1, a2, b1 and 3 more: nodeSelector needs gpu="\x1b[2J"`},
 	} {
-		if got := Simulate(c.workload, mixedNodes(t)).Explain(); !strings.Contains(got, c.want) {
+		if got := Simulate(c.workload, mixedNodes(t)).sentence(); !strings.Contains(got, c.want) {
 			t.Errorf("got  %s\nwant %s", got, c.want)
 		}
 	}
@@ -160,7 +162,7 @@ func TestExplain(t *testing.T) {
 func TestExplainStaysShortOnALargeCluster(t *testing.T) {
 	nodes := largeCluster()
 	for _, fragment := range []string{`nodeSelector: {kubernetes.io/hostname: gone}`, `nodeSelector: {serial: none}`, requesting("memory: 1Ti")} {
-		if got := Simulate(deployment(t, 1, fragment), nodes).Explain(); len(got) > 1000 {
+		if got := Simulate(deployment(t, 1, fragment), nodes).sentence(); len(got) > 1000 {
 			t.Errorf("%d bytes for %s: %.300s", len(got), fragment, got)
 		}
 	}

@@ -86,7 +86,7 @@ func TestAgreesWithRecordedVerdicts(t *testing.T) {
 	for _, row := range rows {
 		v := Simulate(row.workload, parse(t, recordedInventory(t, row.inventory)))
 		if v.Wanted != row.wanted || v.Fits != row.bound || !containsAll(v.Eligible, row.nodes) {
-			t.Errorf("%s: the scheduler bound %d of %d on %v, but: %s", row.name, row.bound, row.wanted, row.nodes, v.Explain())
+			t.Errorf("%s: the scheduler bound %d of %d on %v, but: %s", row.name, row.bound, row.wanted, row.nodes, v.sentence())
 		}
 	}
 	t.Logf("%d rows", len(rows))

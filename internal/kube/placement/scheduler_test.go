@@ -74,7 +74,7 @@ func compare(t *testing.T, cluster *scheduler.Cluster, nodes *Nodes, w kube.Work
 	t.Helper()
 	outcome, v := cluster.Run(t, w), Simulate(w, nodes)
 	if v.Wanted != outcome.Wanted || v.Fits != outcome.Bound || !containsAll(v.Eligible, outcome.Nodes) {
-		t.Errorf("scheduler: %+v\nplacement: %s\nworkload: %s", outcome, v.Explain(), w.Value)
+		t.Errorf("scheduler: %+v\nplacement: %s\nworkload: %s", outcome, v.sentence(), w.Value)
 	}
 	return outcome
 }

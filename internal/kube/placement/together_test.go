@@ -191,7 +191,7 @@ func TestAHugeSelectorIsRefused(t *testing.T) {
 		keys = append(keys, tree.Field{Key: fmt.Sprint("key-", i), Value: tree.NewString("a")})
 	}
 	w := deployment(t, 1)
-	if got := Simulate(w.Set(w.PodPath("nodeSelector"), tree.NewMap(keys...)), mixedNodes(t)).Explain(); !strings.Contains(got, "more than the 4096 requirements") {
+	if got := Simulate(w.Set(w.PodPath("nodeSelector"), tree.NewMap(keys...)), mixedNodes(t)).sentence(); !strings.Contains(got, "more than the 4096 requirements") {
 		t.Errorf("got %.200s", got)
 	}
 }

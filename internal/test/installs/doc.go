@@ -1,2 +1,2 @@
-// Package installs holds plan and capture --cluster to what kubectl and a real control plane do.
+// Package installs tests plan and capture --cluster against kubectl and a real control plane.
 package installs

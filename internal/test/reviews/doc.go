@@ -1,2 +1,2 @@
-// Package reviews holds what a review says to a real API server: which updates it refuses, and whom it authorizes.
+// Package reviews tests what a review says against a real API server: which updates it refuses, and whom it authorizes.
 package reviews
