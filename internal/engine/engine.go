@@ -118,7 +118,7 @@ func run(baseline *Baseline, inputs []Input, options Options) ([]*Result, error)
 		place[source] = j
 	}
 	for i, result := range results {
-		result.documents = map[*release.Document]*document{}
+		result.documents = make(map[*release.Document]*document, len(documents))
 		var summaries []*assess.Summary
 		for _, source := range result.Release.Documents() {
 			if d := finished[place[source]][i]; d != nil {
@@ -126,7 +126,7 @@ func run(baseline *Baseline, inputs []Input, options Options) ([]*Result, error)
 			}
 		}
 		result.Assessment = assess.Conclude(result.context, summaries)
-		result.placements = map[*release.Workload]*assess.Placement{}
+		result.placements = make(map[*release.Workload]*assess.Placement, len(result.Placements))
 		for j := range result.Placements {
 			result.placements[result.Placements[j].Source] = &result.Placements[j]
 		}

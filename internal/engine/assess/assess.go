@@ -51,9 +51,11 @@ func Conclude(c *Context, summaries []*Summary) Assessment {
 	for _, origins := range r.followers {
 		a.Followers = append(a.Followers, origins...)
 	}
-	for _, s := range summaries {
-		a.Placements = append(a.Placements, s.Placements...)
+	placements := make([][]Placement, len(summaries))
+	for i, s := range summaries {
+		placements[i] = s.Placements
 	}
+	a.Placements = slices.Concat(placements...)
 	r.room = a.judgeTogether(c)
 	a.Review, r.sinceLock = reviewRelease(c, r)
 	inline := inlineDocuments(c.Release)

@@ -41,8 +41,9 @@ func (a *Assessment) judgeTogether(c *Context) (found []finding.Finding) {
 		return nil
 	}
 	release := placement.Release{IsPartial: !c.ValidateAll, Nodes: c.Cluster.Nodes, Pods: c.Cluster.pods, Groups: c.groups}
-	for _, p := range a.Placements {
-		release.Workloads = append(release.Workloads, placement.Workload{Verdict: p.Verdict, Preempts: p.preempts})
+	release.Workloads = make([]placement.Workload, len(a.Placements))
+	for i, p := range a.Placements {
+		release.Workloads[i] = placement.Workload{Verdict: p.Verdict, Preempts: p.preempts}
 	}
 	outlook := release.Judge()
 	for _, total := range outlook.Totals {

@@ -20,10 +20,12 @@ func checkOperatorPods(c *Context, _ *Release) (found []finding.Finding) {
 		if len(applied) == 0 || isDroppedByRule(c, w.Object) {
 			continue
 		}
-		f := finding.New(finding.OperatorPods, w.ID, "it makes pods of its own, which rules do not reach").At("", applied[0].Origin)
+		report := func(problem string) finding.Finding {
+			return finding.New(finding.OperatorPods, w.ID, "%s pods of its own, which rules do not reach", problem).At("", applied[0].Origin)
+		}
 		if elsewhere, config := keptElsewhere(c, w); config != nil {
 			if len(c.Matches.PatchesOf(config)) == 0 {
-				found = append(found, f.WithHint("%s takes their settings from %s in the ConfigMap %s, so set that with an objects patch",
+				found = append(found, report("it makes").WithHint("%s takes their settings from %s in the ConfigMap %s, so set that with an objects patch",
 					elsewhere.Operator, textfmt.Join(elsewhere.Keys, "and", len(elsewhere.Keys)), elsewhere.ConfigMap))
 			}
 			continue
@@ -39,7 +41,7 @@ func checkOperatorPods(c *Context, _ *Release) (found []finding.Finding) {
 			continue
 		}
 		if resources := makers[accountOf(w.Parse())]; len(resources) > 0 {
-			f.Problem = "it may create " + textfmt.Join(resources, "and", 4) + ", so it seems to make pods of its own, which rules do not reach"
+			f := report("it may create " + textfmt.Join(resources, "and", 4) + ", so it seems to make")
 			found = append(found, f.WithHint("give them your settings where its manual says, which is often a custom resource that you can add to the input"))
 		}
 	}

@@ -35,7 +35,8 @@ type Matches struct {
 func Rules(history *drift.History, sections []*rules.Section) *Matches {
 	m := &Matches{
 		Release: history.Release, History: history, Sections: sections, Followers: map[kube.ID][]finding.Origin{},
-		byName: map[string][]*release.Object{}, rulesOf: map[*release.Workload][]*rules.Rule{},
+		byName:    make(map[string][]*release.Object, len(history.Release.Objects())),
+		rulesOf:   make(map[*release.Workload][]*rules.Rule, len(history.Release.Workloads())),
 		patchesOf: map[*release.Object][]*rules.ObjectRule{}, targets: map[*rules.Rule][]*release.Workload{},
 	}
 	for _, object := range m.Release.Objects() {

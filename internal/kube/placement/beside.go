@@ -115,6 +115,9 @@ func (s *simulation) antiAffinityBlockers() map[string]map[int]*podGroup {
 }
 
 func (s *simulation) applyAntiAffinity() {
+	if len(s.otherPods.groups) == 0 {
+		return
+	}
 	c, blockers := s.otherPods, s.antiAffinityBlockers()
 	for _, key := range slices.Sorted(maps.Keys(blockers)) {
 		column, texts := s.nodes.column(key), map[*podGroup]string{}

@@ -161,8 +161,11 @@ func namesOf(nodes []*node) []string {
 // filter returns the items that keep accepts, and leaves items as it is.
 func filter[T any](items []T, keep func(T) bool) []T {
 	var kept []T
-	for _, item := range items {
+	for i, item := range items {
 		if keep(item) {
+			if kept == nil { // one allocation for a short list, and little waste for a long one
+				kept = make([]T, 0, min(len(items)-i, 16))
+			}
 			kept = append(kept, item)
 		}
 	}

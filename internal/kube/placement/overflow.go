@@ -72,7 +72,7 @@ func (t *together) judgeAsSet() {
 	isReported := map[int]bool{}
 	report := func(demands []demand) {
 		for _, r := range t.Nodes.regionsOf(demands, true) {
-			r.demands = filter(r.demands, func(d demand) bool { return !isReported[d.workload] })
+			r.demands = slices.DeleteFunc(r.demands, func(d demand) bool { return isReported[d.workload] })
 			problem, causes := t.overflow(r, t.settled)
 			if problem == "" {
 				continue
@@ -157,8 +157,12 @@ func (t *together) overflow(r region, o *occupancy) (string, []demand) {
 }
 
 func (t *together) overflowOf(name corev1.ResourceName, r region, o *occupancy) (string, []demand) {
-	size := func(d demand) int64 { return t.Workloads[d.workload].alone.needs[name] }
-	demands, asked := filter(r.demands, func(d demand) bool { return size(d) > 0 }), int64(0)
+	sizes := make([]int64, len(t.Workloads))
+	for _, d := range r.demands {
+		sizes[d.workload] = t.Workloads[d.workload].alone.needs[name]
+	}
+	size := func(d demand) int64 { return sizes[d.workload] }
+	demands, asked := slices.DeleteFunc(slices.Clone(r.demands), func(d demand) bool { return size(d) <= 0 }), int64(0)
 	for _, d := range demands {
 		asked = plus(asked, size(d), d.pods)
 	}

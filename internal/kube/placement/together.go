@@ -79,12 +79,13 @@ type together struct {
 	empty, others, settled *occupancy
 	// fitting holds the long-running workloads, other than DaemonSets, that each have room.
 	fitting    []demand
-	exclusives map[int][]exclusive
+	exclusives [][]exclusive
 }
 
 // Judge places the release's DaemonSets, and then judges each other workload, and all of them as a set.
 func (r Release) Judge() Outlook {
-	t := &together{Release: r, Outlook: Outlook{Now: make([]Now, len(r.Workloads))}, exclusives: map[int][]exclusive{}}
+	t := &together{Release: r, Outlook: Outlook{Now: make([]Now, len(r.Workloads))}, exclusives: make([][]exclusive, len(r.Workloads))}
+	t.fitting = make([]demand, 0, len(r.Workloads))
 	resources := amounts{corev1.ResourceCPU: 1, corev1.ResourceMemory: 1, corev1.ResourcePods: 1}
 	order := make([]int, len(r.Workloads))
 	for i, w := range r.Workloads {

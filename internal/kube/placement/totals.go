@@ -31,17 +31,17 @@ type ResourceTotal struct {
 }
 
 func (t *together) totals() (totals []Total) {
-	var demands []demand
+	demands := make([]demand, 0, len(t.Workloads))
 	for i, w := range t.Workloads {
 		if w.alone.isLongRunning && w.Wanted > 0 {
 			demands = append(demands, demand{i, w.Wanted, filter(t.Nodes.all, w.alone.isTargeted)})
 		}
 	}
-	demands = filter(demands, func(d demand) bool { return len(d.nodes) > 0 })
+	demands = slices.DeleteFunc(demands, func(d demand) bool { return len(d.nodes) == 0 })
 	isDaemonSet := func(d demand) bool { return t.Workloads[d.workload].alone.workload.IsDaemonSet() }
 	daemonSets := filter(demands, isDaemonSet)
 	for _, r := range t.Nodes.regionsOf(demands, false) {
-		there := filter(r.demands, func(d demand) bool { return !isDaemonSet(d) })
+		there := slices.DeleteFunc(slices.Clone(r.demands), isDaemonSet)
 		for _, d := range daemonSets {
 			d.pods = len(filter(d.nodes, func(n *node) bool { return r.set.Bit(n.index) == 1 }))
 			there = append(there, d)
