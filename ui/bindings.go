@@ -15,7 +15,7 @@ func newKeymap() keymap {
 func homeKeys() keymap {
 	return keymap{
 		{inHome, "enter right l", "open", "Open the overlay", (*model).openOverlay, noOverlay},
-		{inHome, "V", "newer version", "Open it, and pick a newer version of its release", (*model).openOverlayAndMove, overlayHasNoVersions},
+		{inHome, "V", "newer version", "Open it, and pick a newer version of its release", (*model).openOverlayAndMove, noReadableOverlay},
 		{inHome, "o", "file", "Pick a release or an overlay from the files", (*model).browse, nil},
 		{inHome, "u", "URL", "Type the URL or the path of a release", (*model).askLocation, nil},
 		{inHome, "/", "filter", "Filter the overlays as you type", (*model).startFilter, nil},
@@ -52,7 +52,7 @@ func workloadKeys() keymap {
 
 		{onWorkloads, "f", "fix", "Take the suggested fix for pods that do not fit", (*model).fix, noFix},
 		{onWorkloads, "c", "cpu/mem", "Edit the requests and limits of all containers in a grid", func(m *model) { m.openGrid(0) }, noWorkloads},
-		{onWorkloads, "p", "pool", "Place on a node pool: select its label and tolerate its taints", (*model).pickPool, noNodes},
+		{onWorkloads, "p", "pool", "Place on a node pool: select its label and tolerate its taints", (*model).pickPool, noPools},
 		{onWorkloads, "D", "DaemonSets", "Let the placement of all workloads reach DaemonSets, or no longer", (*model).toggleDaemonSets, notOnAllWorkloads},
 	}
 }
@@ -118,7 +118,7 @@ func releaseKeys() keymap {
 		{inRelease, "/", "filter", "Filter the pane as you type", (*model).startFilter, nil},
 		{inRelease, ": ctrl+p", "actions", "Search all actions and settings", (*model).pickAction, nil},
 		{inRelease, "x", "export", "Export the patched manifest, or files for another tool", (*model).export, nil},
-		{inRelease, "V", "version", "Move to a newer version of the release", (*model).pickVersion, noVersions},
+		{inRelease, "V", "version", "Move to a newer version of the release", (*model).pickVersion, nil},
 		{inRelease, "C", "cluster", "Read a cluster, by its kubeconfig context, to see where the pods can run", (*model).pickCluster, nil},
 		{inRelease, "N", "", "Name a node list, to see where the pods can run", func(m *model) { m.openForm(m.shown().NodesForm()) }, nil},
 		{inRelease, "P", "profile", "Switch to another profile, or create one", (*model).pickProfile, nil},

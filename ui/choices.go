@@ -7,7 +7,6 @@ import (
 
 	"refit/internal/text/textfmt"
 	"refit/ui/internal/editing"
-	"refit/ui/internal/look"
 )
 
 // pickAction lists every action of the panes that can be taken now, and every setting.
@@ -63,11 +62,14 @@ func (m *model) pickPool() {
 		}
 		choices = append(choices, choice{editing.PoolName(pool), note, func(m *model) { m.do(m.subject().PlaceOn(pool)) }})
 	}
-	if reason := noWorkloads(m); reason != "" || choices == nil {
-		m.status = look.Warning.Of(cmp.Or(reason, "no label tells some of these nodes from the others"))
-		return
-	}
 	m.pick("Place "+m.subject().In("").Name()+" on a pool", choices)
+}
+
+func noPools(m *model) string {
+	if reason := cmp.Or(noNodes(m), noWorkloads(m)); reason != "" {
+		return reason
+	}
+	return textIf(len(m.shown().Pools()) == 0, "no label tells some of these nodes from the others")
 }
 
 func (m *model) pickProfile() {

@@ -155,11 +155,14 @@ func (d *detailPane) tabLabel(m *model, t tab, hasFocus bool) look.Line {
 
 func showTab(t tab) func(*model) {
 	return func(m *model) {
+		isFromReview := m.screen == reviewScreen
 		if !slices.Contains(m.panes(), focusable(&m.detail)) {
 			m.show(workloadsScreen)
 		}
 		m.detail.turnTo(t)
-		m.focusOn(&m.detail)
+		if m.focusOn(&m.detail); isFromReview {
+			m.detail.cameFrom = &m.review
+		}
 	}
 }
 
@@ -168,7 +171,13 @@ func turnTab(direction int) func(*model) {
 }
 
 func (m *model) leaveDetail() {
-	if !m.clearFilter() {
+	switch {
+	case m.clearFilter():
+	case m.detail.cameFrom != &m.review:
 		m.focusOn(m.detail.cameFrom)
+	case nothingToReview(m) == "":
+		m.show(reviewScreen)
+	default:
+		m.show(workloadsScreen)
 	}
 }

@@ -357,6 +357,8 @@ func (f *form) apply(m *model) bool {
 		m.settings.show(m, func(r editing.Row) bool { return r.Source == editing.Own && r.Yours == f.trial.reading })
 	} else if m.objects.visible(m); f.spec.IsWide {
 		m.objects.Show(func(o *release.Object) bool { return before.Release.Find(o.ID) == nil })
+	} else if m.focus == &m.fields {
+		m.fields.showNewSince(m, before)
 	}
 	return true
 }

@@ -182,15 +182,20 @@ func (m *model) overlayFor(location string) string {
 	return path
 }
 
-func (m *model) askLocation() {
+func (m *model) askLocation() { m.askRelease("Open", "", (*model).openLocation) }
+
+// askRelease asks where a release is. Until something is typed, it suggests what is in folder.
+func (m *model) askRelease(verb, folder string, take func(m *model, location string)) {
 	field := editing.PathField("release", ".", "A URL, a file or a folder. Tab completes a path.")
-	reading := func(a editing.Answers) string { return "open " + source.Redact(a["release"]) }
-	m.ask(editing.Asking("Open", field, reading), func(m *model, a editing.Answers) error {
+	complete := field.Complete
+	field.Complete = func(typed string) []editing.Option { return complete(cmp.Or(typed, folder)) }
+	reading := func(a editing.Answers) string { return strings.ToLower(verb) + " " + source.Redact(a["release"]) }
+	m.ask(editing.Asking(verb, field, reading), func(m *model, a editing.Answers) error {
 		location := editing.ExpandHome(a["release"])
 		if _, err := os.Stat(location); err != nil && !source.IsURL(location) {
 			return fmt.Errorf("there is no %s, and a URL starts with https://", location)
 		}
-		m.openLocation(location)
+		take(m, location)
 		return nil
 	})
 }
@@ -206,12 +211,9 @@ func noOverlay(m *model) string {
 	return textIf(len(m.home.visible()) == 0, "there is no overlay here; o picks a release")
 }
 
-func overlayHasNoVersions(m *model) string {
+func noReadableOverlay(m *model) string {
 	if reason := noOverlay(m); reason != "" {
 		return reason
 	}
-	if overlay := m.home.Entries[m.home.Cursor].Overlay; overlay != nil {
-		return whyNoVersions(overlay)
-	}
-	return "this overlay cannot be read"
+	return textIf(m.home.Entries[m.home.Cursor].Overlay == nil, "this overlay cannot be read")
 }

@@ -98,7 +98,6 @@ func TestMovingToAVersionKeepsTheEditsAndCanBeUndone(t *testing.T) {
 		t.Errorf("saved\n%s", saved)
 	}
 	d.keys("u u").sees("undid: move to v2.0.0", "unsaved").lacks("pebble-node-plugin")
-	onSample(t, "").keys("V").sees("a source that is a URL")
 }
 
 func TestEscCancelsADownload(t *testing.T) {

@@ -140,6 +140,21 @@ func (f *fieldsPane) draw(m *model, width, height int) look.Pane {
 	return p
 }
 
+// showNewSince moves the cursor to a field that the object did not have in an earlier view.
+func (f *fieldsPane) showNewSince(m *model, earlier *editing.View) {
+	object, has := m.objects.current(m)
+	if !has || earlier.Release.Find(object.ID) == nil {
+		return
+	}
+	object.View, object.Object = earlier, earlier.Release.Find(object.ID)
+	known := map[string]bool{}
+	for _, field := range object.Fields() {
+		known[field.Name] = true
+	}
+	f.visible(m)
+	f.Show(func(field editing.ObjectField) bool { return !known[field.Name] })
+}
+
 // field returns the one under the cursor, for a key that [noField] guards.
 func (m *model) field() editing.ObjectField { return m.fields.visible(m)[m.fields.Cursor] }
 

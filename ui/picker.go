@@ -111,7 +111,7 @@ func (p *picker) draw(_ *model, width, height int) look.Pane {
 	for _, c := range p.choices {
 		textWidth, noteWidth = max(textWidth, look.Plain.Of(c.text).Width()), max(noteWidth, look.Plain.Of(c.note).Width())
 	}
-	textWidth = min(textWidth, max(width-6-noteWidth, width*2/5))
+	textWidth = min(textWidth, max(width-6-noteWidth, width/2))
 	rows := min(max(len(p.choices), 1), height-1, 20)
 	body := p.list.Window(len(visible), rows, func(i int) []look.Line {
 		c := p.at(visible[i])

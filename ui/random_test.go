@@ -96,7 +96,7 @@ func TestRandomKeys(t *testing.T) {
 // renderSaved reads everything from disk again, as refit render does.
 func renderSaved(t *testing.T, d *driver) string {
 	options := d.config.options()
-	options.Profile = d.shown().Profile
+	options.Profile, options.Release = d.shown().Profile, d.session.Files().Locations
 	files, err := workspace.Open(t.Context(), options)
 	if err != nil {
 		t.Fatalf("%v\n%s", err, d.saved())

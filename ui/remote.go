@@ -1,22 +1,30 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"path/filepath"
 	"slices"
 
 	"refit/internal/app"
 	"refit/internal/app/workspace"
-	"refit/internal/config/rules"
 	"refit/internal/external/cluster"
 	"refit/internal/external/source"
 	"refit/internal/external/tags"
 	"refit/ui/internal/look"
 )
 
-// pickVersion lists the versions after that of the overlay's source.
+// pickVersion lists the versions after that of the overlay's source. Only a URL has such a list, so for files it asks.
 func (m *model) pickVersion() {
 	overlay := m.shown().Overlay
+	if !slices.ContainsFunc(overlay.Sources, source.IsURL) {
+		location := m.session.Files().Locations[0]
+		folder, _ := filepath.Split(filepath.Clean(location))
+		m.askRelease("Move to", textIf(!source.IsURL(location), folder), (*model).moveToLocation)
+		return
+	}
 	m.start("Finding newer versions", func(ctx context.Context, reader source.Reader) (finished, error) {
 		newer, err := app.NewerVersions(ctx, reader, overlay)
 		return func(m *model) {
@@ -31,14 +39,37 @@ func (m *model) pickVersion() {
 				if i == 0 {
 					wanted = tags.Latest
 				}
-				choices = append(choices, choice{version.Tag, textIf(i == 0, "newest"), func(m *model) { m.moveTo(version.Tag, wanted) }})
+				choices = append(choices, choice{version.Tag, textIf(i == 0, "newest"), func(m *model) { m.moveToVersion(version.Tag, wanted) }})
 			}
 			m.pick("Move to", choices)
 		}, err
 	})
 }
 
-func (m *model) moveTo(tag, wanted string) {
+func (m *model) moveToVersion(tag, wanted string) {
+	m.moveTo("Downloading "+tag, func(ctx context.Context, options workspace.Options) (*workspace.Workspace, error) {
+		return app.OpenVersion(ctx, options, wanted)
+	})
+}
+
+func (m *model) moveToLocation(location string) {
+	name, now := source.Redact(location), m.session.Files().Release
+	m.moveTo("Opening "+name, func(ctx context.Context, options workspace.Options) (*workspace.Workspace, error) {
+		options.Release = []string{location}
+		files, err := workspace.Open(ctx, options)
+		switch {
+		case err != nil:
+			return nil, err
+		case files.Release.Digest() == now.Digest():
+			return nil, fmt.Errorf("%s is the release that is open", name)
+		case files.Sources() == nil:
+			return nil, cmp.Or(files.CheckWholeSource(), fmt.Errorf("%s cannot be saved as the overlay's source; start refit with it", name))
+		}
+		return files, nil
+	})
+}
+
+func (m *model) moveTo(title string, open func(context.Context, workspace.Options) (*workspace.Workspace, error)) {
 	if m.session.ChangedOnDisk() {
 		m.fail(errors.New("the overlay has changed on disk; ^s settles that first"))
 		return
@@ -47,9 +78,9 @@ func (m *model) moveTo(tag, wanted string) {
 	if !m.session.Files().HasOverlayFile() {
 		options.GivenOverlay = m.shown().Overlay
 	}
-	m.start("Downloading "+tag, func(ctx context.Context, reader source.Reader) (finished, error) {
+	m.start(title, func(ctx context.Context, reader source.Reader) (finished, error) {
 		options.Reader, options.Reviews = reader, true
-		files, err := app.OpenVersion(ctx, options, wanted)
+		files, err := open(ctx, options)
 		return func(m *model) {
 			if m.do(m.session.MoveTo(files)) && nothingToReview(m) == "" {
 				m.review = reviewPane{}
@@ -59,17 +90,11 @@ func (m *model) moveTo(tag, wanted string) {
 	})
 }
 
-func noVersions(m *model) string { return whyNoVersions(m.shown().Overlay) }
-
-func whyNoVersions(overlay *rules.Overlay) string {
-	return textIf(!slices.ContainsFunc(overlay.Sources, source.IsURL), "versions are found from a source that is a URL; to move to a file, start refit with it")
-}
-
 // pickContext lists the kubeconfig's contexts, with the current one first.
 func (m *model) pickContext(title string, take func(m *model, name string)) {
 	names, current, err := cluster.Contexts(m.config.options().ClusterConfig())
 	if err == nil && len(names) == 0 {
-		err = errors.New("the kubeconfig has no contexts")
+		err = errors.New("the kubeconfig has no contexts; name another with --kubeconfig or $KUBECONFIG")
 	}
 	if err != nil {
 		m.report("No cluster", err)

@@ -77,8 +77,14 @@ func (r *reviewPane) draw(m *model, width, height int) look.Pane {
 func (r *reviewPane) hint(m *model, hint string) string {
 	alike := r.current(m)
 	switch {
+	case hint == "accept all shown":
+		return textIf(len(r.acceptableShown(m)) == 0, hidden)
 	case alike == nil:
 		return textIf(hint == "accept", "go on")
+	case hint == "drop rule" && m.shown().GlobThatStays(alike) != "":
+		return "out of rule" + textIf(len(alike) > 1, fmt.Sprint(" ×", len(alike)))
+	case hint == "drop rule" && m.shown().GlobOf(alike[0]) != "":
+		return hint
 	case hint == "accept":
 		return string(alike[0].Acceptance()) + textIf(len(alike) > 1, fmt.Sprint(" ×", len(alike)))
 	}
@@ -159,13 +165,20 @@ func (m *model) accept() {
 	settleWith("")(m)
 }
 
-// acceptShown takes only the entries that the last frame had, since the user has seen no others.
+// acceptableShown has only the entries of the last frame, since the user has seen no others.
+func (r *reviewPane) acceptableShown(m *model) []editing.Alike {
+	from, to := r.Shown()
+	if r.rowsOf.view != m.shown() || to > len(r.Entries) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(r.Entries[from:to]), func(alike editing.Alike) bool { return alike == nil || alike[0].Acceptance() == "" })
+}
+
 func (m *model) acceptShown() {
-	from, to := m.review.Shown()
-	if m.review.rowsOf.view != m.shown() || to > len(m.review.Entries) {
+	if m.review.rowsOf.view != m.shown() {
 		return
 	}
-	shown := slices.DeleteFunc(slices.Concat(m.review.Entries[from:to]...), func(f finding.Finding) bool { return f.Acceptance() == "" })
+	shown := slices.Concat(m.review.acceptableShown(m)...)
 	if len(shown) == 0 {
 		m.status = look.Warning.Of("nothing here can be accepted as it is; t picks a target, and d drops a rule")
 		return

@@ -9,7 +9,9 @@ import (
 	"refit/internal/engine/upgrade"
 	"refit/internal/finding"
 	"refit/internal/kube"
+	"refit/internal/kube/release"
 	"refit/internal/text/textfmt"
+	"refit/internal/yaml/tree"
 	"refit/internal/yaml/yamledit"
 )
 
@@ -72,9 +74,46 @@ func (v *View) SettleAll(findings []finding.Finding, action finding.Action) (Edi
 			return Edit{}, err
 		}
 	}
-	edit := v.withOverlay(in.Overlay, label+": "+textfmt.Count(len(findings), "finding"))
+	label += ": " + textfmt.Count(len(findings), "finding")
+	if glob := v.GlobThatStays(findings); action == finding.DropRule && glob != "" {
+		label = fmt.Sprintf("take these %d out of the rule for %s", len(findings), glob)
+	}
+	edit := v.withOverlay(in.Overlay, label)
 	edit.Lock = in.Lock
 	return edit, nil
+}
+
+// GlobThatStays returns the glob, in quotes, of a rule that dropping only takes the findings' targets out of.
+// It is "" if the rule would go, as one does that reaches nothing else.
+func (v *View) GlobThatStays(alike Alike) string {
+	glob, w := v.GlobOf(alike[0]), v.Workload(alike[0].Target)
+	if glob == "" || w == nil {
+		return glob
+	}
+	path := rules.RuleOf(alike[0].Origin.Path)
+	for _, rule := range v.Matches.RulesOf(w) {
+		if !rule.Origin.Shared && path.HasPrefix(rule.Origin.Path) && !v.reachesOthers(rule, path, alike) {
+			return ""
+		}
+	}
+	return glob
+}
+
+// reachesOthers reports whether a rule, or its container rule at path, reaches more than the findings are about.
+func (v *View) reachesOthers(rule *rules.Rule, path tree.Path, alike Alike) bool {
+	isForContainers, isAmong := len(path) > len(rule.Origin.Path), map[kube.ID]bool{}
+	for _, f := range alike {
+		isAmong[f.Target] = true
+	}
+	return slices.ContainsFunc(v.Matches.Targets(rule), func(w *release.Workload) bool {
+		if !isForContainers {
+			return !isAmong[w.ID]
+		}
+		one := Subject{View: v, Chosen: []*release.Workload{w}}
+		return slices.ContainsFunc(one.Containers(), func(name string) bool {
+			return !isAmong[w.ID.In(name)] && slices.ContainsFunc(one.In(name).layers(), func(l layer) bool { return l.rule == rule && l.Origin.Path.HasPrefix(path) })
+		})
+	})
 }
 
 // settleOne also returns what is then pending, since settling can move or reword the rest.

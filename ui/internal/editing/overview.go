@@ -9,12 +9,14 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	podresources "k8s.io/component-helpers/resource"
 
+	"refit/internal/config/setting"
 	"refit/internal/kube"
 	"refit/internal/kube/apitypes"
 	"refit/internal/kube/placement"
 	"refit/internal/kube/release"
 	"refit/internal/text/textdiff"
 	"refit/internal/text/textfmt"
+	"refit/internal/yaml/tree"
 )
 
 // Demand holds an amount for each of the [Columns], in millicores or bytes.
@@ -203,10 +205,18 @@ func (v *View) obstacle(w *release.Workload) string {
 			}
 		}
 		if len(failed) > 0 && (fewest == 0 || len(failed) < fewest) {
-			v.obstacles[w], fewest = ": "+ShortLabel(failed[0]), len(failed)
+			v.obstacles[w], fewest = ": "+shortTitle(failed[0]), len(failed)
 		}
 	}
 	return v.obstacles[w]
+}
+
+// shortTitle puts first what tells a constraint from the others, since a narrow column cuts the end.
+func shortTitle(title string) string {
+	if key, isAboutKey := strings.CutPrefix(title, "has "); isAboutKey {
+		return ShortLabel(key) + " label"
+	}
+	return ShortLabel(title)
 }
 
 // Change is one setting that the overlay gives a workload.
@@ -235,7 +245,7 @@ func (v *View) ChangesToAll() []Change { return Subject{View: v}.changes() }
 func (s Subject) changes() (changes []Change) {
 	for _, container := range append([]string{""}, s.Containers()...) {
 		for _, l := range s.In(container).layers() {
-			source, keys := Inherited, slices.Concat(l.Values.Keys(), l.Defaults.Keys())
+			source, keys := Inherited, slices.Concat(l.Values.Keys(), slices.DeleteFunc(slices.Clone(l.Defaults.Keys()), s.In(container).isAsVendors))
 			if s.isInProfile(l.rule) && (s.IsAll() || !l.rule.Name.IsGlob()) {
 				source = Own
 			}
@@ -252,6 +262,13 @@ func (s Subject) changes() (changes []Change) {
 		}
 	}
 	return changes
+}
+
+// isAsVendors reports whether a setting comes out as the vendor has it, as it does under a default that was not needed.
+func (s Subject) isAsVendors(key string) bool {
+	row := setting.Named(key)
+	return !s.IsAll() && row != nil && row.Shape != setting.Intent &&
+		tree.Equal(s.vendorValue(row), row.Read(s.result(s.Chosen[0]), setting.ContainerName(s.Container)))
 }
 
 // DiffStat counts the lines that the overlay adds and removes.
@@ -295,7 +312,7 @@ func (v *View) IsChanged(object *release.Object) bool {
 
 // EffectSince says which objects come out otherwise than in an earlier view, as measured and not as promised.
 func (v *View) EffectSince(earlier *View) string {
-	before := map[kube.ID]string{}
+	before := make(map[kube.ID]string, len(earlier.Release.Objects()))
 	for _, object := range earlier.Release.Objects() {
 		before[object.ID] = earlier.Body(object.Document)
 	}

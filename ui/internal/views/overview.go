@@ -37,12 +37,20 @@ var shortKinds = map[string]string{"Deployment": "deploy", "DaemonSet": "ds", "S
 
 func shortKind(w *release.Workload) string { return cmp.Or(shortKinds[w.ID.Kind], w.ID.Kind) }
 
-// SharedPrefix returns the longest start, up to a dash, that more than half of the names have.
+// kindOf calls a kind that does not fit, which only a custom resource has, by what it is.
+func (t Overview) kindOf(w *release.Workload) string {
+	if kind := shortKind(w); len(kind) < t.kind {
+		return kind
+	}
+	return "CR"
+}
+
+// SharedPrefix returns the longest start, up to a dash or a slash, that more than half of the names have.
 func SharedPrefix(names []string) (prefix string) {
 	counts := map[string]int{}
 	for _, name := range names {
 		for i := len(prefix); i < len(name)-1; i++ {
-			if name[i] != '-' {
+			if name[i] != '-' && name[i] != '/' {
 				continue
 			}
 			if counts[name[:i+1]]++; counts[name[:i+1]] > max(len(names)/2, 1) {
@@ -67,7 +75,7 @@ func NewOverview(v *editing.View, width int) Overview {
 		names, kinds = append(names, w.ID.Title()), max(kinds, len(shortKind(w)))
 	}
 	t := Overview{v: v, prefix: SharedPrefix(names), name: len(allName), bar: 4, pods: len(fmt.Sprint(v.Sums().Pods)) + 3}
-	whole, short := t.name, t.name
+	whole, short := t.name, max(t.name, look.Plain.Of(t.prefix+"…").Width())
 	for _, name := range names {
 		whole, short = max(whole, look.Plain.Of(name).Width()), max(short, look.Plain.Of(strings.TrimPrefix(name, t.prefix)).Width()+1)
 	}
@@ -87,7 +95,7 @@ func NewOverview(v *editing.View, width int) Overview {
 			*column, room = *column+more, room-more*times
 		}
 	}
-	if whole <= 24 {
+	if whole <= 26 {
 		short = whole
 	}
 	grow(&t.name, 1, 0, min(short, whole, 26))
@@ -97,6 +105,9 @@ func NewOverview(v *editing.View, width int) Overview {
 	grow(&t.name, 1, 0, min(short, whole, 48))
 	grow(&t.limit, limits, limitWidth, limitWidth)
 	grow(&t.kind, 1, min(kinds, 6)+1, min(max(kinds, 4), 14)+1)
+	if t.kind > 0 && t.kind <= kinds { // the long ones read CR
+		t.kind, room = 7, room+t.kind-7
+	}
 	grow(&t.name, 1, whole, whole)
 	grow(&t.changed, 1, 16, 20)
 	grow(&t.runsOn, 1, 10, 23)
@@ -159,7 +170,7 @@ func (t Overview) Row(w *release.Workload, cursor look.Cursor, isMarked bool) lo
 	if at := slices.IndexFunc(v.FindingsAbout(w), isNews); at >= 0 {
 		news = SeverityMark(v.FindingsAbout(w)[at].Severity)
 	}
-	start := look.Join(look.Spaces(1), news.Fit(2), look.Faint.Of(shortKind(w)).Shortened(t.kind-1).Fit(t.kind))
+	start := look.Join(look.Spaces(1), news.Fit(2), look.Faint.Of(t.kindOf(w)).Fit(t.kind))
 	if v.Outcome(w.Object).Dropped {
 		return cursor.Point(mark, name.As(look.Faint).Column(t.name), look.Join(start, look.Bad.Of(" dropped")))
 	}

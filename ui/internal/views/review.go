@@ -101,11 +101,13 @@ func choices(v *editing.View, alike editing.Alike, width int) (lines []look.Line
 		}
 	}
 	drop := "drop the rule below"
-	switch glob := v.GlobOf(f); {
+	switch glob := v.GlobThatStays(alike); {
 	case f.Origin.Shared:
 		drop = fmt.Sprintf("do without the rule for %s, by an override in %s; its own file stays", reach, filepath.Base(v.Overlay.Name))
 	case glob != "":
 		drop = fmt.Sprintf("take only %s out of the rule for %s", reach, glob)
+	case v.GlobOf(f) != "":
+		drop = fmt.Sprintf("drop the rule for %s, which reaches only %s today", v.GlobOf(f), reach)
 	case len(alike) > 1:
 		drop = "drop the rule of each, as the one below"
 	}

@@ -25,18 +25,21 @@ func NewSettings(rows []editing.Row, width int) Settings {
 	for _, r := range rows {
 		t.label = max(t.label, look.Plain.Of(r.Label).Width()+1)
 	}
-	if len(rows) > 0 && rows[0].Group == "" { // an object's fields, whose paths are long
-		t.label = min(t.label, width/2)
-	} else {
-		t.label = min(t.label, max(width/4, 19))
-	}
-	t.vendor = width - marksWidth - t.label
 	vendors, yours := 0, 0
 	for _, r := range rows {
 		vendors, yours = max(vendors, min(len(r.Vendor), width)), max(yours, min(len(r.Yours), width))
 	}
+	const tag = 8 // for an addition's sign and an origin
+	switch {
+	case len(rows) > 0 && rows[0].Group == "": // an object's fields, whose paths are long
+		t.label = min(t.label, width/2)
+	case yours == 0:
+		t.label = min(t.label, max(width/3, 19))
+	default:
+		t.label = min(t.label, max(width/4, 19, width-marksWidth-vendors-yours-tag))
+	}
+	t.vendor = width - marksWidth - t.label
 	if yours > 0 {
-		const tag = 8 // for an addition's sign and an origin
 		t.yours = min(max(t.vendor*(yours+tag)/(vendors+yours+tag), t.vendor/3), t.vendor*3/5)
 		t.vendor -= t.yours
 	}
