@@ -13,6 +13,7 @@ import (
 	"refit/internal/external/source"
 	"refit/internal/external/tags"
 	"refit/internal/finding"
+	"refit/internal/kube/crdschema"
 	"refit/internal/kube/placement"
 	"refit/internal/kube/slot"
 	"refit/internal/kube/snapshot"
@@ -64,6 +65,7 @@ func limitsTable() string {
 		row("all inputs of one call", fmt.Sprintf("%d MiB", source.MaxSize>>20)) +
 		row("an overlay", fmt.Sprintf("%d MiB", rules.MaxSize>>20)) +
 		row("a git repository's list of refs, with its branches and pull requests", fmt.Sprintf("%d MiB", tags.MaxListSize>>20)) +
+		row("tags in that list", fmt.Sprint(tags.MaxTags)) +
 		row("tags of a private repository on GitHub", fmt.Sprint(tags.MaxPrivateTags)) +
 		row("newer tags that lack the release's file", fmt.Sprint(tags.MaxPassedOver)) +
 		row("files that one overlay extends", fmt.Sprintf("%d, of %d MiB together", rules.MaxExtended, rules.MaxSize>>20)) +
@@ -71,6 +73,7 @@ func limitsTable() string {
 		row("the files under `add`", fmt.Sprintf("%d MiB", rules.MaxAddedSize>>20)) +
 		row("objects under `add`", fmt.Sprint(rules.MaxAddedObjects)) +
 		row("rows under `kinds`", fmt.Sprint(rules.MaxKinds)) +
+		row("steps to hold one object to its CRD, such as a character against a part of a pattern", fmt.Sprint(crdschema.MaxSteps)) +
 		row("documents in a file", fmt.Sprint(yamledit.MaxDocuments)) +
 		row("keys and values in a document of plain block YAML", fmt.Sprint(yamledit.MaxValues)) +
 		row("keys and values in a JSON document, or in all Lists together", fmt.Sprint(yamledit.MaxJSONValues)) +

@@ -112,7 +112,10 @@ func (w Workload) IsDaemonSet() bool { return w.ID.Kind == "DaemonSet" || w.PerN
 func (w Workload) Has(path tree.Path) bool { return w.HasField == nil || w.HasField(w, path) }
 
 // PodPath leads from the object to the pod's spec, and on through keys.
-func (w Workload) PodPath(keys ...string) tree.Path { return w.Template.Key("spec").Key(keys...) }
+func (w Workload) PodPath(keys ...string) tree.Path {
+	var short [4]string
+	return w.Template.Key(append(append(short[:0], "spec"), keys...)...)
+}
 
 // Pod returns the pod's spec.
 func (w Workload) Pod() *tree.Value { return w.Value.At(w.Template).Get("spec") }
@@ -156,9 +159,9 @@ func (w Workload) Containers() []Container {
 	for _, list := range []string{"initContainers", "containers"} {
 		for i, value := range w.Pod().Get(list).Items() {
 			if value.Kind() == tree.Map {
-				containers = append(containers, Container{
-					Name: value.Get("name").Text(), Init: list == "initContainers", Path: w.PodPath(list).Index(i), Value: value,
-				})
+				path := w.PodPath(list, "")
+				path[len(path)-1] = tree.Step{Index: i, IsIndex: true}
+				containers = append(containers, Container{Name: value.Get("name").Text(), Init: list == "initContainers", Path: path, Value: value})
 			}
 		}
 	}

@@ -113,8 +113,8 @@ func lazyFacts(name string, section piece) func() (factsByID, error) {
 	return sync.OnceValues(func() (factsByID, error) {
 		all := factsByID{}
 		for _, b := range parallel.Map(batchesOf(section), func(p piece) batch {
-			r := read(name, p)
-			return batch{r.facts(), r.err}
+			facts, err := read(name, p, (*reader).facts)
+			return batch{facts, err}
 		}) {
 			if b.err != nil {
 				return nil, b.err
@@ -126,9 +126,6 @@ func lazyFacts(name string, section piece) func() (factsByID, error) {
 }
 
 func (r *reader) facts() factsByID {
-	if r.err != nil {
-		return nil
-	}
 	facts := factsByID{}
 	for i, entry := range r.list(nil) {
 		path, f := tree.Path{}.Index(i), &review.Facts{}

@@ -24,18 +24,17 @@ var topKeys = []string{"apiVersion", "kind", "version", "source", "workloads", "
 func Parse(name, text string) (*Lock, error) {
 	outline, entries := cutWorkloads(text)
 	outline, facts := cutFacts(outline.text)
-	r := read(name, outline)
-	if r.err != nil {
-		return nil, r.err
+	l, err := read(name, outline, (*reader).lock)
+	if l == nil {
+		return nil, err
 	}
-	l := r.lock()
 	l.facts = lazyFacts(name, facts)
 	for _, entry := range parallel.Map(entries, func(p piece) readEntry { return readWorkload(name, p) }) {
 		l.Workloads = append(l.Workloads, entry.workload)
-		r.err = cmp.Or(r.err, entry.err)
+		err = cmp.Or(err, entry.err)
 	}
-	if r.err != nil {
-		return nil, r.err
+	if err != nil {
+		return nil, err
 	}
 	return l, nil
 }
@@ -47,12 +46,8 @@ type readEntry struct {
 
 // readWorkload reads a piece that is a list of one workload.
 func readWorkload(name string, p piece) readEntry {
-	r := read(name, p)
-	if r.err != nil {
-		return readEntry{err: r.err}
-	}
-	workload := r.workload(tree.Path{}.Index(0))
-	return readEntry{workload, r.err}
+	workload, err := read(name, p, func(r *reader) *Workload { return r.workload(tree.Path{}.Index(0)) })
+	return readEntry{workload, err}
 }
 
 // piece is a part of the file, with the number of lines above it.
@@ -90,20 +85,28 @@ type reader struct {
 	err      *finding.InputError
 }
 
-func read(name string, p piece) *reader {
+// read returns what take makes of a piece. It does not call take unless the piece is sound YAML.
+func read[T any](name string, p piece, take func(*reader) T) (taken T, _ *finding.InputError) {
 	r := &reader{name: name, piece: p}
-	var err error
-	r.document, err = yamledit.ParseAuthored(p.text)
+	yamledit.ReadAuthored(p.text, func(document *yamledit.Document, err error) {
+		r.document = document
+		if r.checkSyntax(err); r.err == nil {
+			taken = take(r)
+		}
+	})
+	return taken, r.err
+}
+
+func (r *reader) checkSyntax(err error) {
 	if fault := (*yamledit.Error)(nil); errors.As(err, &fault) {
 		hint := mendHint
-		if strings.Contains("\n"+p.text, "\n<<<<<<<") {
+		if strings.Contains("\n"+r.piece.text, "\n<<<<<<<") {
 			hint = "take one side whole (git checkout --ours or --theirs), then run refit upgrade"
 		}
 		r.failAt(fault.Position, "the lock is damaged: "+fault.Problem, hint)
 	} else if duplicate := r.document.FirstDuplicate(); duplicate != nil {
 		r.failAt(duplicate.Last, fmt.Sprintf("the lock is damaged: duplicate key %q", duplicate.Key), mendHint)
 	}
-	return r
 }
 
 func (r *reader) failAt(at yamledit.Position, problem, hint string) {

@@ -149,6 +149,9 @@ func (s *Setting) Locate(w kube.Workload, at ContainerName) tree.Path {
 
 // Read returns the value that w has for the setting, or nil.
 func (s *Setting) Read(w kube.Workload, at ContainerName) *tree.Value {
+	if s.Scope == Pod && s.Shape != Intent && s.field == nil && s.fieldIn == nil && s.isInKind(w) {
+		return w.Pod().Get(s.Key).OrNil() // most settings, which need no path to be made
+	}
 	path := s.Locate(w, at)
 	if path == nil {
 		return nil

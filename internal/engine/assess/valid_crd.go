@@ -23,8 +23,14 @@ func checkAgainstCRD(c *Context, o *Object) (found []finding.Finding) {
 		crd = c.Plan.Object(definition().Object, crd).Result
 	}
 	schema, _ := crdschema.Of(crd, o.Source.Version())
-	inherited := newInheritance(asProblems(schema.Check(o.Vendor)), hasSameKeys)
-	for _, problem := range asProblems(schema.Check(o.Result)) {
+	problems, isFinished := schema.Check(o.Result)
+	if !isFinished {
+		f := finding.New(finding.Refused, o.ID, "holding it to its CRD takes more than the limit of %d steps", crdschema.MaxSteps)
+		return []finding.Finding{f.WithHint("look in the CRD for a huge pattern or enum, and remove it with an objects patch").In("", o.Locate(nil))}
+	}
+	vendors, _ := schema.Check(o.Vendor)
+	inherited := newInheritance(asProblems(vendors), hasSameKeys)
+	for _, problem := range asProblems(problems) {
 		f := o.blameEdit(c, findingOf(o.ID, problem), problem.Path)
 		if path, isVendors := inherited.take(problem); !isVendors {
 			found = append(found, f)

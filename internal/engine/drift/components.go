@@ -10,11 +10,15 @@ import (
 
 // matchSlots finds the successors of workloads among workloads, and of components among those of their kind.
 func matchSlots(old, current []rename.Fingerprint) rename.Result {
+	isComponent := func(f rename.Fingerprint) bool { return f.ID.Component != "" }
+	if !slices.ContainsFunc(old, isComponent) && !slices.ContainsFunc(current, isComponent) {
+		return rename.Match(old, current)
+	}
 	type sides struct{ old, current []rename.Fingerprint }
 	groups, order := map[string]*sides{}, []string{}
 	groupOf := func(f rename.Fingerprint) *sides {
 		key := ""
-		if f.ID.Component != "" {
+		if isComponent(f) {
 			key = f.ID.GroupKind()
 		}
 		if groups[key] == nil {

@@ -87,6 +87,7 @@ func (r *recorder) lockWorkload(w *release.Workload, vendor kube.Workload) *lock
 			entry.Track(vendor, "", label)
 		}
 	}
+	entry.ShareWith(r.history.Locked(w.ID))
 	return entry
 }
 

@@ -87,7 +87,13 @@ func (a *address) tagOfCommit(tags []*tag) *tag {
 // tagIn returns the tag whose number stands in text. The longest number wins, so that 1.2.0-rc1 is not taken
 // for 1.2.0; then the tag whose prefix stands there too; then the one of the plainest series.
 func tagIn(text string, tags []*tag) *tag {
-	found := slices.DeleteFunc(slices.Clone(tags), func(t *tag) bool { return replaceNumber(text, t.number, "") == text })
+	isAbsent := map[string]bool{} // many series may share a number
+	found := slices.DeleteFunc(slices.Clone(tags), func(t *tag) bool {
+		if _, isKnown := isAbsent[t.number]; !isKnown {
+			isAbsent[t.number] = replaceNumber(text, t.number, "") == text
+		}
+		return isAbsent[t.number]
+	})
 	if len(found) == 0 {
 		return nil
 	}

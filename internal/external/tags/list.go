@@ -16,6 +16,8 @@ import (
 const (
 	// MaxListSize bounds a repository's list of refs, which holds its branches and pull requests too.
 	MaxListSize = 32 << 20
+	// MaxTags bounds the tags in such a list.
+	MaxTags = 100_000
 	// MaxPrivateTags bounds the tags that are read from GitHub's API, which gives them a page at a time.
 	MaxPrivateTags = 5000
 
@@ -31,6 +33,9 @@ type commits map[string]string
 // listTags returns a repository's versions, with the newest first.
 func listTags(ctx context.Context, reader source.Reader, repository string) ([]*tag, error) {
 	found, err := listCommits(ctx, reader, repository)
+	if len(found) > MaxTags {
+		err = fmt.Errorf("it has more than the limit of %d tags; %s", MaxTags, listHint)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot list the tags of %s: %w", textfmt.Printable(source.Redact(repository)), err)
 	}

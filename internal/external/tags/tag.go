@@ -27,8 +27,14 @@ var (
 	counter = lazy.Regexp(`([A-Za-z])0*(\d)`)
 )
 
+// maxTagLength is that of a file's name, which git keeps a tag under.
+const maxTagLength = 255
+
 // parseTag returns nil for a name that is no version.
 func parseTag(name, commit string) *tag {
+	if len(name) > maxTagLength {
+		return nil
+	}
 	for _, form := range tagForms {
 		if parts := form().FindStringSubmatch(name); parts != nil {
 			// Semantic versioning would put rc10 before rc9, and orders rc.10 and rc.9 as meant.

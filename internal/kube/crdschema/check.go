@@ -3,10 +3,10 @@ package crdschema
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"refit/internal/text/suggest"
@@ -20,21 +20,32 @@ type Problem struct {
 }
 
 // Check holds an object to the schema. It does not evaluate CEL rules or formats; see [Schema.RulesAbout].
-func (s Schema) Check(object *tree.Value) []Problem {
-	var c checker
+// It gives up after [MaxSteps].
+func (s Schema) Check(object *tree.Value) (problems []Problem, isFinished bool) {
+	c := checker{patterns: map[string]pattern{}}
 	c.check(s, object.With("status", nil), nil)
-	return c.problems
+	return c.problems, c.steps <= MaxSteps
 }
 
-type checker struct{ problems []Problem }
+type checker struct {
+	problems []Problem
+	patterns map[string]pattern
+	steps    int
+}
 
 func (c *checker) refuse(path tree.Path, hint, format string, args ...any) {
-	c.problems = append(c.problems, Problem{path, fmt.Sprintf(format, args...), hint})
+	if c.spend(stepsPerProblem + len(hint)) {
+		c.problems = append(c.problems, Problem{path, fmt.Sprintf(format, args...), hint})
+	}
 }
 
 func (c *checker) check(s Schema, value *tree.Value, path tree.Path) {
 	// The server drops a null that the schema does not allow.
 	if s.value == nil || value.IsUnset() || !c.checkType(s, value, path) {
+		return
+	}
+	listKeys := s.value.Get("x-kubernetes-list-map-keys").Len()
+	if !c.spend(stepsPerEntry * (len(path) + s.value.Get("enum").Len() + s.value.Get("required").Len() + listKeys*listKeys*value.Len())) {
 		return
 	}
 	switch value.Kind() {
@@ -77,7 +88,11 @@ func (c *checker) checkMap(s Schema, value *tree.Value, path tree.Path) {
 		switch property := s.Property(f.Key); {
 		case isObject && slices.Contains([]string{"apiVersion", "kind", "metadata"}, f.Key):
 		case property.value == nil && s.IsClosed():
-			c.refuse(path.Key(f.Key), nearest(f.Key, s.value.Get("properties").Keys()), "the CRD has no field %q", f.Key)
+			keys := s.value.Get("properties").Keys()
+			if !c.spendOnHint(f.Key, keys) {
+				return
+			}
+			c.refuse(path.Key(f.Key), nearest(f.Key, keys), "the CRD has no field %q", f.Key)
 		default:
 			c.check(property, f.Value, path.Key(f.Key))
 		}
@@ -120,7 +135,7 @@ func (c *checker) checkList(s Schema, value *tree.Value, path tree.Path) {
 
 func (c *checker) checkScalar(s Schema, value *tree.Value, path tree.Path) {
 	isSame := func(choice *tree.Value) bool { return tree.Equal(choice, value) }
-	if choices := s.value.Get("enum"); choices.Len() > 0 && !slices.ContainsFunc(choices.Items(), isSame) {
+	if choices := s.value.Get("enum"); choices.Len() > 0 && !slices.ContainsFunc(choices.Items(), isSame) && c.spendOnHint(value.Text(), choices.Texts()) {
 		c.refuse(path, suggest.Hint(value.Text(), choices.Texts()), "the CRD does not allow %s", value)
 	}
 	if value.Kind() == tree.Number {
@@ -132,9 +147,9 @@ func (c *checker) checkScalar(s Schema, value *tree.Value, path tree.Path) {
 	}
 	c.checkBounds(s, "minLength", "maxLength", float64(utf8.RuneCountInString(value.Text())), "its length", path)
 	pattern := s.value.Get("pattern").Text()
-	if fits, err := regexp.MatchString(pattern, value.Text()); err == nil && !fits && strings.Contains(pattern, "[KMGTPE]i") {
+	if breaks := c.breaks(pattern, value.Text()); breaks && strings.Contains(pattern, "[KMGTPE]i") {
 		c.refuse(path, "write it as 200Mi, 200M or 500m", "%s is not a quantity", value)
-	} else if err == nil && !fits {
+	} else if breaks {
 		c.refuse(path, "it must match "+pattern, "the CRD does not allow %s", value)
 	}
 }
@@ -169,11 +184,22 @@ func (s Schema) RulesAbout(old, edited *tree.Value) (messages []string) {
 		// A rule about a block that was there already counts only if it reads a field that is itself changed.
 		reads := func(key string) bool {
 			isBlock := old.Get(key).Kind() == tree.Map && edited.Get(key).Kind() == tree.Map
-			return !isBlock && regexp.MustCompile(`self\.\??`+regexp.QuoteMeta(key)+`\b`).MatchString(text)
+			return !isBlock && readsField(text, key)
 		}
 		if edited.Kind() != tree.Map || slices.ContainsFunc(changed, reads) {
 			messages = append(messages, cmp.Or(rule.Get("message").Text(), text))
 		}
 	}
 	return slices.Compact(messages)
+}
+
+// readsField reports whether a CEL rule has self.KEY or self.?KEY.
+func readsField(rule, key string) bool {
+	for _, after := range strings.Split(rule, "self.")[1:] {
+		rest, isKey := strings.CutPrefix(strings.TrimPrefix(after, "?"), key)
+		if next, _ := utf8.DecodeRuneInString(rest); isKey && next != '_' && !unicode.IsLetter(next) && !unicode.IsDigit(next) {
+			return true
+		}
+	}
+	return false
 }

@@ -28,14 +28,16 @@ var optionalMaps = []string{"annotations", "labels", "limits", "matchLabels", "m
 
 // checkOf returns a short hash of a part of an object. It is the same for two spellings that the API server stores alike.
 func checkOf(value *tree.Value) string {
-	return checkOfText(string(appendStored(make([]byte, 0, 1024), "", value)))
+	return checkOfBytes(appendStored(make([]byte, 0, 1024), "", value))
 }
 
 // AreStoredAlike reports whether two parts of an object differ at most in defaults and spelling.
 func AreStoredAlike(a, b *tree.Value) bool { return checkOf(a) == checkOf(b) }
 
-func checkOfText(text string) string {
-	sum := sha256.Sum256([]byte(text))
+func checkOfText(text string) string { return checkOfBytes([]byte(text)) }
+
+func checkOfBytes(data []byte) string {
+	sum := sha256.Sum256(data)
 	return checkPrefix + hex.EncodeToString(sum[:4])
 }
 

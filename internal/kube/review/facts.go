@@ -4,6 +4,7 @@
 package review
 
 import (
+	"reflect"
 	"strings"
 
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -118,6 +119,9 @@ func ReadEdited(source *release.Object, edited *tree.Value, vendor *Facts) *Fact
 	f.Content = vendor.Content
 	for i, v := range f.Versions {
 		f.Versions[i].Schema = vendor.Version(v.Name).Schema
+	}
+	if reflect.DeepEqual(f, vendor) {
+		return vendor // as after most edits; one copy keeps a large release small
 	}
 	return f
 }

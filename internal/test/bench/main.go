@@ -18,7 +18,7 @@ func main() {
 	log.SetFlags(0)
 	folder, _ := testenv.Corpus()
 	corpus := flag.String("corpus", filepath.Join(folder, "releases"), "the folder of real releases")
-	only := flag.String("only", "", "print just one table: render, scale or status")
+	only := flag.String("only", "", "print just one table: render, scale, others or status")
 	flag.Parse()
 	scratch, err := os.MkdirTemp("", "refit-bench-")
 	if err != nil {
@@ -41,7 +41,7 @@ func (b bench) all(corpus, only string) error {
 	for _, table := range []struct {
 		name  string
 		print func(corpus string) error
-	}{{"render", b.compare}, {"scale", func(string) error { return b.scale() }}, {"status", b.status}} {
+	}{{"render", b.compare}, {"scale", func(string) error { return b.scale() }}, {"others", b.others}, {"status", b.status}} {
 		if only != "" && only != table.name {
 			continue
 		}

@@ -72,7 +72,7 @@ func generateArgoApplication(r recipe) {
 		crd := testenv.Objects(t, testenv.Read(t, argoRelease(t)))[0]
 		application := testenv.Value(t, r.read("application.yaml"))
 		schema, isServed := crdschema.Of(crd, "v1alpha1")
-		if problems := schema.Check(application); crd.Get("spec", "names", "kind").Text() != "Application" || !isServed || len(problems) > 0 {
+		if problems, _ := schema.Check(application); crd.Get("spec", "names", "kind").Text() != "Application" || !isServed || len(problems) > 0 {
 			t.Errorf("against %s: %v", crd.Get("metadata", "name"), problems)
 		}
 	})

@@ -81,6 +81,13 @@ func ParseValue(text string) (*tree.Value, error) {
 	return parsed.Value(), nil
 }
 
+// ReadAuthored is [ParseAuthored] in far less memory. use may keep the document's values, but not the document.
+func ReadAuthored(text string, use func(*Document, error)) {
+	nodes := borrowArena()
+	defer nodes.giveBack()
+	use(parseInto(nodes, text, authored))
+}
+
 func parse(text string, d dialect) (*Document, error) { return parseInto(arenaFor(text), text, d) }
 
 func parseInto(nodes *arena, text string, d dialect) (*Document, error) {
@@ -273,7 +280,7 @@ func (d *Document) LostValues(within tree.Path) (lost []LostValue) {
 			}
 		}
 	}
-	if n := d.find(within); n != nil {
+	if n := d.find(within); n != nil && n.hasRepeatedKey() {
 		visit(n, make(tree.Path, 0, 32))
 	}
 	return lost

@@ -101,6 +101,15 @@ func (n *node) walk(visit func(*node)) {
 	}
 }
 
+func (n *node) hasRepeatedKey() bool {
+	for i := range n.entries {
+		if e := &n.entries[i]; e.repeated || e.value.hasRepeatedKey() {
+			return true
+		}
+	}
+	return false
+}
+
 func listValue(entries []entry) *tree.Value {
 	items := make([]*tree.Value, len(entries))
 	for i := range entries {
