@@ -130,6 +130,7 @@ func addSeeds(f *testing.F, add func(text string)) {
 // checkScanner holds the fast path to the full parser, positions included.
 func checkScanner(t *testing.T, text string) {
 	t.Helper()
+	text = kubectl.asRead(text) // as Skim and Parse do
 	skimmed, vouched := Skim(text, Selection{"name": nil})
 	quick, scanned := scan(text, kubectl, nil, arenaFor(text))
 	if !vouched && !scanned {
