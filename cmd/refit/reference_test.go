@@ -73,6 +73,7 @@ func limitsTable() string {
 		row("the files under `add`", fmt.Sprintf("%d MiB", rules.MaxAddedSize>>20)) +
 		row("objects under `add`", fmt.Sprint(rules.MaxAddedObjects)) +
 		row("rows under `kinds`", fmt.Sprint(rules.MaxKinds)) +
+		row("components of one custom resource", fmt.Sprint(slot.MaxComponents)) +
 		row("steps to hold one object to its CRD, such as a character against a part of a pattern", fmt.Sprint(crdschema.MaxSteps)) +
 		row("documents in a file", fmt.Sprint(yamledit.MaxDocuments)) +
 		row("keys and values in a document of plain block YAML", fmt.Sprint(yamledit.MaxValues)) +

@@ -8,6 +8,7 @@ import (
 
 	"refit/internal/finding"
 	"refit/internal/kube"
+	"refit/internal/kube/slot"
 	"refit/internal/yaml/tree"
 	"refit/internal/yaml/yamledit"
 )
@@ -110,7 +111,11 @@ func (d *Document) collect(value *tree.Value, path tree.Path, result *reading) {
 			ID: id, APIVersion: value.Get("apiVersion").Text(), Labels: value.Get("metadata", "labels"),
 			Document: d, Path: path, Position: len(d.Objects),
 		}
-		object.findWorkloads(value)
+		if object.findWorkloads(value); len(object.Workloads) > slot.MaxComponents {
+			object.Workloads = nil
+			f := finding.New(finding.Refused, id, "it has more than the limit of %d components", slot.MaxComponents)
+			result.notices = append(result.notices, f.WithHint("split it, or narrow its row under kinds").In("", d.Location(yamledit.Position{Line: 1})))
+		}
 		d.Objects = append(d.Objects, object)
 		if id.Name == "" && object.IsForCluster() {
 			result.warn(d, path, "this "+id.Kind+" has no metadata.name, so kubectl will refuse it", "check that the file is not cut off")

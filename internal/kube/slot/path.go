@@ -134,6 +134,9 @@ func (p path) expand(root *tree.Value) (matches []match) {
 		return []match{{at: p}}
 	}
 	for _, child := range p[:i].children(root.At(p[:i].resolve(root)), p[i].field) {
+		if len(matches) > MaxComponents {
+			break
+		}
 		for _, m := range slices.Concat(child.at, p[i+1:]).expand(root) {
 			matches = append(matches, match{m.at, strings.TrimSuffix(child.name+"/"+m.name, "/")})
 		}
@@ -148,9 +151,17 @@ func (p path) children(value *tree.Value, field string) (matches []match) {
 			matches = append(matches, match{append(slices.Clip(p), step{key: key}), key})
 		}
 	}
+	// firsts has, for each field that names items, the first item of each name.
+	firsts := map[string]map[string]int{}
 	for i, item := range value.Items() {
 		namedBy := cmp.Or(field, nameField(item))
-		if name := item.Get(namedBy).Text(); name != "" && value.Find(namedBy, name) == i {
+		if firsts[namedBy] == nil {
+			firsts[namedBy] = map[string]int{}
+			for j, other := range slices.Backward(value.Items()) {
+				firsts[namedBy][other.Get(namedBy).Text()] = j
+			}
+		}
+		if name := item.Get(namedBy).Text(); name != "" && firsts[namedBy][name] == i {
 			matches = append(matches, match{p.item(namedBy, name), name})
 		} else if field == "" && len(p) > 0 {
 			matches = append(matches, match{append(slices.Clip(p), step{index: i, isIndex: true}), fmt.Sprintf("%s-%d", p[len(p)-1].key, i+1)})

@@ -81,6 +81,9 @@ type requirement struct {
 	value *tree.Value
 }
 
+// MaxComponents bounds the slots of one object. [Table.Of] stops looking once it has more.
+const MaxComponents = 1000
+
 // Of returns the slots of an object, with its own first. For a built-in workload, the apiVersion and kind are enough.
 func (t Table) Of(object *tree.Value, schema func() crdschema.Schema) []*Slot {
 	id := kube.IDOf(object)
@@ -100,6 +103,9 @@ func (t Table) Of(object *tree.Value, schema func() crdschema.Schema) []*Slot {
 		slots, rows = append(slots, own), slices.DeleteFunc(rows, (*Row).isAboutWholeObject)
 	}
 	for _, row := range rows {
+		if len(slots) > MaxComponents {
+			break
+		}
 		for _, s := range row.components(object) {
 			if !slices.ContainsFunc(slots, func(other *Slot) bool { return other.overrides(s) }) {
 				s.Component = unusedName(s.Component, slots)
