@@ -14,7 +14,7 @@ import (
 func newCompareCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare OLD NEW",
-		Short: "Say what changes between two releases, and what is risky",
+		Short: "Review the step from one release to another, with no overlay",
 		Long: `Review the move from one release to another: what a cluster refuses, what is left behind, what
 the vendor may newly do, what may break, and what restarts. Each is a file, a folder, a URL, or -
 for stdin. No overlay or lock is read, and the exit status is 1 only under --strict.`,

@@ -136,3 +136,11 @@ func TestSuggestedRows(t *testing.T) {
 		}
 	}
 }
+
+func TestNoRowIsSuggestedForABlockThatIsInheritedFrom(t *testing.T) {
+	object := testenv.Value(t, "{apiVersion: example.com/v1, kind: Farm, metadata: {name: a}, spec: {common: {tolerations: [{key: a}]}, web: {}}}")
+	known := slotsOf(object, &Row{Kind: "Farm", At: "spec.web", Inherits: Fields{Tolerations: ".spec.common.tolerations"}})
+	if rows := Suggest(object, crdschema.Schema{}, known); len(rows) > 0 {
+		t.Errorf("got %s", Offer(rows))
+	}
+}

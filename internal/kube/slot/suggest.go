@@ -21,7 +21,7 @@ const maxSuggestedDepth = 8
 func Suggest(object *tree.Value, schema crdschema.Schema, known []*Slot) (rows []*Row) {
 	var visit func(b, parent block)
 	visit = func(b, parent block) {
-		isCovered := func(s *Slot) bool { return b.found.HasPrefix(s.extent().resolve(object)) }
+		isCovered := func(s *Slot) bool { return b.found.HasPrefix(s.extent().resolve(object)) || s.inheritsFrom(b.at) }
 		if len(b.at) > maxSuggestedDepth || slices.ContainsFunc(known, isCovered) {
 			return
 		}
@@ -37,6 +37,14 @@ func Suggest(object *tree.Value, schema crdschema.Schema, known []*Slot) (rows [
 	}
 	visit(block{parsePath("spec"), tree.Keys("spec"), object.Get("spec"), schema.Property("spec")}, block{})
 	return rows
+}
+
+// inheritsFrom reports whether a block holds values that the slot falls back on.
+func (s *Slot) inheritsFrom(block path) bool {
+	isInBlock := func(p path) bool { return len(p) == len(block)+1 && p.hasPrefix(block) && len(block) > 1 }
+	return slices.ContainsFunc(s.fields, func(f field) bool {
+		return f.fallback != nil && (isInBlock(f.fallback.inherits) || isInBlock(f.fallback.adds))
+	})
 }
 
 // extent returns the part of the object that a slot accounts for.
