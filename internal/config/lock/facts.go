@@ -111,7 +111,7 @@ func lazyFacts(name string, section piece) func() (factsByID, error) {
 		err   *finding.InputError
 	}
 	return sync.OnceValues(func() (factsByID, error) {
-		all := factsByID{}
+		all := make(factsByID, strings.Count(section.text, "\n- ")+1)
 		for _, b := range parallel.Map(batchesOf(section), func(p piece) batch {
 			facts, err := read(name, p, (*reader).facts)
 			return batch{facts, err}

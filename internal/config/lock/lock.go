@@ -76,10 +76,8 @@ type Workload struct {
 func Of(w kube.Workload, fingerprint rename.Fingerprint) *Workload {
 	locked := &Workload{Fingerprint: fingerprint, Immutable: ImmutableFields(w), values: map[setting.ContainerName]Values{}}
 	for _, at := range locked.ContainerNames() {
-		for _, s := range setting.All(at != "") {
-			if s.IsSchedulingOrResources() {
-				locked.values[at] = Values{locked.values[at].With(s.Key, s.Read(w, at))}
-			}
+		for _, s := range setting.SchedulingAndResources(at != "") {
+			locked.values[at] = Values{locked.values[at].With(s.Key, s.Read(w, at))}
 		}
 	}
 	return locked

@@ -5,6 +5,7 @@ package setting
 import (
 	"reflect"
 	"slices"
+	"sync"
 
 	"refit/internal/kube"
 	"refit/internal/yaml/tree"
@@ -76,6 +77,16 @@ type ContainerName string
 func All(ofContainer bool) []*Setting {
 	return slices.DeleteFunc(slices.Clone(table), func(s *Setting) bool { return (s.Scope == Container) != ofContainer })
 }
+
+// SchedulingAndResources is the part of [All] that is always listed and locked. The caller must not change it.
+func SchedulingAndResources(ofContainer bool) []*Setting {
+	return schedulingAndResources()[ofContainer]
+}
+
+var schedulingAndResources = sync.OnceValue(func() map[bool][]*Setting {
+	isOther := func(s *Setting) bool { return !s.IsSchedulingOrResources() }
+	return map[bool][]*Setting{false: slices.DeleteFunc(All(false), isOther), true: slices.DeleteFunc(All(true), isOther)}
+})
 
 // Keys returns the keys of [All].
 func Keys(ofContainer bool) []string {

@@ -9,12 +9,14 @@ import (
 	"refit/internal/kube"
 	"refit/internal/kube/release"
 	"refit/internal/kube/review"
+	"refit/internal/parallel"
 )
 
 // listChanges fills in the routine part of the review: what comes, goes and restarts, and the images.
 func (c *comparison) listChanges() {
 	r := c.review
-	for _, p := range c.pairs {
+	imageChanges := parallel.Map(c.pairs, c.imageChanges)
+	for i, p := range c.pairs {
 		if p.source.IsOwn() {
 			continue
 		}
@@ -23,7 +25,7 @@ func (c *comparison) listChanges() {
 				r.Restarts = append(r.Restarts, w.ID)
 			}
 		}
-		r.Images = append(r.Images, c.imageChanges(p)...)
+		r.Images = append(r.Images, imageChanges[i]...)
 		if p.now != nil && p.old == nil && p.source.AsWorkload() == nil {
 			r.Added = append(r.Added, p.id)
 		}

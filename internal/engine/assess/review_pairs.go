@@ -38,7 +38,7 @@ type pair struct {
 }
 
 func compare(c *Context, r *Release) *comparison {
-	both := &comparison{Context: c, result: r, review: &Review{}, byID: map[kube.ID]*pair{}}
+	both := &comparison{Context: c, result: r, review: &Review{}, byID: make(map[kube.ID]*pair, len(c.Release.Objects()))}
 	both.pairCurrent()
 	if locked := c.History.LockedFacts(); locked != nil {
 		parallel.Map(both.pairs, func(p *pair) struct{} {

@@ -29,9 +29,12 @@ func (h *History) Changes(w kube.Workload) []Change {
 	}
 	var changes []Change
 	for _, target := range targets {
-		for _, s := range setting.All(target.Container != "") {
-			old, recorded := locked.Value(setting.ContainerName(h.LockedAs(target).Container), setting.Path{Setting: s})
-			if recorded && (s.IsSchedulingOrResources() || s.Shape == setting.Image) {
+		lockedAs, settings := setting.ContainerName(h.LockedAs(target).Container), setting.SchedulingAndResources(target.Container != "")
+		if target.Container != "" {
+			settings = append(slices.Clip(settings), setting.Named("image"))
+		}
+		for _, s := range settings {
+			if old, recorded := locked.Value(lockedAs, setting.Path{Setting: s}); recorded {
 				changes = append(changes, changesBetween(target, s, old, s.Read(w, setting.ContainerName(target.Container)))...)
 			}
 		}

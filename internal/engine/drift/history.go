@@ -42,7 +42,8 @@ func Compare(current *release.Release, locked *lock.Lock) *History {
 		return h
 	}
 	h.Lock = withGroups(locked, current)
-	h.current, h.locked, h.former = map[*release.Workload]*rename.Fingerprint{}, map[kube.ID]*lock.Workload{}, map[kube.ID]kube.ID{}
+	h.current, h.locked = make(map[*release.Workload]*rename.Fingerprint, len(current.Workloads())), make(map[kube.ID]*lock.Workload, len(h.Lock.Workloads))
+	h.former = map[kube.ID]kube.ID{}
 	h.renamesFrom, h.unmatchedNamed = map[string][]rename.Rename{}, map[string][]rename.Unmatched{}
 
 	old := make([]rename.Fingerprint, len(h.Lock.Workloads))
@@ -129,11 +130,8 @@ func (h *History) MissingContainer(container kube.ID) (rename.Unmatched, bool) {
 }
 
 // Added returns the workloads that the lock lacks, and the containers that it lacks of the others.
-func (h *History) Added() (ids []kube.ID) {
-	for _, w := range h.Release.Slots() {
-		ids = append(ids, h.AddedIn(w)...)
-	}
-	return ids
+func (h *History) Added() []kube.ID {
+	return slices.Concat(parallel.Map(h.Release.Slots(), h.AddedIn)...)
 }
 
 // AddedIn is [History.Added] for one workload.

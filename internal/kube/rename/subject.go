@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"refit/internal/kube"
+	"refit/internal/parallel"
 )
 
 // subject is a workload or a container, in the terms in which either is compared.
@@ -25,8 +26,7 @@ type subject struct {
 func (s *subject) isContainer() bool { return s.id.Container != "" }
 
 func workloadSubjects(workloads []Fingerprint) []*subject {
-	subjects := make([]*subject, len(workloads))
-	for i, f := range workloads {
+	return parallel.Map(workloads, func(f Fingerprint) *subject {
 		s := &subject{id: f.ID, key: f.ID, name: parseName(f.ID.Name), runsToCompletion: f.ID.Kind == "Job" || f.ID.Kind == "CronJob"}
 		s.identifiers = appendTraits(s.identifiers, labelClass, f.Selector...)
 		if f.ServiceAccount != "default" {
@@ -38,9 +38,8 @@ func workloadSubjects(workloads []Fingerprint) []*subject {
 				s.include(c)
 			}
 		}
-		subjects[i] = s.complete()
-	}
-	return subjects
+		return s.complete()
+	})
 }
 
 func containerSubjects(f Fingerprint) []*subject {

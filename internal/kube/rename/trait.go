@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"refit/internal/parallel"
 )
 
 // class is a sort of trait.
@@ -63,7 +65,7 @@ type traitCounts map[trait]int
 
 func countTraits(old, current []*subject) traitCounts {
 	count := func(subjects []*subject) traitCounts {
-		c := traitCounts{}
+		c := make(traitCounts, 4*len(subjects))
 		for _, s := range subjects {
 			for _, t := range s.traits {
 				c[t]++
@@ -71,9 +73,13 @@ func countTraits(old, current []*subject) traitCounts {
 		}
 		return c
 	}
-	c := count(old)
-	for t, n := range count(current) {
-		c[t] = max(c[t], n)
+	counts := parallel.Map([][]*subject{old, current}, count)
+	c := counts[0]
+	for t, n := range counts[1] {
+		// A trait that is not counted is as rare as one that only one subject has.
+		if n > 1 {
+			c[t] = max(c[t], n)
+		}
 	}
 	return c
 }

@@ -26,6 +26,7 @@ import (
 
 	"refit/internal/kube"
 	"refit/internal/kube/crdschema"
+	"refit/internal/parallel"
 	"refit/internal/yaml/tree"
 )
 
@@ -88,7 +89,7 @@ const MaxComponents = 1000
 func (t Table) Of(object *tree.Value, schema func() crdschema.Schema) []*Slot {
 	id := kube.IDOf(object)
 	if layout := kube.BuiltinLayout(kube.GroupOf(object), id.Kind); layout != nil {
-		return []*Slot{{Layout: layout, Row: noRow}}
+		return []*Slot{builtinSlots.Get(layout, func() *Slot { return &Slot{Layout: layout, Row: noRow} })}
 	}
 	var slots []*Slot
 	rows, isBuiltin := t.rowsFor(id)
@@ -203,3 +204,6 @@ func (s *Slot) SharedWith(other *Slot, object *tree.Value) (shared []SharedField
 	}
 	return shared
 }
+
+// builtinSlots holds the one slot that all workloads of a built-in kind share.
+var builtinSlots parallel.Memo[*kube.Layout, *Slot]
