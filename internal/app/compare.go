@@ -16,7 +16,7 @@ func Compare(old, current *release.Release) (report.Report, error) {
 	overlay := rules.New("")
 	locked := upgrade.NewLock(old, overlay)
 	locked.FindRelease = func() *release.Release { return old }
-	planned, err := upgrade.Plan(engine.Input{Release: current, Overlay: overlay, Lock: locked}, nil, nil)
+	planned, err := upgrade.Preview(engine.Input{Release: current, Overlay: overlay, Lock: locked}, nil, nil)
 	if err != nil {
 		return report.Report{}, err
 	}

@@ -33,7 +33,11 @@ func Upgrade(w *workspace.Workspace, in engine.Input, options UpgradeOptions) (r
 	if err := w.CheckWholeSource(); err != nil && !options.DryRun {
 		return report.Report{}, err
 	}
-	planned, err := PlanUpgrade(in, options.Decisions, w.ClusterFor)
+	plan := PlanUpgrade
+	if options.DryRun {
+		plan = upgrade.Preview
+	}
+	planned, err := plan(in, options.Decisions, w.ClusterFor)
 	if err == nil && options.ReportPath != "" {
 		err = w.CheckOutput(options.ReportPath)
 	}

@@ -29,7 +29,7 @@ func lockAfter(history *drift.History, overlay *rules.Overlay) *lock.Lock {
 // recorder makes the lock of a release, and lists the vendor's changes, from parses that others have made.
 type recorder struct {
 	history *drift.History
-	// matches follows no rename, since the overlay has the current names.
+	// matches follows no rename, since the overlay has the current names. It is nil if only the changes are wanted.
 	matches *match.Matches
 	records map[*release.Object]*record
 }
@@ -51,6 +51,16 @@ func newRecorder(history *drift.History, overlay *rules.Overlay) *recorder {
 	return r
 }
 
+func newChangeRecorder(history *drift.History) *recorder {
+	r := &recorder{history: history, records: map[*release.Object]*record{}}
+	for _, w := range history.Release.Slots() {
+		if !w.Object.IsOwn() {
+			r.records[w.Object] = &record{}
+		}
+	}
+	return r
+}
+
 // visit may run for different objects at once.
 func (r *recorder) visit(object *release.Object, parse func() *tree.Value) {
 	entry := r.records[object]
@@ -61,10 +71,15 @@ func (r *recorder) visit(object *release.Object, parse func() *tree.Value) {
 		return
 	}
 	value := parse()
+	for _, w := range object.Workloads {
+		entry.changes = append(entry.changes, r.history.Changes(w.In(value))...)
+	}
+	if r.matches == nil {
+		return
+	}
 	r.history.Facts(object, func() *tree.Value { return value })
 	for _, w := range object.Workloads {
-		vendor := w.In(value)
-		entry.workloads, entry.changes = append(entry.workloads, r.lockWorkload(w, vendor)), append(entry.changes, r.history.Changes(vendor)...)
+		entry.workloads = append(entry.workloads, r.lockWorkload(w, w.In(value)))
 	}
 	for _, field := range r.matches.PatchedFields(object, value) {
 		entry.patched = entry.patched.Record(field.Name, field.Vendor)

@@ -50,6 +50,15 @@ func (s state) matchAll() *match.Matches { return match.Rules(s.history, s.Overl
 
 // Plan carries out the user's decisions, follows the clear renames, and assesses every profile. clusterFor may be nil.
 func Plan(in engine.Input, decisions []Decision, clusterFor engine.ClusterFor) (*Upgrade, error) {
+	return plan(in, decisions, clusterFor, true)
+}
+
+// Preview is [Plan] for a caller that saves nothing. It makes no lock.
+func Preview(in engine.Input, decisions []Decision, clusterFor engine.ClusterFor) (*Upgrade, error) {
+	return plan(in, decisions, clusterFor, false)
+}
+
+func plan(in engine.Input, decisions []Decision, clusterFor engine.ClusterFor, makesLock bool) (*Upgrade, error) {
 	s, decided, err := decideAll(stateOf(in), decisions)
 	if err != nil {
 		return nil, err
@@ -63,11 +72,16 @@ func Plan(in engine.Input, decisions []Decision, clusterFor engine.ClusterFor) (
 		return nil, err
 	}
 	s.Decided = decided
-	recorder := newRecorder(s.history, u.Overlay)
+	recorder := newChangeRecorder(s.history)
+	if makesLock {
+		recorder = newRecorder(s.history, u.Overlay)
+	}
 	if u.Assessment, err = engine.CheckAllProfiles(s.baseline, s.Input, clusterFor, engine.Options{DryRun: true, Visit: recorder.visit}); err != nil {
 		return nil, err
 	}
-	u.Lock, u.Changes = recorder.lock(), recorder.changes()
+	if u.Changes = recorder.changes(); makesLock {
+		u.Lock = recorder.lock()
+	}
 	u.Findings = asAccepted(u.Findings)
 	// Beside another error, which is enough to stop the upgrade, this one may be a mere consequence.
 	if isRefused && !finding.Fails(u.Findings, false) {

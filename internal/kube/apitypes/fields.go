@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"refit/internal/parallel"
+
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -50,11 +52,14 @@ var fieldsByType sync.Map
 // Fields returns the JSON fields of a struct type in order, with inlined structs spread out.
 // Any other type has none.
 func Fields(t reflect.Type) []Field {
-	if t == nil || t.Kind() != reflect.Struct || IsOpaque(t) {
+	if t == nil || t.Kind() != reflect.Struct {
 		return nil
 	}
 	if cached, ok := fieldsByType.Load(t); ok {
 		return cached.([]Field)
+	}
+	if IsOpaque(t) {
+		return nil
 	}
 	fields := make([]Field, 0, t.NumField())
 	for i := range t.NumField() {
@@ -122,8 +127,10 @@ func IsOpaque(t reflect.Type) bool {
 	case t.Kind() == reflect.Slice:
 		return t.Elem().Kind() == reflect.Uint8
 	}
-	return t.Kind() == reflect.Struct && t.NumField() <= 2 && reflect.PointerTo(t).Implements(unmarshaler)
+	return t.Kind() == reflect.Struct && t.NumField() <= 2 && decodesItself.Get(t, func() bool { return reflect.PointerTo(t).Implements(unmarshaler) })
 }
+
+var decodesItself parallel.Memo[reflect.Type, bool]
 
 func withoutPointer(t reflect.Type) reflect.Type {
 	if t.Kind() == reflect.Pointer {

@@ -35,7 +35,7 @@ func main() {
 type bench struct{ scratch, refit string }
 
 func (b bench) all(corpus, only string) error {
-	if _, err := (command{"go", "build", "-o", b.refit, "./cmd/refit"}).run(""); err != nil {
+	if _, err := (command{"env", "CGO_ENABLED=0", "go", "build", "-ldflags=-s -w", "-o", b.refit, "./cmd/refit"}).run(""); err != nil {
 		return err
 	}
 	for _, table := range []struct {

@@ -48,8 +48,8 @@ func TestAMistakenCallIsNamed(t *testing.T) {
 	for line, want := range map[string]string{
 		"render -f a.yaml -f b.yaml":     "extends",
 		"check --nodes a --nodes b":      "only once",
-		"upgarde":                        `did you mean "upgrade"?`,
-		"upgarde new.yaml --dry-run":     `did you mean "upgrade"?`,
+		"upgarde":                        `did you mean "upgrade"?`, //nolint:misspell // it is the slip under test
+		"upgarde new.yaml --dry-run":     `did you mean "upgrade"?`, //nolint:misspell // it is the slip under test
 		"render refit.yaml":              "this is an overlay, not a release; pass it as -f refit.yaml",
 		"render release.yaml refit.yaml": "this is an overlay",
 		"render ours":                    "this is an overlay",

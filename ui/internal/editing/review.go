@@ -42,7 +42,7 @@ func (v *View) DiffersFromLock() bool { return v.Lock != nil && v.Lock.Digest !=
 
 // VendorsChanges returns what the vendor has changed in images, scheduling and resources since the lock, and what restarts.
 func (v *View) VendorsChanges() (changes []drift.Change, restarts []kube.ID, err error) {
-	planned, err := upgrade.Plan(v.input(), nil, nil)
+	planned, err := upgrade.Preview(v.input(), nil, nil)
 	if err != nil || planned.Review == nil {
 		return nil, nil, err
 	}
