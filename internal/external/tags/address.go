@@ -176,8 +176,11 @@ func VersionIn(location string) string {
 
 // NumberIn is [VersionIn] for a URL, without the tag's prefix: v1.13.0 for controller-v1.13.0. It is "" for a path.
 func NumberIn(location string) string {
+	if !source.IsURL(location) {
+		return ""
+	}
 	current := addressOf(location, nil).current
-	if current == nil || !source.IsURL(location) {
+	if current == nil {
 		return ""
 	}
 	return current.name[len(current.series()):]
