@@ -48,23 +48,48 @@ func (c Container) Environment(namespace string, config func(ID) *tree.Value) ma
 }
 
 // Expand fills in each $(NAME) that variables has.
-func Expand(text string, variables map[string]Variable) (expanded Variable) {
-	for {
-		before, rest, _ := strings.Cut(text, "$(")
-		name, after, isClosed := strings.Cut(rest, ")")
-		if !isClosed {
-			expanded.Value += text
-			return expanded
+func Expand(text string, variables map[string]Variable) Variable {
+	var value strings.Builder
+	for isSecret := false; value.Len() <= longestVariable; {
+		before, name, rest, found := cutReference(text)
+		if value.WriteString(strings.ReplaceAll(before, "$$", "$")); !found {
+			return Variable{value.String(), isSecret}
 		}
 		variable, isKnown := variables[name]
-		if !isKnown || strings.HasSuffix(before, "$") {
-			variable = Variable{Value: "$(" + name + ")"}
+		if !isKnown {
+			variable.Value = "$(" + name + ")"
 		}
-		expanded, text = Variable{expanded.Value + before + variable.Value, expanded.IsSecret || variable.IsSecret}, after
-		if len(expanded.Value) > longestVariable {
-			return Variable{}
+		value.WriteString(variable.Value)
+		text, isSecret = rest, isSecret || variable.IsSecret
+	}
+	return Variable{}
+}
+
+// VariablesUsed returns the name in each $(NAME) of a variable's value, a command or an argument.
+func VariablesUsed(text string) (names []string) {
+	for {
+		_, name, rest, found := cutReference(text)
+		if !found {
+			return names
+		}
+		names, text = append(names, name), rest
+	}
+}
+
+// cutReference splits text around its first $(NAME). To the kubelet $$ is a plain $, which starts none.
+func cutReference(text string) (before, name, rest string, found bool) {
+	for i := 0; i+1 < len(text); i++ {
+		if text[i] != '$' {
+			continue
+		}
+		if i++; text[i] == '(' {
+			if name, rest, found = strings.Cut(text[i+1:], ")"); found {
+				return text[:i-1], name, rest, true
+			}
+			break
 		}
 	}
+	return text, "", "", false
 }
 
 // longestVariable is what Linux lets a program be given. Without a bound, variables that double each other would fill the memory.

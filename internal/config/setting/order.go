@@ -2,8 +2,8 @@ package setting
 
 import (
 	"slices"
-	"strings"
 
+	"refit/internal/kube"
 	"refit/internal/yaml/tree"
 )
 
@@ -68,8 +68,9 @@ func (p Path) entries(list *tree.Value) []*tree.Value {
 // in that order. Kubernetes expands only what comes earlier.
 func withUsedFirst(merged, model *tree.Value) *tree.Value {
 	for i, user := range slices.Backward(model.Items()) {
+		uses := kube.VariablesUsed(user.Get("value").Text())
 		for _, used := range model.Items()[:i] {
-			if !strings.Contains(user.Get("value").Text(), "$("+nameOrWhole(used)+")") {
+			if !slices.Contains(uses, nameOrWhole(used)) {
 				continue
 			}
 			from, to := merged.Find("name", nameOrWhole(used)), merged.Find("name", nameOrWhole(user))

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"refit/internal/kube"
 	"refit/internal/yaml/tree"
 )
 
@@ -137,7 +138,7 @@ func orderMatters(at location, a, b *tree.Value) bool {
 
 // expands reports whether an env entry refers to another, which works only if that one comes first.
 func expands(entry, other *tree.Value) bool {
-	return strings.Contains(entry.Get("value").Text(), "$("+other.Get("name").Text()+")")
+	return slices.Contains(kube.VariablesUsed(entry.Get("value").Text()), other.Get("name").Text())
 }
 
 // same reports whether a and b differ at most in key order, nulls and the spelling of quantities.

@@ -3,7 +3,6 @@ package validate
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"refit/internal/kube"
 	"refit/internal/yaml/tree"
@@ -38,8 +37,8 @@ func brokenReferences(before, after kube.Workload) (problems []Problem) {
 func unresolved(container *tree.Value) (names []string) {
 	defined := map[string]bool{}
 	use := func(text string) {
-		for _, rest := range strings.Split(strings.ReplaceAll(text, "$$", ""), "$(")[1:] {
-			if name, _, closed := strings.Cut(rest, ")"); closed && !defined[name] && !slices.Contains(names, name) {
+		for _, name := range kube.VariablesUsed(text) {
+			if !defined[name] && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}
