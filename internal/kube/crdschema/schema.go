@@ -2,6 +2,7 @@
 package crdschema
 
 import (
+	"cmp"
 	"slices"
 
 	"refit/internal/yaml/tree"
@@ -15,15 +16,18 @@ func Of(crd *tree.Value, version string) (schema Schema, isServed bool) {
 	spec := crd.Get("spec")
 	versions := spec.Get("versions")
 	entry := versions.Item(versions.Find("name", version))
-	// v1beta1 had one version and one schema at the top.
-	if schema.value = entry.Get("schema", "openAPIV3Schema"); schema.value == nil {
-		schema.value = spec.Get("validation", "openAPIV3Schema")
-	}
 	preserves := spec.Get("preserveUnknownFields")
-	if preserves.IsTrue() || preserves == nil && crd.Get("apiVersion").Text() == "apiextensions.k8s.io/v1beta1" {
-		schema.value = nil // such a schema need not be complete
+	mayBePartial := preserves.IsTrue() || preserves == nil && crd.Get("apiVersion").Text() == "apiextensions.k8s.io/v1beta1"
+	if !mayBePartial {
+		schema.value = Stated(crd, version)
 	}
 	return schema, entry.Get("served").IsTrue() || spec.Get("version").Text() == version
+}
+
+// Stated returns the schema that a CRD gives for one version, or nil. In v1beta1 all versions could share one at the top.
+func Stated(crd *tree.Value, version string) *tree.Value {
+	versions := crd.Get("spec", "versions")
+	return cmp.Or(versions.Item(versions.Find("name", version)).Get("schema", "openAPIV3Schema"), crd.Get("spec", "validation", "openAPIV3Schema"))
 }
 
 // Property returns the schema of the value under a key.

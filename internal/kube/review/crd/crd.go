@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"refit/internal/kube/crdschema"
 	"refit/internal/yaml/tree"
 )
 
@@ -42,11 +43,7 @@ type Schema struct{ value *tree.Value }
 
 // SchemaOf returns the schema of one version of a CRD, without the status, which only the operator writes.
 func SchemaOf(crd *tree.Value, version string) Schema {
-	versions := crd.Get("spec", "versions")
-	root := versions.Item(versions.Find("name", version)).Get("schema", "openAPIV3Schema")
-	if root == nil {
-		root = crd.Get("spec", "validation", "openAPIV3Schema")
-	}
+	root := crdschema.Stated(crd, version)
 	for _, key := range notCompared {
 		if root.Get("properties", key) != nil {
 			root = root.Set(tree.Keys("properties", key), nil)
