@@ -23,9 +23,8 @@ it is the overlay's source. With no command, refit opens the terminal UI.`
   refit render | kubectl apply --server-side -f -   apply the result
   refit upgrade driver-v2.yaml                      move to the next release`
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.Version = versionText()
-	root.SetVersionTemplate("{{.Version}}\n")
 	root.Args = checkNotAMisspeltCommand
+	addVersionFlag(root)
 	root.SetFlagErrorFunc(explainFlagError)
 	root.AddCommand(
 		newEditCommand(), newListCommand(), newRenderCommand(), newDiffCommand(), newCheckCommand(), newPlanCommand(),

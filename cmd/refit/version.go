@@ -16,10 +16,24 @@ func newVersionCommand() *cobra.Command {
 		Use:   "version",
 		Short: "Print the version and the commit",
 		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return write(cmd, "", nil, versionText(), "\n")
-		},
+		RunE:  printVersion,
 	}
+}
+
+// addVersionFlag stands in for cobra's, whose words only a template can change. A program that can run
+// a template keeps every method of every type, which adds 5 MB to refit.
+func addVersionFlag(root *cobra.Command) {
+	isAsked, run := root.Flags().BoolP("version", "v", false, "version for refit"), root.RunE
+	root.RunE = func(cmd *cobra.Command, args []string) error {
+		if *isAsked {
+			return printVersion(cmd, args)
+		}
+		return run(cmd, args)
+	}
+}
+
+func printVersion(cmd *cobra.Command, _ []string) error {
+	return write(cmd, "", nil, versionText(), "\n")
 }
 
 func versionText() string {

@@ -103,3 +103,21 @@ func TestWhatKubectlCannotReadIsReported(t *testing.T) {
 		})
 	}
 }
+
+func TestEachWayToAskForTheVersion(t *testing.T) {
+	c := cases.With(t, "", "")
+	want := c.Run("version").WantStdout("refit ", ", commit ").Stdout
+	for _, flag := range []string{"--version", "-v"} {
+		if got := c.Run(flag).WantStatus(0).Stdout; got != want {
+			t.Errorf("%s prints %q, and version %q", flag, got, want)
+		}
+	}
+}
+
+// See addVersionFlag in cmd/refit for what a template costs.
+func TestTheBinaryRunsNoTemplate(t *testing.T) {
+	binary := string(testenv.Read(t, testenv.Binary(t)))
+	if !strings.Contains(binary, "cobra.(*Command).execute") || strings.Contains(binary, "text/template.(*state).evalField") {
+		t.Error("text/template is linked, or the binary has no names to tell by")
+	}
+}
