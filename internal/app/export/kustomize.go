@@ -13,6 +13,7 @@ import (
 	"refit/internal/external/safefile"
 	"refit/internal/kube"
 	"refit/internal/kube/release"
+	"refit/internal/kube/relocate"
 	"refit/internal/parallel"
 	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
@@ -49,7 +50,7 @@ func kustomize(result *engine.Result, sourceURL string) (product, error) {
 	if len(added) > 0 {
 		made.content += fmt.Sprint(" and adds ", len(added))
 	}
-	made.files = append(made.files, kustomization(resources, patches))
+	made.files = append(made.files, kustomization(resources, patches, orderFor(result)))
 	return made, nil
 }
 
@@ -83,9 +84,26 @@ func countChanged(result *engine.Result) (count int) {
 	return count
 }
 
-func kustomization(resources []string, patches *tree.Value) safefile.File {
+// The orders of kustomize's sortOptions.
+const (
+	asListed = "fifo"
+	byKind   = "legacy"
+)
+
+// orderFor keeps the vendor's order, unless a first apply would then fail for want of a Namespace.
+func orderFor(result *engine.Result) string {
+	apply := relocate.NewFirstApply()
+	for _, o := range result.Release.Vendor().Objects() {
+		if id, isKept := result.IDOf(o); isKept && apply.Create(id) > 0 {
+			return byKind
+		}
+	}
+	return asListed
+}
+
+func kustomization(resources []string, patches *tree.Value, order string) safefile.File {
 	value := tree.NewStringMap("apiVersion", "kustomize.config.k8s.io/v1beta1", "kind", "Kustomization").
-		With("sortOptions", tree.NewStringMap("order", "fifo")).
+		With("sortOptions", tree.NewStringMap("order", order)).
 		With("resources", tree.NewStrings(resources...)).
 		With("patches", patches.OrNil())
 	return file("kustomization.yaml", generatedLine+yamledit.Format(value))

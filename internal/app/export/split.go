@@ -27,7 +27,7 @@ func split(result *engine.Result) product {
 		}
 	}
 	slices.Sort(names)
-	made.files = append(made.files, kustomization(names, nil))
+	made.files = append(made.files, kustomization(names, nil, asListed))
 	made.notes = note("kustomize refuses or misreads the vendor's YAML in %s, so use kubectl apply -f or the kustomize export", misread)
 	if err := checkKustomizeTakes(values); err != nil {
 		made.notes = append(made.notes, err.Error())

@@ -17,24 +17,17 @@ func checkOrder(c *Context, r *Release) (found []finding.Finding) {
 	if !c.CheckOrder {
 		return nil
 	}
-	early, created := map[string]int{}, []string{"default"}
+	apply := relocate.NewFirstApply()
 	for object, id := range r.kept() {
-		switch {
-		case id.HasKind("Namespace.") && !slices.Contains(created, id.Name):
-			created = append(created, id.Name)
-			if early[id.Name] > 0 && !relocate.IsSystem(id.Name) {
-				f := finding.New(finding.ApplyOrder, object.ID,
-					"it comes after %s in it, which a first kubectl apply would fail to create", textfmt.Count(early[id.Name], "object"))
-				found = append(found, f.WithHint("use refit render --apply-order").In("", object.Locate(object.Document.Parse(), nil)))
-			}
-		case !kube.IsClusterScoped(id.FullKind()):
-			early[id.Namespace]++
+		if early := apply.Create(id); early > 0 {
+			f := finding.New(finding.ApplyOrder, object.ID, "it comes after %s in it, which a first kubectl apply would fail to create", textfmt.Count(early, "object"))
+			found = append(found, f.WithHint("use refit render --apply-order").In("", object.Locate(object.Document.Parse(), nil)))
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(early)) {
-		if c.Cluster != nil && name != "" && !slices.Contains(created, name) && !relocate.IsSystem(name) && c.Cluster.known.Lacks("Namespace", "", name) {
+	for _, name := range slices.Sorted(maps.Keys(apply.Homeless)) {
+		if c.Cluster != nil && c.Cluster.known.Lacks("Namespace", "", name) {
 			f := finding.New(finding.ApplyOrder, kube.ID{Kind: "Namespace", Name: name}, "neither %s nor the release has it, so kubectl apply would fail for the %s in it",
-				c.Cluster.Name, textfmt.Count(early[name], "object"))
+				c.Cluster.Name, textfmt.Count(apply.Homeless[name], "object"))
 			found = append(found, f.WithHint("create it first, or put it under add"))
 		}
 	}

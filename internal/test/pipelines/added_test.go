@@ -67,11 +67,12 @@ func TestAFirstApplyWorks(t *testing.T) {
 		{"added", cases.Release(namespace, web), "refit render release.yaml"},
 		{"sorted", cases.Release(web, namespace), "refit render release.yaml --apply-order"},
 		{"exported", cases.Release(namespace, web), "refit export release.yaml --to kustomize -o out && kustomize build out"},
+		{"exported-late", cases.Release(web, namespace), "refit export release.yaml --to kustomize -o out && kustomize build out"},
 		{"unsorted", cases.Release(web, namespace), "refit render release.yaml"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			d := addingDesk(t, test.release)
-			if d.write("refit.yaml", strings.NewReplacer("store", test.name, "addons", test.name).Replace(withAdditions)); test.name == "exported" {
+			if d.write("refit.yaml", strings.NewReplacer("store", test.name, "addons", test.name).Replace(withAdditions)); strings.Contains(test.command, "kustomize") {
 				d.run("kustomize", "version")
 			}
 			d.write("ours/probe.yaml", strings.Replace(d.read("ours/probe.yaml"), "addons", test.name, 1))
