@@ -19,7 +19,7 @@ import (
 const MaxSize = 128 << 20
 
 // ErrTooLarge is input past a limit.
-var ErrTooLarge = fmt.Errorf("the input is larger than the limit of %d MiB; check that it is the right one, or split it", MaxSize>>20)
+var ErrTooLarge = fmt.Errorf("the input is larger than the limit of %d MiB for all files together; check the path, or give each part an overlay of its own", MaxSize>>20)
 
 // File is one input.
 type File struct {

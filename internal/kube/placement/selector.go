@@ -128,21 +128,28 @@ func (t term) holdsOn(n *node) bool {
 	return !slices.ContainsFunc(t, func(r requirement) bool { return !r.holdsOn(n) })
 }
 
-// mismatches gives every reason why the selection passes over n, which is one of nodes.
+// mostMismatches keeps the report of a huge selector readable.
+const mostMismatches = 10
+
+// mismatches gives the reasons why the selection passes over n, which is one of nodes.
 func (s selection) mismatches(n *node, nodes *Nodes) []string {
 	unmet := func(prefix string, t term) []string {
 		var texts []string
 		for _, r := range t {
-			if !r.holdsOn(n) {
-				texts = append(texts, prefix+r.String()+r.found(n, nodes))
+			if r.holdsOn(n) {
+				continue
 			}
+			if len(texts) == mostMismatches {
+				return append(texts, prefix+"more")
+			}
+			texts = append(texts, prefix+r.String()+r.found(n, nodes))
 		}
 		return texts
 	}
 	reasons := unmet("nodeSelector needs ", s.selector)
 	switch {
 	case s.isTooLarge:
-		return []string{fmt.Sprintf("the nodeSelector and node affinity have more than the %d requirements that refit judges", MaxRequirements)}
+		return []string{fmt.Sprintf("not judged, since the nodeSelector and node affinity have more than the limit of %d requirements (remove some)", MaxRequirements)}
 	case slices.ContainsFunc(s.affinity, func(t term) bool { return t.holdsOn(n) }):
 		return reasons
 	case len(s.affinity) == 0:

@@ -191,7 +191,10 @@ func TestAHugeSelectorIsRefused(t *testing.T) {
 		keys = append(keys, tree.Field{Key: fmt.Sprint("key-", i), Value: tree.NewString("a")})
 	}
 	w := deployment(t, 1)
-	if got := Simulate(w.Set(w.PodPath("nodeSelector"), tree.NewMap(keys...)), mixedNodes(t)).sentence(); !strings.Contains(got, "more than the 4096 requirements") {
+	if got := Simulate(w.Set(w.PodPath("nodeSelector"), tree.NewMap(keys...)), mixedNodes(t)).sentence(); !strings.Contains(got, "limit of 4096 requirements") {
 		t.Errorf("got %.200s", got)
+	}
+	if got := Simulate(w.Set(w.PodPath("nodeSelector"), tree.NewMap(keys[1:]...)), mixedNodes(t)).sentence(); len(got) > 3000 || !strings.Contains(got, "nodeSelector needs more") {
+		t.Errorf("got %d bytes: %.900s", len(got), got)
 	}
 }

@@ -55,7 +55,11 @@ func Parse(name, text string) (*Snapshot, error) {
 		err = errors.New("no nodes in it")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %s; make the node list with: kubectl get nodes -o yaml", name, textfmt.Printable(err.Error()))
+		hint := "make the node list with: kubectl get nodes -o yaml"
+		if errors.Is(err, errLimit) {
+			hint = "list only the nodes that the release may use: kubectl get nodes -l KEY=VALUE -o yaml"
+		}
+		return nil, fmt.Errorf("%s: %s; %s", name, textfmt.Printable(err.Error()), hint)
 	}
 	return s, nil
 }

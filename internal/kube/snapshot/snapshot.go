@@ -22,7 +22,10 @@ const (
 	MaxObjects = 300_000
 )
 
-var errTooMany = fmt.Errorf("more than the limit of %d objects", MaxObjects)
+var (
+	errLimit   = errors.New("more than the limit")
+	errTooMany = fmt.Errorf("%w of %d objects", errLimit, MaxObjects)
+)
 
 // Header is what a snapshot knows besides objects. A list from kubectl has none.
 type Header struct {
@@ -142,7 +145,7 @@ func (s *Snapshot) addObject(kind string, object *tree.Value) error {
 	case len(s.ids) == MaxObjects:
 		return errTooMany
 	case kind == "Node" && len(s.Nodes) == MaxNodes:
-		return fmt.Errorf("more than the limit of %d nodes", MaxNodes)
+		return fmt.Errorf("%w of %d nodes", errLimit, MaxNodes)
 	}
 	s.ids[key], s.seen[objectKey{kind: kind}], s.seen[objectKey{kind: kind, namespace: key.namespace}] = true, true, true
 	var err error

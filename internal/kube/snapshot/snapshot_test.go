@@ -134,7 +134,7 @@ func TestLimits(t *testing.T) {
 		fmt.Fprintf(&nodes, `{"kind": "Node", "metadata": {"name": "n%d"}}`+"\n", i)
 	}
 	for text, want := range map[string]string{
-		nodes.String(): "limit of 50000 nodes",
+		nodes.String(): "limit of 50000 nodes; list only the nodes",
 		`{"items": [` + strings.Repeat("{},", MaxObjects) + "{}]}":              "limit of 300000 objects",
 		`{"kind": "Node", "metadata": {"labels": ` + strings.Repeat("[", 2<<20): "line 1",
 		nodes.String()[:strings.Index(nodes.String(), "n30000")]:                "line 30001: the JSON is cut off",

@@ -15,10 +15,8 @@ import (
 // parseFully reads any YAML. The full parser gives the structure and where each node
 // starts; the ends, which no library gives, are found in the text.
 func parseFully(text string, d dialect) (*node, error) {
-	if RoughValueCount(text) > MaxParsedValues {
-		problem := fmt.Sprintf("a document of over %d values must have no errors, and be plain block YAML with under %d or JSON with under %d",
-			MaxParsedValues, MaxValues, MaxJSONValues)
-		return nil, &Error{Position{Line: 1}, problem, "split it into several documents"}
+	if count := RoughValueCount(text); count > MaxParsedValues {
+		return nil, tooManyValues(count, startsLikeJSON(text))
 	}
 	readable := JSONAsYAML(text)
 	parsed, err := decodeOne(readable)
@@ -40,6 +38,19 @@ func parseFully(text string, d dialect) (*node, error) {
 		return nil, nil
 	}
 	return root, nil
+}
+
+// tooManyValues names the limit that a document has met, once the scanner has given up on it.
+func tooManyValues(count int, isJSON bool) *Error {
+	limit, form, fix := MaxValues, "plain block YAML", "look for a syntax error, an anchor or a long [flow] list in it"
+	if isJSON {
+		limit, form, fix = MaxJSONValues, "valid JSON", "look for a syntax error with jq"
+	}
+	if count > limit {
+		return &Error{Position{Line: 1}, fmt.Sprintf("this document has more than the limit of %d keys and values", limit), "split it into several documents"}
+	}
+	problem := fmt.Sprintf("this document has more than %d keys and values, which refit reads only as %s", MaxParsedValues, form)
+	return &Error{Position{Line: 1}, problem, fix + ", or split it into several documents"}
 }
 
 // RoughValueCount is at least the number of keys and values in text.

@@ -10,8 +10,13 @@ import (
 
 // IsJSON reports whether text is one JSON object.
 func IsJSON(text string) bool {
-	text = strings.TrimLeft(text, byteOrderMark+" \t\r\n")
-	return strings.HasPrefix(text, "{") && json.Valid([]byte(text))
+	return startsLikeJSON(text) && json.Valid([]byte(strings.TrimLeft(text, leadingSpace)))
+}
+
+const leadingSpace = byteOrderMark + " \t\r\n"
+
+func startsLikeJSON(text string) bool {
+	return strings.HasPrefix(strings.TrimLeft(text, leadingSpace), "{")
 }
 
 // JSONAsYAML rewrites the escapes of a JSON text that YAML lacks, \/ and surrogate pairs.
