@@ -102,7 +102,11 @@ func checkLocked(c *Context, _ *Release) []finding.Finding {
 	case c.Locked && c.History.Lock == nil:
 		return one(finding.New(finding.NotLocked, kube.ID{}, "there is no lock beside %s", c.Overlay.Name).WithHint("run refit upgrade to make one"))
 	case c.Locked && c.History.Differs():
-		return one(finding.New(finding.NotLocked, kube.ID{}, "%s is not the release in the lock", c.Release.Name()).WithHint("review it with refit upgrade"))
+		hint := "review it with refit upgrade"
+		if c.ByHelm {
+			hint += ", or if you have, use --locked on the output of helm template, since Helm may send other text here"
+		}
+		return one(finding.New(finding.NotLocked, kube.ID{}, "%s is not the release in the lock", c.Release.Name()).WithHint("%s", hint))
 	}
 	return nil
 }

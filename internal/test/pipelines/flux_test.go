@@ -25,18 +25,15 @@ func buildWithFlux(r recipe) {
 	r.run("refit", "upgrade", "-f", "app/refit.yaml")
 	r.wantObjects("flux", r.withoutFluxLabels(r.follow("flux", "yq")), r.run("refit", "render"))
 
+	r.write("refit.yaml", strings.Replace(sampleOverlay, "vendor.yaml", "app/vendor.yaml", 1)+"add: [ours.yaml]\n")
+	r.write("ours.yaml", "{apiVersion: v1, kind: Namespace, metadata: {name: a}}\n---\n{apiVersion: v1, kind: Namespace, metadata: {name: b}}\n")
+	for range 2 {
+		r.wantObjects("flux with added objects", r.withoutFluxLabels(r.follow()), r.run("refit", "render"))
+	}
+
+	r.write("refit.yaml", sampleOverlay)
 	r.write("app/vendor.yaml", strings.ReplaceAll(r.read("vendor.yaml"), "pebble-controller", "pebble-manager"))
 	r.wantText(r.fail("bash", "-ec", r.blocks[0].text), "no resource matches", "pebble-controller")
-}
-
-func addObjectsWithFlux(r recipe) {
-	r.write("flux-kustomization.yaml", fluxKustomization)
-	r.write("app/vendor.yaml", r.read("vendor.yaml"))
-	r.write("refit.yaml", sampleOverlay+"add: [ours.yaml]\n")
-	r.write("ours.yaml", "{apiVersion: v1, kind: Namespace, metadata: {name: a}}\n---\n{apiVersion: v1, kind: Namespace, metadata: {name: b}}\n")
-	r.follow("yq")
-	built := r.run("flux", "build", "kustomization", "app", "--path", "./app", "--kustomization-file", "flux-kustomization.yaml", "--dry-run")
-	r.wantObjects("flux", r.withoutFluxLabels(built), r.run("refit", "render"))
 }
 
 func (d *desk) withoutFluxLabels(manifest string) string {
@@ -53,13 +50,14 @@ func (d *desk) withoutFluxLabels(manifest string) string {
 // helm-controller gives the patches to kustomize, with or without the hooks.
 func patchHelmRelease(r recipe) {
 	r.useChart()
-	r.write("refit.yaml", header+`workloads: [{name: "*", nodeSelector: {pool: infra}}]`)
+	r.write("refit.yaml", header+`workloads: [{name: "*", nodeSelector: {pool: infra}, disruptionBudget: {maxUnavailable: 1}}]`)
 	r.write("helmrelease.yaml", "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: app}\nspec: {interval: 10m}\n")
 	r.follow("helm", "yq")
 	patches := testenv.Value(r, r.read("helmrelease.yaml")).Get("spec", "postRenderers").Item(0).Get("kustomize")
-	r.write("kustomization.yaml", yamledit.Format(patches.With("resources", tree.NewStrings("templated.yaml"))))
+	r.write("kustomization.yaml", yamledit.Format(patches.With("resources", tree.NewStrings("templated.yaml", "added.yaml"))))
 	template := func(flag string) { r.write("templated.yaml", r.run("helm", "template", "app", "./chart", flag)) }
 
+	r.wantText(r.read("added.yaml"), "PodDisruptionBudget")
 	template("--no-hooks")
 	r.wantObjects("nohooks", r.run("kustomize", "build"), r.run("refit", "render", "templated.yaml"))
 	template("--no-hooks=false")

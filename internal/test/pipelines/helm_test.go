@@ -128,6 +128,17 @@ func installWithHelm4(r recipe) {
 	r.wantText(r.read("findings.txt"), "no findings")
 }
 
+func lockChart(r recipe) {
+	r.useChart()
+	r.write("refit.yaml", strings.Replace(r.read("refit.yaml"), "source: vendor.yaml\n", "", 1))
+	r.follow("helm")
+	r.run("helm", "plugin", "install", testenv.Root("contrib/helm"))
+	postRender := []string{"template", "app", "./chart", "--post-renderer", "refit", "--post-renderer-args=--report=report.txt"}
+	r.run("helm", append(postRender, "--post-renderer-args=--strict")...)
+	r.fail("helm", append(postRender, "--post-renderer-args=--locked")...)
+	r.wantText(r.read("report.txt"), "use --locked on the output of helm template")
+}
+
 func installWithHelm3(r recipe) {
 	bin := r.TempDir()
 	r.run("ln", "-s", testenv.Tool(r, "helm3"), filepath.Join(bin, "helm"))

@@ -15,6 +15,7 @@ var recipes = map[string]func(recipe){
 	"kustomize":             applyKustomizeExport,
 	"As a KRM function":     buildWithFunction,
 	"Helm":                  installWithHelm4,
+	"Locking a chart":       lockChart,
 	"Helm 3":                installWithHelm3,
 	"Argo CD":               generateArgoApplication,
 	"Installing the plugin": installArgoPlugin,
@@ -26,7 +27,7 @@ var recipes = map[string]func(recipe){
 	"Go":                    importFromGit,
 	"Shell completion":      loadCompletion,
 
-	"With objects of your own":                 addObjectsWithFlux,
+	"Taking over an installed release":         importWithTerraform,
 	"A pull request for each outdated overlay": openPullRequests,
 }
 

@@ -21,11 +21,44 @@ func applyWithTerraform(r recipe) {
 		r.wantText(r.run("tofu", "apply"), "0 added, 1 changed, 0 destroyed")
 		r.wantReplicas("respelt", "web", "2")
 	})
+	r.Run("a Job changes", func(t *testing.T) {
+		r := r.on(t)
+		r.write("job.yaml", job)
+		r.applyAndPlan("job.yaml", "", "garbagecollector")
+		r.write("job.yaml", strings.Replace(job, "migrate:1", "migrate:2", 1))
+		r.follow()
+		r.wantText(r.run("kubectl", "get", "job", "migrate", "-o", "yaml"), "migrate:2")
+		r.run("tofu", "plan", "-detailed-exitcode")
+	})
 	for _, release := range append([]string{"ingress-nginx/v1.13.0.yaml", "contour/v1.33.1.yaml"}, strings.Fields(os.Getenv("REFIT_TEST_TERRAFORM"))...) {
 		r.Run(release, func(t *testing.T) {
 			r.on(t).applyAndPlan(testenv.Shared(t, "releases", release), "namespace: default\n")
 		})
 	}
+}
+
+const job = `apiVersion: batch/v1
+kind: Job
+metadata: {name: migrate, namespace: default}
+spec:
+  template:
+    metadata: {labels: {app: migrate}}
+    spec: {restartPolicy: Never, containers: [{name: main, image: "migrate:1"}]}
+`
+
+func importWithTerraform(r recipe) {
+	r.useLocalProvider()
+	r.startCluster()
+	r.run("sh", "-c", "refit render | kubectl apply --server-side -f -")
+	r.blocks = append(r.blocks, sectionsOf(r.T, "pipelines.md")["Terraform"]...)
+	r.wantText(r.follow("kubectl"), "6 imported, 0 added")
+	r.run("rm", "import.tf")
+	r.run("tofu", "plan", "-detailed-exitcode")
+
+	r.write("main.tf", strings.Replace(r.read("main.tf"), "= local.rest\n", "= local.rest\n  field_manager { force_conflicts = true }\n", 1))
+	r.write("refit.yaml", strings.Replace(sampleOverlay, "replicas: 5", "replicas: 3", 1))
+	r.run("sh", "-c", "refit export --to terraform -o objects.json && tofu apply")
+	r.wantReplicas("pebble-system", "pebble-controller", "3")
 }
 
 var changedLine = regexp.MustCompile(`(?m)^[-+]([^-+]|- ).*`)
