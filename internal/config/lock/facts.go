@@ -78,7 +78,7 @@ func cutFacts(text string) (rest, section piece) {
 	start += 1 + strings.IndexByte(text[start+1:], '\n') + 1
 	end := start
 	for line := range strings.Lines(text[start:]) {
-		if !strings.ContainsAny(line[:1], "- #\r\n") {
+		if !strings.ContainsAny(line[:1], "- #\n") {
 			break
 		}
 		end += len(line)

@@ -21,12 +21,15 @@ func sampleLock(t *testing.T) *Lock {
 		entry.Track(w, "driver", setting.Path{Setting: setting.Named("env")}.Entry("LOG_LEVEL"))
 		l.Workloads = append(l.Workloads, entry)
 	}
+	l = l.WithFacts(factsByID{{Kind: "ConfigMap", Name: "c"}: {Data: "sha256:0000"}})
 	return l.WithObject(kube.ID{Kind: "ConfigMap", Name: "c"}, Values{}.Record("data.a", tree.NewString("x\ny\n")).Record("data.b", nil))
 }
 
 func TestALockReadsBackAsWritten(t *testing.T) {
 	text := sampleLock(t).Text()
-	for name, saved := range map[string]string{"as written": text, "through git on Windows": "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n")} {
+	for name, saved := range map[string]string{
+		"as written": text, "through git on Windows": "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"), "with CR alone": strings.ReplaceAll(text, "\n", "\r"),
+	} {
 		read, err := Parse("refit.lock", saved)
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)

@@ -22,7 +22,8 @@ var topKeys = []string{"apiVersion", "kind", "version", "source", "workloads", "
 
 // Parse reads a lock. The error is a [*finding.InputError].
 func Parse(name, text string) (*Lock, error) {
-	outline, entries := cutWorkloads(text)
+	// The text is cut by lines, whichever line ends git or an editor has given it.
+	outline, entries := cutWorkloads(strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"))
 	outline, facts := cutFacts(outline.text)
 	l, err := read(name, outline, (*reader).lock)
 	if l == nil {
@@ -67,8 +68,8 @@ func cutWorkloads(text string) (outline piece, entries []piece) {
 		switch {
 		case inWorkloads && strings.HasPrefix(line, "- "):
 			start, entries = offset-len(line), append(entries, piece{linesAbove: number - 1})
-		case !inWorkloads || len(entries) == 0 || !strings.ContainsAny(line[:1], " #\r\n"):
-			inWorkloads = strings.TrimRight(line, "\r\n") == "workloads:"
+		case !inWorkloads || len(entries) == 0 || !strings.ContainsAny(line[:1], " #\n"):
+			inWorkloads = strings.TrimSuffix(line, "\n") == "workloads:"
 			rest.WriteString(line)
 			continue
 		}
