@@ -1,6 +1,8 @@
 package assess
 
 import (
+	"slices"
+
 	"refit/internal/engine/drift"
 	"refit/internal/finding"
 	"refit/internal/kube"
@@ -98,7 +100,9 @@ func reviewRelease(c *Context, r *Release) (_ *Review, found []finding.Finding) 
 	}
 	for _, check := range reviewChecks {
 		for _, f := range check(both) {
-			f.IsFromReview = true
+			if f.IsFromReview = true; f.Code == finding.Immutable {
+				both.review.Changed = slices.DeleteFunc(both.review.Changed, func(id kube.ID) bool { return id == f.Target })
+			}
 			if !c.History.Lock.IsReviewed(f) {
 				found = append(found, f)
 			}

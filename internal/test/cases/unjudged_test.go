@@ -25,3 +25,9 @@ func TestABundleOfProgramsHasNoVersionOfItsOwn(t *testing.T) {
 	c := New(t, Files{"bundle.yaml": Release(documents...), "v0.2.0.yaml": Release(documents[1:]...)})
 	c.Run("compare", "bundle.yaml", "v0.2.0.yaml").WantStdout("bundle.yaml → v0.2.0").WantNowhere("downgrade")
 }
+
+func TestARefusedChangeIsNotAlsoCalledUnjudged(t *testing.T) {
+	const class = "{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: fast}, provisioner: "
+	c := New(t, Files{"a.yaml": class + "a.example.com}\n", "b.yaml": class + "b.example.com}\n"})
+	c.Run("compare", "a.yaml", "b.yaml").WantStdout("[immutable]").WantNowhere("does not judge")
+}
