@@ -27,6 +27,7 @@ var workloadChecks = []func(*Context, *Workload) []finding.Finding{
 	checkProxy,
 	checkCABundle,
 	checkLeftBehind,
+	checkStatedVersion,
 	checkLowered,
 	checkPlacement,
 	checkClasses,

@@ -40,6 +40,27 @@ func checkLeftBehind(c *Context, w *Workload) (found []finding.Finding) {
 	return found
 }
 
+// checkStatedVersion reports a custom resource that still states the version of an image that is replaced.
+// Operators such as Prometheus's write flags and configuration for that version, whatever the image.
+func checkStatedVersion(c *Context, w *Workload) (found []finding.Finding) {
+	stated := w.Object.Unmoved.Get("spec", "version").Text()
+	if stated == "" || !w.Source.Slot.IsComponent() {
+		return nil
+	}
+	hasVersion := func(container kube.Container) bool {
+		number, _, _ := strings.Cut(kube.ParseImage(container.Value.Get("image").Text()).Tag, "-")
+		return strings.TrimPrefix(number, "v") == strings.TrimPrefix(stated, "v")
+	}
+	for _, now := range w.Unmoved.Containers() {
+		tag := kube.ParseImage(now.Value.Get("image").Text()).Tag
+		if old, _ := w.Vendor.Container(now.Name); tag != "" && hasVersion(old) && !hasVersion(now) {
+			f := leftBehind(w.ID, false, "spec.version still says "+stated+", and the operator may configure "+tag+" as that version")
+			found = append(found, w.blame(c, f.WithHint("set spec.version too, with an objects patch"), now.Path.Key("image")))
+		}
+	}
+	return found
+}
+
 func leftBehind(target kube.ID, isHarmful bool, problem string) finding.Finding {
 	f := finding.New(finding.LeftBehind, target, "%s", problem)
 	if !isHarmful {

@@ -96,3 +96,14 @@ func TestHostPaths(t *testing.T) {
 		With(t, release, "workloads: [{name: disk, hostPaths: "+value+"}]").Run("render").WantStatus(2).WantStderr("refit.yaml:4", problem)
 	}
 }
+
+func TestANewImageLeavesAStatedVersionBehind(t *testing.T) {
+	const prometheus = "apiVersion: monitoring.coreos.com/v1\nkind: Prometheus\nmetadata: {name: main}\nspec: {version: 3.5.0, image: 'example.com/prometheus:v3.5.0'}\n"
+	withImage := func(image, more string) Findings {
+		return With(t, prometheus, "workloads: [{name: main, containers: [{name: prometheus, image: "+image+"}]}]\n"+more).Findings("check")
+	}
+	withImage("{tag: v2.55.1}", "").Want(Finding{Code: "left-behind", Severity: "note", File: "refit.yaml"}, "spec.version still says 3.5.0")
+	withImage("{tag: v2.55.1}", "objects: [{kind: Prometheus, name: main, patch: {spec: {version: 2.55.1}}}]").WantQuiet()
+	withImage("{tag: v3.5.0-distroless}", "").WantQuiet()
+	withImage("{repository: mirror.example.com/prometheus}", "").WantQuiet()
+}
