@@ -28,6 +28,7 @@ var workloadChecks = []func(*Context, *Workload) []finding.Finding{
 	checkCABundle,
 	checkLeftBehind,
 	checkStatedVersion,
+	checkOverridden,
 	checkLowered,
 	checkPlacement,
 	checkClasses,

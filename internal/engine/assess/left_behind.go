@@ -11,6 +11,7 @@ import (
 	"refit/internal/kube"
 	"refit/internal/kube/hostpath"
 	"refit/internal/kube/leftbehind"
+	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
 )
 
@@ -28,10 +29,16 @@ func editedObjects(plan *edit.Plan) func(kind string) []*tree.Value {
 
 // checkLeftBehind reports what had to change along with an edit, and did not.
 func checkLeftBehind(c *Context, w *Workload) (found []finding.Finding) {
-	if w.Vendor.Value == w.Unmoved.Value {
-		return nil
+	var problems []leftbehind.Problem
+	if w.Vendor.Value != w.Unmoved.Value {
+		problems = leftbehind.Find(w.Vendor, w.Unmoved, c.others)
 	}
-	for _, p := range leftbehind.Find(w.Vendor, w.Unmoved, c.others) {
+	if s := w.Source.Slot; s.IsComponent() && w.Object.Vendor != w.Object.Unmoved {
+		before := leftbehind.Component{Workload: w.Vendor, Object: w.Object.Vendor, InObject: s.InObject}
+		after := leftbehind.Component{Workload: w.Unmoved, Object: w.Object.Unmoved, InObject: s.InObject}
+		problems = append(problems, leftbehind.FindInComponent(before, after)...)
+	}
+	for _, p := range problems {
 		if p.UnlessPlaced && w.Placement != nil && len(w.Placement.Eligible) > 0 {
 			continue
 		}
@@ -56,6 +63,27 @@ func checkStatedVersion(c *Context, w *Workload) (found []finding.Finding) {
 		if old, _ := w.Vendor.Container(now.Name); tag != "" && hasVersion(old) && !hasVersion(now) {
 			f := leftBehind(w.ID, false, "spec.version still says "+stated+", and the operator may configure "+tag+" as that version")
 			found = append(found, w.blame(c, f.WithHint("set spec.version too, with an objects patch"), now.Path.Key("image")))
+		}
+	}
+	return found
+}
+
+// checkOverridden reports an edit of a component that other parts of its object take precedence over.
+func checkOverridden(c *Context, w *Workload) (found []finding.Finding) {
+	for _, key := range slices.Sorted(maps.Keys(w.Source.Slot.Row.OverriddenBy)) {
+		changed := w.changedAt(key, func(old, now *tree.Value) bool { return !tree.Equal(old, now) })
+		if changed == nil {
+			continue
+		}
+		var places []string
+		for _, at := range w.Source.Slot.Overrides(key, w.Object.Unmoved) {
+			if tree.Equal(w.Object.Vendor.At(at), w.Object.Unmoved.At(at)) {
+				places = append(places, at.String())
+			}
+		}
+		if len(places) > 0 {
+			f := leftBehind(w.ID, false, "for some of its pods the operator goes by "+textfmt.Join(places, "and", 4)+" first")
+			found = append(found, w.blame(c, f.WithHint("change that too, with an objects patch"), changed))
 		}
 	}
 	return found

@@ -2,8 +2,8 @@ package assess
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
+	"strings"
 
 	"refit/internal/config/rules"
 	"refit/internal/config/setting"
@@ -17,15 +17,34 @@ import (
 	"refit/internal/yaml/tree"
 )
 
-// softenUnlessReached makes notes of what is found in a component that no rule reaches. Its operator may
-// well put that right, and the CRD has the last word on a patch.
-func (w *Workload) softenUnlessReached(found []finding.Finding) []finding.Finding {
-	for i := range found {
-		if w.Source.Slot.IsComponent() && len(w.Steps) == 0 {
+// softenUnlessReached makes notes of what is found in a component that no rule reaches, since its operator may well put
+// that right. What a patch of the object causes stays, but is an error only if no operator could.
+func (w *Workload) softenUnlessReached(c *Context, found []finding.Finding) []finding.Finding {
+	if !w.Source.Slot.IsComponent() || len(w.Steps) > 0 {
+		return found
+	}
+	for i, f := range found {
+		isPatched := slices.ContainsFunc(c.Matches.PatchesOf(w.Object.Source), func(rule *rules.ObjectRule) bool { return rule.Origin.Contains(f.Origin) })
+		switch {
+		case isPatched && (f.Code == finding.LeftBehind || w.isInvalidAsStated(f)):
+		case isPatched && f.Code == finding.Unschedulable && f.Severity == finding.Error && w.IsEdited():
+			found[i].Severity = finding.Warning
+		default:
 			found[i].Severity = finding.Note
 		}
 	}
 	return found
+}
+
+// isInvalidAsStated reports whether f is a fault in the pods, and not in something that only the operator reads:
+// a key of its own, a placeholder that it fills in, or a limit of 0, which some take to mean none.
+func (w *Workload) isInvalidAsStated(f finding.Finding) bool {
+	container, _ := w.Result.Container(f.Target.Container)
+	isOperators := slices.ContainsFunc([]string{"unknown field", "{{", "${", "$("}, func(sign string) bool { return strings.Contains(f.Problem, sign) }) ||
+		slices.ContainsFunc(container.Value.Get("resources", "limits").Fields(), func(limit tree.Field) bool {
+			return limit.Value.Text() == "0" && strings.HasSuffix(f.Setting, "."+limit.Key)
+		})
+	return (f.Code == finding.Invalid || f.Code == finding.Suspect) && !isOperators
 }
 
 // checkSharedFields says so where a rule for one component changes others, which read the same field.
@@ -64,8 +83,7 @@ func checkSharedFields(_ *Context, w *Workload) (found []finding.Finding) {
 func checkCaveats(c *Context, w *Workload) (found []finding.Finding) {
 	for _, caveat := range w.Source.Slot.Row.Caveats {
 		isNew := func(key string) bool {
-			s := setting.Named(key)
-			return s != nil && s.Read(w.Vendor, "") == nil && s.Read(w.Unmoved, "") != nil
+			return w.changedAt(key, func(old, now *tree.Value) bool { return old == nil && now != nil }) != nil
 		}
 		i := slices.IndexFunc(caveat.Settings, isNew)
 		if i < 0 || len(w.Steps) == 0 || w.Source.Slot.Holds(caveat.Unless, w.Object.Vendor) {
@@ -90,6 +108,22 @@ func checkCaveats(c *Context, w *Workload) (found []finding.Finding) {
 	return found
 }
 
+// changedAt returns where the pod, or else a container, has a setting that has changed in some way. Otherwise it is nil.
+func (w *Workload) changedAt(key string, isChange func(old, now *tree.Value) bool) tree.Path {
+	owners := []setting.ContainerName{""}
+	for _, container := range w.Unmoved.Containers() {
+		owners = append(owners, setting.ContainerName(container.Name))
+	}
+	for _, owner := range owners {
+		for _, s := range setting.All(owner != "") {
+			if s.Key == key && isChange(s.Read(w.Vendor, owner), s.Read(w.Unmoved, owner)) {
+				return s.Locate(w.Unmoved, owner)
+			}
+		}
+	}
+	return nil
+}
+
 // replacesAnothers reports whether a neighbour has the value that a caveat is about, and whether the release has such a neighbour.
 func replacesAnothers(c *Context, w *Workload, caveat slot.Caveat) (isReplaced, isKnown bool) {
 	kind, at := caveat.Replaced()
@@ -111,23 +145,27 @@ func replacesAnothers(c *Context, w *Workload, caveat slot.Caveat) (isReplaced, 
 	return isReplaced, isKnown
 }
 
-// checkReplicaBounds reports a count that the overlay puts outside the minReplicas or maxReplicas beside it, to which an operator keeps.
+// checkReplicaBounds reports a count that the overlay puts outside the minReplicas or maxReplicas to which an operator
+// keeps, or that the component's autoscaler will replace.
 func checkReplicaBounds(c *Context, w *Workload) []finding.Finding {
 	if !w.Source.Slot.IsComponent() || !w.Result.HasReplicas || w.Result.Replicas() == w.Vendor.Replicas() {
 		return nil
 	}
-	own := tree.Keys("spec", "replicas")
-	path := w.Source.Slot.InObject(w.Object.Unmoved, own)
-	block, count := w.Object.Unmoved.At(path[:max(len(path)-1, 0)]), int64(w.Result.Replicas())
-	var problem string
-	if most, isSet := block.Get("maxReplicas").Int(); isSet && count > most {
-		problem = fmt.Sprintf("replicas %d is above its maxReplicas, so its operator runs only %d", count, most)
-	} else if fewest, isSet := block.Get("minReplicas").Int(); isSet && count < fewest {
-		problem = fmt.Sprintf("replicas %d is below its minReplicas, so its operator runs %d", count, fewest)
+	own, count := tree.Keys("spec", "replicas"), int64(w.Result.Replicas())
+	bounds, autoscaler := w.Source.Slot.ReplicaBounds(w.Object.Unmoved)
+	name := func(key string) string { return strings.TrimPrefix(autoscaler+"."+key, ".") }
+	var f finding.Finding
+	if most, isSet := bounds.Get("maxReplicas").Int(); isSet && count > most {
+		f = finding.New(finding.Suspect, w.ID, "replicas %d is above its %s, so its operator runs only %d", count, name("maxReplicas"), most)
+	} else if fewest, isSet := bounds.Get("minReplicas").Int(); isSet && count < fewest {
+		f = finding.New(finding.Suspect, w.ID, "replicas %d is below its %s, so its operator runs %d", count, name("minReplicas"), fewest)
+	} else if autoscaler != "" {
+		f = leftBehind(w.ID, false, "its "+autoscaler+" decides how many pods run")
+		return one(w.blame(c, f.WithHint("set %s with an objects patch", name("minReplicas")), own))
 	} else {
 		return nil
 	}
-	return one(w.blame(c, finding.New(finding.Suspect, w.ID, "%s", problem).WithHint("change that bound too, with an objects patch"), own))
+	return one(w.blame(c, f.WithHint("change that bound too, with an objects patch"), own))
 }
 
 // checkInheritedRemovals reports a removal that a component cannot carry out, since it takes the value from another part of its object.

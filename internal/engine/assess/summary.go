@@ -126,6 +126,6 @@ func (s *Summary) addWorkload(c *Context, w *Workload) {
 		s.Placements = append(s.Placements, *w.Placement)
 	}
 	for _, check := range workloadChecks {
-		s.Findings = append(s.Findings, w.softenUnlessReached(check(c, w))...)
+		s.Findings = append(s.Findings, w.softenUnlessReached(c, check(c, w))...)
 	}
 }

@@ -136,7 +136,7 @@ func (c *checker) checkList(s Schema, value *tree.Value, path tree.Path) {
 func (c *checker) checkScalar(s Schema, value *tree.Value, path tree.Path) {
 	isSame := func(choice *tree.Value) bool { return tree.Equal(choice, value) }
 	if choices := s.value.Get("enum"); choices.Len() > 0 && !slices.ContainsFunc(choices.Items(), isSame) && c.spendOnHint(value.Text(), choices.Texts()) {
-		c.refuse(path, suggest.Hint(value.Text(), choices.Texts()), "the CRD does not allow %s", value)
+		c.refuse(path, suggest.Hint(value.Text(), spelt(choices)), "the CRD does not allow %s", value)
 	}
 	if value.Kind() == tree.Number {
 		number, _ := strconv.ParseFloat(value.Text(), 64)
@@ -152,6 +152,14 @@ func (c *checker) checkScalar(s Schema, value *tree.Value, path tree.Path) {
 	} else if breaks {
 		c.refuse(path, "it must match "+pattern, "the CRD does not allow %s", value)
 	}
+}
+
+// spelt returns an enum's choices as they are typed, so that the empty one shows.
+func spelt(choices *tree.Value) (texts []string) {
+	for _, choice := range choices.Items() {
+		texts = append(texts, cmp.Or(choice.Text(), choice.String()))
+	}
+	return texts
 }
 
 func (c *checker) checkBounds(s Schema, minKey, maxKey string, actual float64, what string, path tree.Path) {

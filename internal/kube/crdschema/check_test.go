@@ -17,6 +17,13 @@ func TestCheckGivesUpOnACostlyPattern(t *testing.T) {
 	}
 }
 
+func TestAnEmptyChoiceIsInQuotes(t *testing.T) {
+	schema := Schema{tree.NewMap().With("enum", tree.NewStrings("", "debug"))}
+	if problems, _ := schema.Check(tree.NewString("verbose")); len(problems) != 1 || problems[0].Hint != `use debug or ""` {
+		t.Errorf("got %+v", problems)
+	}
+}
+
 // FuzzSchema holds that no schema makes a check panic, and that an object which is as it was breaks no CEL rule.
 func FuzzSchema(f *testing.F) {
 	f.Add(`{type: object, required: [a], x-kubernetes-validations: [{rule: "self.?a == self.b"}], properties: {

@@ -29,6 +29,7 @@ type edit struct {
 var checks = []func(edit) []Problem{
 	checkMemorySizes,
 	checkPorts,
+	checkNewHealthPorts,
 	checkReplicaCounts,
 	checkHostPaths,
 	checkClusterDNS,

@@ -95,6 +95,21 @@ func TestPorts(t *testing.T) {
 	})
 }
 
+func TestNewHealthPorts(t *testing.T) {
+	const probed = "ports: [{name: up, containerPort: 8081}], livenessProbe: {httpGet: {port: up}}, "
+	run(t, map[string]example{
+		"a flag":           {main: probed + "args: [«|--healthz-port=9091»]", want: "warning: --healthz-port gives the port 9091, but leaves the livenessProbe on 8081"},
+		"a variable":       {main: probed + `env: [«|{name: PROBE_ADDR, value: ":9091"}»]`, want: "warning: PROBE_ADDR"},
+		"still listening":  {main: probed + "args: [--port=8081, «|--health-port=9091»]", want: "note: --health-port"},
+		"the default":      {main: probed + "args: [«|--health-port=8081»]"},
+		"one probe moves":  {main: probed + "args: [«|--readiness-port=9091»], readinessProbe: {tcpSocket: {port: «8081|9091»}}"},
+		"another's probe":  {main: probed + "args: [«|--health-port=9091»]", sidecar: "livenessProbe: {tcpSocket: {port: 9091}}"},
+		"no probe":         {main: "args: [«|--health-port=9091»]"},
+		"no port":          {main: probed + "args: [«|--probe-timeout=30»]"},
+		"not about health": {main: probed + "args: [«|--metrics-port=9091»]"},
+	})
+}
+
 func TestReplicas(t *testing.T) {
 	const scaled, claimed = "replicas: «1|2»", "volumes: [{name: v, persistentVolumeClaim: {claimName: data}}], "
 	claim := func(modes string) []string {

@@ -89,29 +89,38 @@ func checkMemorySizes(e edit) (problems []Problem) {
 	}
 	for _, after := range e.after.Containers() {
 		before, _ := e.before.Container(after.Name)
-		_, oldLimit := limitOf(e.before, before)
-		text, limit := limitOf(e.after, after)
-		if text == "" || limit == oldLimit && !(containerEdit{before, after}).changesTexts() {
-			continue
-		}
-		oldOptions, options := optionsOf(before), optionsOf(after)
-		for _, m := range memoryOptions {
-			old, now := m.in(oldOptions), m.in(options)
-			if now.bytes < limit || now.bytes == limit && m.isTotal || now.bytes/limit <= old.bytes/oldLimit {
-				continue
-			}
-			p := Problem{Harmful: true, Path: now.path, Hint: "lower it to about three quarters of the limit, or raise the limit"}
-			if limit < oldLimit {
-				p.Path = after.Path.Join(memoryLimit)
-			}
-			relation := "is above"
-			if now.bytes == limit {
-				relation = "takes all of"
-			}
-			p.Problem = fmt.Sprintf("%s %s the memory limit of %s, so the container is killed when it uses that much", now, relation, text)
-			problems = append(problems, p)
-			break
+		if c := (containerEdit{before, after}); c.changesTexts() || e.changesLimit(c) {
+			problems = append(problems, e.oversized(c, optionsOf(before), optionsOf(after))...)
 		}
 	}
 	return problems
+}
+
+func (e edit) changesLimit(c containerEdit) bool {
+	_, oldLimit := limitOf(e.before, c.before)
+	_, limit := limitOf(e.after, c.after)
+	return limit != oldLimit
+}
+
+// oversized reports the first of a container's options that the edit leaves too big for its limit.
+func (e edit) oversized(c containerEdit, oldOptions, options []option) []Problem {
+	_, oldLimit := limitOf(e.before, c.before)
+	text, limit := limitOf(e.after, c.after)
+	for _, m := range memoryOptions {
+		old, now := m.in(oldOptions), m.in(options)
+		if now.bytes < limit || now.bytes == limit && m.isTotal || now.bytes/limit <= old.bytes/oldLimit || text == "" {
+			continue
+		}
+		p := Problem{Harmful: true, Path: now.path, Hint: "lower it to about three quarters of the limit, or raise the limit"}
+		if limit < oldLimit || now.path == nil {
+			p.Path = c.after.Path.Join(memoryLimit)
+		}
+		relation := "is above"
+		if now.bytes == limit {
+			relation = "takes all of"
+		}
+		p.Problem = fmt.Sprintf("%s %s the memory limit of %s, so the container is killed when it uses that much", now, relation, text)
+		return []Problem{p}
+	}
+	return nil
 }

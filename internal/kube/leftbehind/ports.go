@@ -82,6 +82,65 @@ func checkPorts(e edit) (problems []Problem) {
 	return problems
 }
 
+// checkNewHealthPorts finds a health port that moves away from the program's default, which only the probes show.
+func checkNewHealthPorts(e edit) (problems []Problem) {
+	for _, c := range e.changedContainers() {
+		if !c.changesTexts() {
+			continue
+		}
+		var probes, probed []string
+		for _, key := range probeKeys {
+			if port := portOf(c.after.Value.Get(key), c.after); port != "" {
+				probes, probed = append(probes, fmt.Sprintf("the %s on %s", key, port)), append(probed, port)
+			}
+		}
+		oldOptions, options := optionsOf(c.before), optionsOf(c.after)
+		for _, o := range options {
+			old, _ := lastNamed(oldOptions, o.name)
+			port := listensOn(o)
+			if len(probes) == 0 || port == "" || listensOn(old) != "" || !hasWord(o.name, healthWords...) || e.isProbed(port) {
+				continue
+			}
+			// The probes may well be meant for a port that another option still opens.
+			isStillOpen := slices.ContainsFunc(options, func(other option) bool { return slices.Contains(probed, listensOn(other)) })
+			problems = append(problems, Problem{
+				Harmful: !isStillOpen, Path: o.path, Hint: "change that too, with an objects patch",
+				Problem: fmt.Sprintf("%s gives the port %s, but leaves %s", o.name, port, textfmt.Join(probes, "and", 3)),
+			})
+			break
+		}
+	}
+	return problems
+}
+
+var (
+	probeKeys   = []string{"livenessProbe", "readinessProbe", "startupProbe"}
+	healthWords = []string{"health", "healthz", "healthcheck", "probe", "probes", "liveness", "livez", "readiness", "readyz"}
+)
+
+// isProbed reports whether a probe of any container uses a port.
+func (e edit) isProbed(port string) bool {
+	return slices.ContainsFunc(e.after.Containers(), func(c kube.Container) bool {
+		return slices.ContainsFunc(probeKeys, func(key string) bool { return usesPort(c.Value.Get(key), c, port) })
+	})
+}
+
+// portOf returns the number of the port that a probe or hook connects to, or "".
+func portOf(handler *tree.Value, c kube.Container) string {
+	return numberOf(cmp.Or(handler.Get("httpGet", "port"), handler.Get("tcpSocket", "port"), handler.Get("grpc", "port")), c)
+}
+
+// usesPort reports whether a probe or hook connects to a port, or names it in a command.
+func usesPort(handler *tree.Value, c kube.Container, port string) bool {
+	return portOf(handler, c) == port || slices.ContainsFunc(handler.Get("exec", "command").Texts(), func(word string) bool {
+		return namesLocalPort(word, port) || word == port || strings.HasSuffix(word, "=:"+port)
+	})
+}
+
+func namesLocalPort(text, port string) bool {
+	return slices.ContainsFunc(localAddress().FindAllStringSubmatch(text, -1), func(match []string) bool { return match[1] == port })
+}
+
 // declarationsOfPort words the places that only announce a port.
 func (e edit) declarationsOfPort(port string) (places []string) {
 	if slices.ContainsFunc(e.after.Containers(), func(c kube.Container) bool { return c.Value.Get("ports").Find("containerPort", port) >= 0 }) {
@@ -102,21 +161,14 @@ func (e edit) usersOfPort(port string) (users []string) {
 			users = append(users, user)
 		}
 	}
-	isLocal := func(text string) bool {
-		return slices.ContainsFunc(localAddress().FindAllStringSubmatch(text, -1), func(match []string) bool { return match[1] == port })
-	}
 	for _, c := range e.after.Containers() {
 		for _, at := range kube.Handlers {
-			handler := c.Value.At(at)
-			target := cmp.Or(handler.Get("httpGet", "port"), handler.Get("tcpSocket", "port"), handler.Get("grpc", "port"))
-			if numberOf(target, c) == port || slices.ContainsFunc(handler.Get("exec", "command").Texts(), func(word string) bool {
-				return isLocal(word) || word == port || strings.HasSuffix(word, "=:"+port)
-			}) {
+			if usesPort(c.Value.At(at), c, port) {
 				use("the " + at[len(at)-1].Key)
 			}
 		}
 		for _, o := range optionsOf(c) {
-			if listensOn(o) == port || isLocal(o.value) {
+			if listensOn(o) == port || namesLocalPort(o.value, port) {
 				use(o.name)
 			}
 		}

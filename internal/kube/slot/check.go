@@ -58,6 +58,9 @@ func (r *Row) checkPaths(row *tree.Value) (fault *Fault) {
 			check(tree.Keys(group, f.Key), f.Value.Text())
 		}
 	}
+	for _, f := range row.Get("overriddenBy").Fields() {
+		check(tree.Keys("overriddenBy", f.Key), strings.ReplaceAll(f.Value.Text(), wildcard, "any"))
+	}
 	for i, text := range r.Containers {
 		check(tree.Keys("containers").Index(i), text)
 	}

@@ -208,6 +208,9 @@ kinds:
         text: a pool's template.pod replaces all of its Kafka's, and so loses what that has
         unless: template.pod
         replaces: Kafka.kafka.strimzi.io/spec.kafka.template.pod
+      - settings: [resources]
+        text: a pool's resources replace all of its Kafka's, and so lose the requests and limits there
+        replaces: Kafka.kafka.strimzi.io/spec.kafka.resources
 
   # Rook adds a daemon's tolerations to those of placement.all. All else of the daemon's replaces it.
   - &ceph
@@ -233,15 +236,17 @@ kinds:
     unseen: an anti-affinity between the daemons, unless allowMultiplePerNode is set
   - &cephOSD
     <<: *ceph
-    each: [osd, prepareosd]
+    each: [osd]
     when: storage.useAllNodes | storage.nodes
     daemonSet: true
     priorityClassName: priorityClassNames.osd
     lacks: [nodeSelector, affinity, replicas]
     operatorLabels: {}
     unseen: a pin of each pod to the node that has its disk
+    overriddenBy: {resources: resources.osd-* | storage.nodes.*.resources}
+  - &cephPrepare {<<: *cephOSD, each: [prepareosd], overriddenBy: {}}
   - &cephSet
-    <<: *cephOSD
+    <<: *cephPrepare
     component: osd/{}
     at: spec.storage.storageClassDeviceSets[name=*]
     each: []
@@ -497,6 +502,15 @@ kinds:
   - <<: *spark
     at: spec.executor
     replicas: instances
+  - &scheduledSpark
+    <<: *spark
+    kind: ScheduledSparkApplication.sparkoperator.k8s.io
+    at: spec.template.driver
+    nodeSelector: .spec.template.nodeSelector | nodeSelector
+    image: image | .spec.template.image
+  - <<: *scheduledSpark
+    at: spec.template.executor
+    replicas: instances
 
   # Flink merges each part's template over the shared one, and lists by position.
   - &flink
@@ -562,6 +576,9 @@ kinds:
   - {<<: [*workflow, *argo], kind: WorkflowTemplate.argoproj.io}
   - {<<: [*workflow, *argoScript], kind: WorkflowTemplate.argoproj.io}
   - {<<: [*workflow, *argoOther], kind: WorkflowTemplate.argoproj.io}
+  - {<<: [*workflow, *argo], kind: ClusterWorkflowTemplate.argoproj.io}
+  - {<<: [*workflow, *argoScript], kind: ClusterWorkflowTemplate.argoproj.io}
+  - {<<: [*workflow, *argoOther], kind: ClusterWorkflowTemplate.argoproj.io}
 
   # Whole pod templates whose replicas or names lie elsewhere than refit would look.
   - {kind: JobSet.jobset.x-k8s.io, at: "spec.replicatedJobs[name=*]", template: template.spec.template, replicas: replicas, unseen: the parallelism of each Job}

@@ -43,6 +43,8 @@ type Row struct {
 	Defaults Defaults `json:"defaults,omitzero"`
 	Inherits Fields   `json:"inherits,omitzero"`
 	Adds     Fields   `json:"adds,omitzero"`
+	// OverriddenBy has, for a setting, the paths that take precedence over it for some of the pods.
+	OverriddenBy map[string]string `json:"overriddenBy,omitempty"`
 	// Requires holds values, as JSON or plain text, that the CRD demands once refit has made their parents.
 	Requires map[string]string `json:"requires,omitempty"`
 	// OperatorLabels are on the pods whatever the object says. {name} is the object's name.

@@ -123,9 +123,15 @@ func TestAUsersRowOverridesRefits(t *testing.T) {
 }
 
 func TestSuggestedRows(t *testing.T) {
+	const unplaced = "lacks: [nodeSelector, tolerations, affinity, priorityClassName]"
 	for spec, want := range map[string]string{
-		"{image: app:1, replicas: 2, nodeSelector: {a: b}}":                   "[{kind: Farm.example.com, at: spec, replicas: replicas, image: image}]",
-		"{pools: [{name: a, size: 2, resources: {limits: {memory: 1Gi}}}]}":   `[{kind: Farm.example.com, at: "spec.pools[name=*]", replicas: size, resources: resources}]`,
+		"{image: app:1, replicas: 2, nodeSelector: {a: b}}":                 "[{kind: Farm.example.com, at: spec, lacks: [tolerations, affinity, priorityClassName], replicas: replicas, image: image}]",
+		"{pools: [{name: a, size: 2, resources: {limits: {memory: 1Gi}}}]}": `[{kind: Farm.example.com, at: "spec.pools[name=*]", ` + unplaced + ", replicas: size, resources: resources}]",
+		"{containers: {agent: {resources: {limits: {cpu: 1}}}}}":            "[{kind: Farm.example.com, at: spec.containers.agent, " + unplaced + ", resources: resources}]",
+		"{solver: {podTemplate: {spec: {nodeSelector: {a: b}}}}}":           "[{kind: Farm.example.com, at: spec.solver.podTemplate.spec}]",
+		"{web: {priorityClassName: a, placement: {podAntiAffinity: {}}}}": "[{kind: Farm.example.com, at: spec.web, pod: placement, has: [podAntiAffinity], " +
+			"lacks: [nodeSelector, tolerations, affinity], priorityClassName: priorityClassName}]",
+		"{volume: {nodeAffinity: {required: {}}}, priorityClassName: a}":      "[]",
 		"{web: {podTemplate: {spec: {containers: [{name: main}]}}}}":          "[{kind: Farm.example.com, at: spec.web, template: podTemplate, container: main}]",
 		"{nodeSelector: {a: b}, addresses: [10.0.0.0/24]}":                    "[]",
 		"{claim: {resources: {requests: {storage: 1Gi}}}, resources: [pods]}": "[]",

@@ -25,14 +25,17 @@ func Suggest(object *tree.Value, schema crdschema.Schema, known []*Slot) (rows [
 		if len(b.at) > maxSuggestedDepth || slices.ContainsFunc(known, isCovered) {
 			return
 		}
-		if row := b.row(parent); row != nil && !slices.ContainsFunc(rows, func(r *Row) bool { return r.At == row.At }) {
+		row := b.row(parent)
+		if row != nil && !slices.ContainsFunc(rows, func(r *Row) bool { return r.At == row.At }) {
 			row.Kind, rows = kube.IDOf(object).GroupKind(), append(rows, row)
 			if row.Template != "" {
 				return
 			}
 		}
 		for _, part := range b.parts() {
-			visit(part, b)
+			if row == nil || row.Pod == "" || part.at[len(b.at)].key != row.Pod {
+				visit(part, b)
+			}
 		}
 	}
 	visit(block{parsePath("spec"), tree.Keys("spec"), object.Get("spec"), schema.Property("spec")}, block{})
@@ -71,7 +74,7 @@ type block struct {
 func (b block) parts() (parts []block) {
 	for _, f := range b.value.Fields() {
 		at, schema := append(slices.Clip(b.at), step{key: f.Key}), b.schema.Property(f.Key)
-		if slices.Contains(FieldNames(), f.Key) || f.Key == "containers" || at[len(at)-1].isInPolicy() {
+		if slices.Contains(FieldNames(), f.Key) || f.Key == "containers" && f.Value.Kind() != tree.Map || at[len(at)-1].isInPolicy() {
 			continue
 		}
 		if f.Value.Kind() == tree.Map {
@@ -131,18 +134,57 @@ func (b block) row(parent block) *Row {
 	if b.has("image", tree.String) && (b.value.Get("image") == nil || strings.ContainsAny(b.value.Get("image").Text(), ":/")) {
 		row.Image = "image"
 	}
-	hasAffinity := slices.ContainsFunc(b.value.Get("affinity").Keys(), func(key string) bool { return strings.HasSuffix(key, "Affinity") })
-	// A selector alone may well pick nodes for something other than pods.
-	hasSelector := b.value.Get("nodeSelector").Kind() == tree.Map && (row.Replicas+row.Image != "" || hasWord(last.key, "pod"))
-	if !b.has("tolerations", tree.List) && !hasAffinity && !hasSelector && row.Resources+row.Sidecars == "" {
-		return nil
-	}
-	for i, kind := range []tree.Kind{tree.Map, tree.List, tree.Map, tree.String} {
-		if b.schema.IsClosed() && !b.has(usualFields[i], kind) {
-			row.Lacks = append(row.Lacks, usualFields[i])
+	pod := b
+	for _, key := range []string{"placement", "nodePlacement"} {
+		if part := (block{b.at.join(key), b.found.Key(key), b.value.Get(key), b.schema.Property(key)}); !b.placesPods() && part.placesPods() {
+			pod, row.Pod = part, key
 		}
 	}
+	// A selector alone may well pick nodes for something other than pods.
+	hasSelector := b.value.Get("nodeSelector").Kind() == tree.Map && (row.Replicas+row.Image != "" || hasWord(last.key, "pod") || b.isPodTemplate())
+	if !pod.placesPods() && !hasSelector && row.Resources+row.Sidecars == "" {
+		return nil
+	}
+	if row.Pod != "" && b.has("priorityClassName", tree.String) {
+		row.PriorityClassName = "priorityClassName"
+	}
+	if row.Pod != "" && b.has("nodeSelector", tree.Map) {
+		row.NodeSelector = "nodeSelector"
+	}
+	pod.claimShownFields(row)
 	return row
+}
+
+// placesPods reports whether the block has tolerations or an affinity. A nodeAffinity of its own may be a volume's.
+func (b block) placesPods() bool {
+	isAffinity := func(key string) bool { return strings.HasSuffix(key, "Affinity") }
+	return b.has("tolerations", tree.List) || slices.ContainsFunc(b.value.Get("affinity").Keys(), isAffinity) ||
+		b.has("podAffinity", tree.Map) || b.has("podAntiAffinity", tree.Map) ||
+		b.has("nodeAffinity", tree.Map) && hasWord(b.at[len(b.at)-1].key, "placement")
+}
+
+// isPodTemplate reports whether the block's key says that it has the fields of a pod's spec.
+func (b block) isPodTemplate() bool {
+	at := b.at
+	if len(at) > 1 && at[len(at)-1].key == "spec" {
+		at = at[:len(at)-1]
+	}
+	return slices.Contains([]string{"podTemplate", "podTemplateSpec", "podSpec"}, at[len(at)-1].key)
+}
+
+// claimShownFields keeps a row to the placement fields that the block, its schema or its key shows.
+func (b block) claimShownFields(row *Row) {
+	for _, key := range []string{"nodeAffinity", "podAffinity", "podAntiAffinity"} {
+		if b.has(key, tree.Map) {
+			row.Has = append(row.Has, key)
+		}
+	}
+	hasAll, elsewhere := b.isPodTemplate() && !b.schema.IsClosed(), tree.From(row.Fields)
+	for i, kind := range []tree.Kind{tree.Map, tree.List, tree.Map, tree.String} {
+		if key := usualFields[i]; !hasAll && !b.has(key, kind) && elsewhere.Get(key) == nil {
+			row.Lacks = append(row.Lacks, key)
+		}
+	}
 }
 
 // Offer words suggested rows so that they can be pasted into an overlay.

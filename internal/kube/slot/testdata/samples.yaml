@@ -159,3 +159,13 @@ apiVersion: operators.coreos.com/v1alpha1
 kind: ClusterServiceVersion
 metadata: {name: sample}
 spec: {install: {spec: {deployments: [{name: manager, spec: {template: {spec: {containers: [{name: main, image: example.com/app:1}]}}}}]}}}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: ClusterWorkflowTemplate
+metadata: {name: sample}
+spec: {templates: [{name: fetch, container: {image: example.com/app:1}}]}
+---
+apiVersion: sparkoperator.k8s.io/v1beta2
+kind: ScheduledSparkApplication
+metadata: {name: sample}
+spec: {template: {image: example.com/app:1, nodeSelector: {disk: ssd}, driver: {}, executor: {instances: 2}}}
