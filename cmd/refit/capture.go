@@ -100,6 +100,10 @@ func (f *captureFlags) run(cmd *cobra.Command, args []string) error {
 		fmt.Fprintf(cmd.ErrOrStderr(), "refit: %s, so nothing is written\n", textfmt.Count(len(result.Left), "leftover"))
 		return exitError(exitFindings)
 	}
+	if f.strict && result.ReadNothing {
+		fmt.Fprintln(cmd.ErrOrStderr(), "refit: no object was read, so nothing is written")
+		return exitError(exitFindings)
+	}
 	text := result.Overlay.Text()
 	return write(cmd, *f.output, func(path string) error {
 		return cmp.Or(workspace.CheckOutput(path, slices.Concat(vendorPaths, editedPaths)), f.checkNothingIsLost(path, text))

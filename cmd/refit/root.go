@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -43,8 +44,13 @@ func checkNotAMisspeltCommand(cmd *cobra.Command, args []string) error {
 	for _, sub := range cmd.Commands() {
 		names = append(names, sub.Name())
 	}
-	if _, err := os.Stat(args[0]); err != nil && suggest.Nearest(args[0], names) != "" {
+	_, err := os.Stat(args[0])
+	switch {
+	case err == nil || cmd.HasParent():
+	case suggest.Nearest(args[0], names) != "":
 		return fmt.Errorf("%q is neither a command nor a file; %s", args[0], suggest.Hint(args[0], names))
+	case args[0] != "-" && !strings.ContainsAny(args[0], `./\`):
+		return fmt.Errorf("%q is neither a command nor a file; %s --help lists the commands", args[0], cmd.CommandPath())
 	}
 	return nil
 }

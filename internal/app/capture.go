@@ -18,6 +18,8 @@ type Captured struct {
 	Findings []finding.Finding
 	// Edits says how the objects of a cluster differ from the vendor's, and who made them so.
 	Edits []installed.Edits
+	// ReadNothing is set if the cluster showed no object, so that the overlay says nothing of it.
+	ReadNothing bool
 }
 
 // Capture returns the overlay that turns vendor into edited. name is its file, and sources its source, if any.

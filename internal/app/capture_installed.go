@@ -28,7 +28,8 @@ func captureInstalled(ctx context.Context, name string, sources []string, vendor
 	if err != nil {
 		return nil, err
 	}
-	result.Edits, result.Findings = fork.Edits, append(result.Findings, fork.Gaps...)
+	result.Edits, result.Findings = fork.Edits, slices.Concat(result.Findings, fork.Gaps, fork.OtherVersion)
+	result.ReadNothing = fork.ReadNothing
 	var origins []string
 	for _, object := range fork.Edits {
 		if object.IsAbsent {
@@ -42,7 +43,7 @@ func captureInstalled(ctx context.Context, name string, sources []string, vendor
 			origins = append(origins, origin)
 		}
 		if slices.ContainsFunc(object.Changes, func(c live.Change) bool { return c.IsSecret }) {
-			result.Left = append(result.Left, capture.Leftover{ID: object.ID, Message: "its data was edited, and refit copies no Secret's data out of a cluster; set it where you keep your secrets"})
+			result.Left = append(result.Left, capture.Leftover{ID: object.ID, Message: "its data is not the vendor's, and refit copies no Secret's data out of a cluster; set it where you keep your secrets"})
 		}
 	}
 	result.Overlay, err = capture.WithComment(result.Overlay, "Captured from "+source.Name()+":", origins)

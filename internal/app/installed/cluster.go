@@ -44,6 +44,8 @@ type Cluster struct {
 	// denied maps what was left out to the permissions that it takes.
 	denied map[string][]string
 	unread []kube.ID
+	// hasRead is set once the cluster has shown an object of the release, or said that it lacks one.
+	hasRead bool
 }
 
 // Connect sends no request yet.
@@ -83,11 +85,7 @@ func (c *Cluster) Find(ctx context.Context, source *release.Object, wanted *tree
 			found.State = NotServed
 		}
 	}
-	if found.State == Unknown {
-		c.mutex.Lock()
-		c.unread = append(c.unread, found.ID)
-		c.mutex.Unlock()
-	}
+	c.record(found)
 	if err != nil || found.Value == nil {
 		return found, err
 	}
@@ -100,6 +98,16 @@ func (c *Cluster) Find(ctx context.Context, source *release.Object, wanted *tree
 		found.IsAutoscaled, err = c.isAutoscaled(ctx, found.ID)
 	}
 	return found, err
+}
+
+func (c *Cluster) record(found Found) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if found.State == Unknown {
+		c.unread = append(c.unread, found.ID)
+	} else if found.State != NotServed {
+		c.hasRead = true
+	}
 }
 
 // Look finds an object by its identity alone, in whichever version the cluster prefers. Several calls make one request.
@@ -190,20 +198,23 @@ func (c *Cluster) deny(verb string, resource cluster.Resource, purpose string) {
 	c.denied[purpose] = append(c.denied[purpose], verb+" "+strings.TrimSuffix(resource.Name+"."+resource.Group, "."))
 }
 
-// Gaps names each missing permission, with what it leaves out.
+// Gaps names each missing permission, with what it leaves out. That is a warning if it is the whole release.
 func (c *Cluster) Gaps() (found []finding.Finding) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	for _, purpose := range slices.Sorted(maps.Keys(c.denied)) {
 		permissions := slices.Compact(slices.Sorted(slices.Values(c.denied[purpose])))
 		var items []string
+		severity := finding.Note
 		if purpose == forRelease {
 			items = namesOf(c.unread)
-			purpose = textfmt.Join(items, "and", mostNamed)
+			if purpose = textfmt.Join(items, "and", mostNamed); !c.hasRead {
+				purpose, severity = "the whole release", finding.Warning
+			}
 		}
 		f := finding.New(finding.PassedOver, kube.ID{}, "%s: there is no permission to %s, so this leaves out %s", c.Name(), textfmt.Join(permissions, "or", len(permissions)), purpose)
 		f.Items = items
-		found = append(found, f.WithHint("ask for the read-only role in docs/plan.md"))
+		found = append(found, f.As(severity).WithHint("ask for the read-only role in docs/plan.md"))
 	}
 	return found
 }

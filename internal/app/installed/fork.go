@@ -21,6 +21,10 @@ type Fork struct {
 	// Edits has an entry for each object that differs.
 	Edits []Edits
 	Gaps  []finding.Finding
+	// OtherVersion has a warning if what was installed seems to be another version of the release.
+	OtherVersion []finding.Finding
+	// ReadNothing is set if no object was there to compare.
+	ReadNothing bool
 }
 
 // Edits is how one object differs from the vendor's.
@@ -34,6 +38,8 @@ type forked struct {
 	Edits
 	state State
 	text  string
+	// hasVersion is set if the vendor labels the object with its version.
+	hasVersion bool
 }
 
 // ForkOf reads a release from where it is installed.
@@ -82,12 +88,13 @@ func ForkOf(ctx context.Context, vendor *release.Release, source Source) (*Fork,
 		f.Items = items
 		result.Gaps = append(result.Gaps, f.WithHint("drop from the overlay what you do not install"))
 	}
+	result.OtherVersion, result.ReadNothing = otherVersion(all, source.Name(), vendor.Name()), present == 0
 	result.Release, err = release.Parse(release.File{Name: source.Name(), Text: strings.Join(texts, "\n---\n")})
 	return result, err
 }
 
 func fork(found Found, wanted *tree.Value) forked {
-	f := forked{Edits: Edits{ID: found.ID}, state: found.State}
+	f := forked{Edits: Edits{ID: found.ID}, state: found.State, hasVersion: wanted.Get("metadata", "labels", versionLabel) != nil}
 	switch found.State {
 	case Present:
 		wanted, f.Changes = found.Edits(wanted)

@@ -54,7 +54,7 @@ func (p planner) orphanOfLock(ctx context.Context, gone assess.Gone) (Object, er
 	if f.Command != "" && gone.Applied.Namespace == "" && found.ID.Namespace != "" {
 		f.Command += " -n " + textfmt.ShellWord(found.ID.Namespace)
 	}
-	return Object{ID: found.ID, Action: Orphan, findings: []finding.Finding{f}}, nil
+	return Object{ID: found.ID, Action: Orphan, current: found.Value, findings: []finding.Finding{f}}, nil
 }
 
 // orphanOfOverlay looks for an object under the vendor's identity. An overlay often drops one because something else makes
@@ -74,5 +74,5 @@ func (p planner) orphanOfOverlay(ctx context.Context, source *release.Object, ca
 	}
 	f := finding.New(finding.Removed, source.ID, "%s, but it stays in the cluster", cause)
 	f = assess.AdviseDelete(f, hint, found.ID, review.Read(source, func() *tree.Value { return vendor }))
-	return Object{ID: found.ID, Action: Orphan, findings: []finding.Finding{f}}, nil
+	return Object{ID: found.ID, Action: Orphan, current: found.Value, findings: []finding.Finding{f}}, nil
 }

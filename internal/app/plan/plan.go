@@ -52,8 +52,10 @@ type Object struct {
 	// Lingering holds what the object will still have otherwise than the result.
 	Lingering []live.Change
 
-	source   *release.Object
-	findings []finding.Finding
+	source *release.Object
+	// current is the object in the cluster, and after what an apply would make of it. Either may be nil.
+	current, after *tree.Value
+	findings       []finding.Finding
 }
 
 // Change is one that the apply makes.
@@ -76,6 +78,7 @@ func (p *Plan) Count(action Action) (n int) {
 type planner struct {
 	cluster *installed.Cluster
 	result  *engine.Result
+	version kube.Version
 }
 
 // Make holds a rendered release against a cluster.
@@ -83,12 +86,12 @@ func Make(ctx context.Context, cluster *installed.Cluster, in engine.Input, resu
 	plan := &Plan{Release: result.Release.Name(), Cluster: cluster.Name(), HasLock: in.Lock != nil, Namesakes: result.Namesakes}
 	// The cluster itself shows what the lock can only predict, and notes are for check.
 	plan.Findings = slices.DeleteFunc(slices.Clone(result.Findings), func(f finding.Finding) bool {
-		return f.Severity == finding.Note || f.Code == finding.Immutable || f.Code == finding.Removed
+		return f.Severity == finding.Note || f.Code == finding.Immutable || f.Code == finding.Removed || f.Code == finding.Invalid && f.IsFromReview
 	})
 	if finding.Fails(plan.Findings, false) {
 		return plan, nil
 	}
-	p := planner{cluster, result}
+	p := planner{cluster, result, in.AssumedVersion}
 	applied := slices.DeleteFunc(slices.Clone(result.Release.Objects()), func(o *release.Object) bool { return result.Outcome(o).Dropped })
 	objects, err := installed.Each(ctx, applied, p.planObject)
 	if err != nil {
@@ -96,13 +99,14 @@ func Make(ctx context.Context, cluster *installed.Cluster, in engine.Input, resu
 	}
 	objects = lastOfEach(objects)
 	addNamespaces(plan.Findings, objects)
-	if err := p.refuseWithoutNamespace(ctx, objects); err != nil {
+	if err := p.refuseByNamespace(ctx, objects); err != nil {
 		return nil, err
 	}
 	orphans, err := p.orphans(ctx, objects)
 	if err != nil {
 		return nil, err
 	}
+	refuseTakenPorts(objects, orphans)
 	plan.Objects = []Object{}
 	for _, o := range slices.Concat(objects, orphans) {
 		if o.Action == "" {
@@ -164,18 +168,18 @@ func (p planner) planObject(ctx context.Context, source *release.Object) (Object
 		return o.refused(finding.New(finding.Invalid, o.ID, "kubectl apply refuses an object that has no name").WithHint("give it one, or use kubectl create for it")), nil
 	}
 	found, err := p.cluster.Find(ctx, source, wanted)
-	o.ID = found.ID
+	o.ID, o.current = found.ID, found.Value
 	switch {
 	case err != nil || found.State == installed.Unknown:
 		return o, err
 	case found.State == installed.NotServed && !p.willServe(source):
 		return o.refused(notServed(o.ID, source.APIVersion, p.cluster.Name())), nil
 	case found.Value == nil:
-		o.Action, o.findings = Create, creationFindings(o.ID, wanted)
+		o.Action, o.after, o.findings = Create, wanted, creationFindings(o.ID, wanted)
 		return o, nil
 	}
 	outcome := found.Apply(wanted)
-	o.Action, o.Lingering = Unchanged, outcome.Lingering
+	o.Action, o.after, o.Lingering = Unchanged, outcome.After, outcome.Lingering
 	for _, c := range outcome.Changes {
 		restarts := replacesPods(source, outcome, c)
 		o.Changes = append(o.Changes, Change{c, restarts})
@@ -186,7 +190,7 @@ func (p planner) planObject(ctx context.Context, source *release.Object) (Object
 		}
 	}
 	o.findings = editFindings(o)
-	return o.refused(refusals(o, found.Value, wanted, outcome)...), nil
+	return o.refused(refusals(o, wanted, outcome)...), nil
 }
 
 func (o Object) refused(reasons ...finding.Finding) Object {

@@ -1,11 +1,9 @@
 package plan
 
 import (
-	"context"
 	"slices"
 	"strings"
 
-	"refit/internal/app/installed"
 	"refit/internal/config/lock"
 	"refit/internal/engine/assess"
 	"refit/internal/finding"
@@ -19,7 +17,7 @@ import (
 )
 
 // refusals returns the reasons why the cluster would not take an update.
-func refusals(o Object, current, wanted *tree.Value, outcome live.Outcome) (found []finding.Finding) {
+func refusals(o Object, wanted *tree.Value, outcome live.Outcome) (found []finding.Finding) {
 	if !outcome.IsServerSide && !validate.FitsClientSideApply(wanted) {
 		found = append(found, assess.TooBig(o.ID))
 	}
@@ -43,13 +41,26 @@ func refusals(o Object, current, wanted *tree.Value, outcome live.Outcome) (foun
 		f := finding.New(finding.Immutable, o.ID, "the cluster refuses to change this in an object that exists")
 		found = append(found, assess.AdviseRecreate(f, o.ID, old, strings.TrimPrefix(field, "spec.")).In(field, finding.Location{}))
 	}
-	old.Stored = current.Get("status", "storedVersions").Texts()
+	if len(fields) == 0 {
+		found = append(found, unboundResize(o)...)
+	}
+	old.Stored = o.current.Get("status", "storedVersions").Texts()
 	if strategy := leftoverStrategy(o.ID, outcome.After); strategy != nil {
 		found = append(found, strategy...)
 	} else {
 		found = append(found, clashes(o.ID, wanted, outcome)...)
 	}
 	return append(found, review.DroppedStorage(o.ID, old, now)...)
+}
+
+// unboundResize reports a new size for a claim that has no volume to grow.
+func unboundResize(o Object) []finding.Finding {
+	const field = "spec.resources.requests"
+	if !o.ID.HasKind("PersistentVolumeClaim.") || o.current.Get("status", "phase").Text() == "Bound" || !o.changes(field) {
+		return nil
+	}
+	f := finding.New(finding.Immutable, o.ID, "the cluster refuses to resize a claim that is not bound")
+	return []finding.Finding{f.WithHint("wait until it is bound, or delete it first").In(field, finding.Location{})}
 }
 
 // clashes reports what is invalid only once the apply has merged the wanted object with the edits that stay, such as a probe with two handlers.
@@ -117,30 +128,4 @@ func notServed(id kube.ID, apiVersion, cluster string) finding.Finding {
 		return f.WithHint("refit check --cluster says what replaces it")
 	}
 	return f.WithHint("install its CustomResourceDefinition first, or drop the object")
-}
-
-// refuseWithoutNamespace refuses the new objects of a namespace that neither the cluster nor the result has.
-func (p planner) refuseWithoutNamespace(ctx context.Context, objects []Object) error {
-	exists := map[string]bool{"": true}
-	for _, o := range objects {
-		if o.ID.HasKind("Namespace.") {
-			exists[o.ID.Name] = true
-		} else if o.Action == Unchanged || len(o.Changes) > 0 {
-			exists[o.ID.Namespace] = true
-		}
-	}
-	for i, o := range objects {
-		if o.Action != Create || exists[o.ID.Namespace] {
-			continue
-		}
-		namespace, err := p.cluster.Look(ctx, kube.ID{Kind: "Namespace", Name: o.ID.Namespace}, "whether the namespaces of new objects exist")
-		if err != nil {
-			return err
-		}
-		if namespace.State == installed.Absent {
-			f := finding.New(finding.Invalid, o.ID, "neither %s nor the release has the namespace %s", p.cluster.Name(), o.ID.Namespace)
-			objects[i] = o.refused(f.WithHint("create it first, or list it under add"))
-		}
-	}
-	return nil
 }

@@ -59,5 +59,8 @@ func reasons(p assess.Placement, shown int) (lines []string) {
 	if p.CouldStart != "" && p.Deadlock == "" {
 		lines = append(lines, p.CouldStart)
 	}
+	if p.NearMiss != "" {
+		lines = append(lines, p.NearMiss)
+	}
 	return append(lines, p.NotSimulated...)
 }

@@ -20,6 +20,8 @@ type Placement struct {
 	Fix *placement.Fix
 	// CouldStart says which autoscaler would start a node for the pods that do not fit, or is "".
 	CouldStart string
+	// NearMiss says why not even the nearest autoscaler would, or is "".
+	NearMiss string
 	// Now is how the pods fit beside the release's DaemonSets and, if KnowsPods is set, the running pods.
 	Now       placement.Now
 	KnowsPods bool
@@ -57,6 +59,9 @@ func simulate(c *Context, w *Workload) *Placement {
 	if !p.isUnused && (p.isUnschedulable(w) || p.Deadlock != "") {
 		p.CouldStart = p.WhoCouldStart(c.groups, p.Wanted-p.Fits)
 	}
+	if !p.isUnused && p.CouldStart == "" && p.isUnschedulable(w) {
+		p.NearMiss = p.WhyNoneStarts(c.groups)
+	}
 	if !p.isUnused && p.CouldStart == "" && (p.isUnschedulable(w) || p.Deadlock != "" || len(p.Windows) > 0) {
 		try := func(rule *tree.Value) (kube.Workload, bool) {
 			tried, ok := edit.TryFragment(w.Result, rule)
@@ -92,6 +97,8 @@ func checkPlacement(_ *Context, w *Workload) (found []finding.Finding) {
 	case p.isUnused:
 		add(unschedulable(w.ID, p.Verdict).As(finding.Note), "")
 		return found
+	case p.NearMiss != "":
+		add(unschedulable(w.ID, p.Verdict).WithDetail("%s", p.NearMiss), "")
 	case p.isUnschedulable(w):
 		add(unschedulable(w.ID, p.Verdict), "")
 	case p.Deadlock != "":

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"slices"
 	"strings"
 
 	"refit/internal/yaml/tree"
@@ -18,7 +19,7 @@ func countsAsEdit(p place, wanted, live side, c *Change) bool {
 	case p.isClusterOwned(), p.isOwnedOnlyBy(controller), p.isServerMade(wanted.full, live.full):
 		return false
 	case c.IsSecret:
-		return p.isOwnedBy(person) || p.isDeleted(live.full)
+		return !p.isProgramsData(wanted.full)
 	case !isAdded || p.hasBase && p.applied != nil || p.isScaledToZero(live.full):
 		return true
 	case p.isTracked && len(p.claims) == 0:
@@ -52,6 +53,14 @@ func countsAsChange(p place, live, after side, c *Change) bool {
 		c.By = nil
 	}
 	return true
+}
+
+// isProgramsData reports whether a key of a Secret is known to be a program's work, such as a certificate.
+// One that was deleted, or applied server-side as stringData, has no manager.
+func (p place) isProgramsData(wanted *tree.Value) bool {
+	// A program that fills an empty Secret may be its only manager, and so pass for the installer.
+	isInstalled := p.isOwnedBy(installer) && wanted != nil
+	return len(p.claims) > 0 && !isInstalled && !slices.ContainsFunc(p.claims, func(c claim) bool { return personNames().MatchString(c.manager) })
 }
 
 // isDeleted reports whether a value of the last apply is gone.

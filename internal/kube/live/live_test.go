@@ -136,3 +136,9 @@ func TestTheServerRespellsACRD(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAURLLosesOnlyItsPassword(t *testing.T) {
+	if got := hideCredentials("url", tree.NewString("postgres://u:s3@same@db/x")).Text(); got != "postgres://u:(hidden)@db/x" {
+		t.Errorf("got %s", got)
+	}
+}

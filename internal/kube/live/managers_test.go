@@ -20,6 +20,7 @@ func TestWhatTheRecordsSayOfAnEdit(t *testing.T) {
 		serverSide = "manager: kubectl, operation: Apply, "
 		patch      = "manager: kubectl-patch, operation: Update, "
 		other      = `fieldsV1: {"f:other": {}}`
+		key        = `fieldsV1: {"f:data": {"f:a": {}}}`
 		replicas   = `fieldsV1: {"f:spec": {"f:replicas": {}}}`
 	)
 	for _, c := range []struct {
@@ -37,6 +38,11 @@ func TestWhatTheRecordsSayOfAnEdit(t *testing.T) {
 			"spec: {clusterIP: 10.0.0.1, clusterIPs: [10.0.0.1]}", "{" + clientSide + other + "}", "", ""},
 		{"a Secret's key deleted", secret, "data: {a: YQ==, b: Yg==}", "data: {a: YQ==, b: Yg==}", "data: {a: YQ==}", "{" + clientSide + other + "}",
 			" (a hand edit)", "data.b undone"},
+		{"a Secret's key changed, and no managers", secret, "data: {a: YQ==}", "data: {a: YQ==}", "data: {a: Yg==}", "",
+			"(hidden) (a hand edit)", "data.a"},
+		{"a Secret's key applied", secret, "data: {a: YQ==}", "data: {a: Yg==}", "data: {a: Yg==}", "{" + clientSide + key + "}",
+			"(hidden) (installed that way by kubectl-client-side-apply)", "data.a"},
+		{"an empty Secret that a program filled", secret, "data: {}", "", "data: {a: YQ==}", "{manager: rotator, " + key + "}", "", ""},
 		{"all fields taken from a server-side apply", binding, "subjects: [{kind: User, name: b}]", "", "subjects: [{kind: User, name: a, apiGroup: rbac.authorization.k8s.io}]",
 			"{" + patch + `fieldsV1: {"f:subjects": {}}}`, "[{apiGroup: rbac.authorization.k8s.io, kind: User, name: a}] (a hand edit by kubectl-patch)", "subjects undone conflict"},
 		{"client-side after server-side", workload, "spec: {replicas: 2}", "spec: {replicas: 3}", "spec: {replicas: 3}",

@@ -14,7 +14,7 @@ const hidden = "(hidden)"
 var (
 	// Reports end up in pull requests, so a value whose name suggests a credential is hidden too.
 	credentialNames = lazy.Regexp(`(?i)(passw(or)?d|passphrase|secret|token|credentials?|(api|access|private|secret|license)[-_.]?key)(\]\.value)?$`)
-	credentialTexts = lazy.Regexp(`(?i)((?:passw(?:or)?d|passphrase|secret|token|(?:api|access|private|secret|license)[-_.]?key)"?\s*[=:]\s*)\S.*|(://[^\s/:@]*:)[^\s/]+@`)
+	credentialTexts = lazy.Regexp(`(?i)((?:passw(?:or)?d|passphrase|secret|token|(?:api|access|private|secret|license)[-_.]?key)"?\s*[=:]\s*)\S.*|(://[^\s/:@]*:)[^\s/]+(@)`)
 )
 
 // change describes a difference. Of a list or a text of many lines, it shows only what the other side lacks.
@@ -73,7 +73,7 @@ func hideCredentials(name string, v *tree.Value) *tree.Value {
 	case v.Kind() == tree.String && credentialNames().MatchString(name):
 		return tree.NewString(hidden)
 	case v.Kind() == tree.String:
-		return tree.NewString(credentialTexts().ReplaceAllString(v.Text(), "$1$2"+hidden))
+		return tree.NewString(credentialTexts().ReplaceAllString(v.Text(), "$1$2"+hidden+"$3"))
 	case v.Kind() == tree.List:
 		items := slices.Clone(v.Items())
 		for i, item := range items {

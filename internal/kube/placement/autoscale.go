@@ -141,9 +141,13 @@ func couldStart(groups []string) string {
 	return textfmt.Printable(textfmt.Join(groups, "or", namedNodes)) + " could start a node for it"
 }
 
+func (s *simulation) mayUseNewNodes() bool {
+	return s.isScheduled() && s.blocker() == "" && !slices.Contains(s.affinityKeys(), corev1.LabelHostname)
+}
+
 // newRoom returns the groups whose new nodes would take the pod, and for how many pods at most.
 func (s *simulation) newRoom(groups []NodeGroup) (names []string, pods int) {
-	if len(groups) == 0 || !s.isScheduled() || s.blocker() != "" || slices.Contains(s.affinityKeys(), corev1.LabelHostname) {
+	if len(groups) == 0 || !s.mayUseNewNodes() {
 		return nil, 0
 	}
 	alternatives := s.selection().alternatives()
@@ -159,16 +163,25 @@ func (s *simulation) newRoom(groups []NodeGroup) (names []string, pods int) {
 	return names, pods
 }
 
+func (t term) allowsNewName() bool {
+	return term(filter(t, func(r requirement) bool { return r.onName })).holdsOn(&node{name: anyOther})
+}
+
+// unmetLabels returns those that no node of the group has as the pod needs them.
+func (s *simulation) unmetLabels(g NodeGroup, wanted term) []string {
+	topologyKeys := slices.Concat(s.spreadKeys(), s.affinityKeys())
+	keys := slices.Concat(wanted.keys(), topologyKeys)
+	slices.Sort(keys)
+	return filter(slices.Compact(keys), func(key string) bool {
+		values, canLack := g.values(key, wanted)
+		return len(values) == 0 && (!canLack || slices.Contains(topologyKeys, key))
+	})
+}
+
 // roomByLabels returns 0 if no node of the group meets wanted, and else how many pods the anti-affinity lets onto new ones.
 func (s *simulation) roomByLabels(g NodeGroup, wanted term) int {
-	if !term(filter(wanted, func(r requirement) bool { return r.onName })).holdsOn(&node{name: anyOther}) {
+	if !wanted.allowsNewName() || len(s.unmetLabels(g, wanted)) > 0 {
 		return 0
-	}
-	topologyKeys := slices.Concat(s.spreadKeys(), s.affinityKeys())
-	for _, key := range slices.Concat(wanted.keys(), topologyKeys) {
-		if values, canLack := g.values(key, wanted); len(values) == 0 && (!canLack || slices.Contains(topologyKeys, key)) {
-			return 0
-		}
 	}
 	pods := unlimited
 	for _, t := range s.podAntiAffinity() {

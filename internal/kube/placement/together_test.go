@@ -160,6 +160,9 @@ status: {resources: {cpu: 4}}
 		if got := v.WhoCouldStart(groups, v.Wanted-v.Fits); (got != "") != c.starts {
 			t.Errorf("case %d: got %q", i, got)
 		}
+		if !c.starts && v.WhyNoneStarts(groups) == "" {
+			t.Errorf("case %d has no reason", i)
+		}
 	}
 }
 

@@ -203,6 +203,27 @@ func TestWorkloadsShareAnAutoscalersLimit(t *testing.T) {
 	}
 }
 
+func TestTheNearestPoolSaysWhyItStartsNoNode(t *testing.T) {
+	const nodePools = `---
+{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: another}, spec: {template: {spec: {taints: [{key: gpu, effect: NoSchedule}]}}}}
+---
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata: {name: batch}
+spec: {template: {metadata: {labels: {pool: batch}}, spec: {requirements: [{key: karpenter.sh/capacity-type, operator: In, values: [spot]}]}}}
+`
+	const onBatch = "workloads: [{name: search, nodeSelector: {pool: batch}}]\n"
+	for _, test := range [][3]string{
+		{"workloads: [{name: search, nodeSelector: {pool: batch, karpenter.sh/capacity-type: on-demand}}]", nodePools,
+			`NodePool batch would start no node for it: the pod needs karpenter.sh/capacity-type="on-demand" (it offers karpenter.sh/capacity-type="spot")`},
+		{onBatch + "pools: [{name: b, labels: {pool: batch}, taints: [{key: gpu, effect: NoSchedule}]}]", "", "pool b would start no node for it: taint gpu:NoSchedule"},
+		{onBatch + "pools: [{name: b, labels: {pool: batch}, allocatable: {memory: 1Gi}}]", "", "allocatable is too small"},
+		{onBatch + "pools: [{name: b, labels: {pool: batch}, allocatable: {memory: 4Gi}, max: 2}]", "", "pool b could add room for only 2 pods"},
+	} {
+		roomCase(t, test[0], test[1]).Findings("check").Want(cases.Finding{Code: "unschedulable", Severity: "error"}, test[2])
+	}
+}
+
 func TestANewNodeIsNoHelpToADaemonSet(t *testing.T) {
 	c := roomCase(t, "", "")
 	c.Write("release.yaml", strings.NewReplacer("Deployment", "DaemonSet", "  replicas: 3\n", "").Replace(c.Read("release.yaml")))

@@ -22,13 +22,13 @@ import (
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
-// reader has the role of the manual, and may get Secrets and the tests' custom kinds too. guest has that role alone.
-const reader, guest = "reader", "guest"
+// reader has the role of the manual, and may get Secrets and the tests' custom kinds too. guest has that role alone, and stranger none.
+const reader, guest, stranger = "reader", "guest", "stranger"
 
 func TestAgainstAControlPlane(t *testing.T) {
 	testenv.Tool(t, "kubectl")
 	c := &cluster{home: t.TempDir(), Server: apiserver.StartWith(t, controlplane.Options{
-		Users: []string{reader, guest}, Audit: true,
+		Users: []string{reader, guest, stranger}, Audit: true,
 		Controllers: []string{"clusterrole-aggregation", "daemonset", "deployment", "serviceaccount", "statefulset"},
 		// No pod runs, so nothing would answer a release's webhooks.
 		APIServerFlags: []string{"--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook"},
@@ -41,6 +41,10 @@ func TestAgainstAControlPlane(t *testing.T) {
 	for _, mode := range modes {
 		t.Run("shop/"+mode.name, func(t *testing.T) { c.testShop(t, mode) })
 	}
+	t.Run("no role", c.testNoRole)
+	t.Run("other version", c.testOtherVersion)
+	t.Run("secrets", c.testSecrets)
+	t.Run("refusals", c.testRefusals)
 	t.Run("releases", c.testReleases)
 	t.Run("upgrades", c.testUpgrades)
 	t.Run("only reads", func(t *testing.T) {
@@ -212,7 +216,7 @@ func expect(t *testing.T, what string, got, want []string) {
 func (c *cluster) assertUntouched(t *testing.T, path string) {
 	t.Helper()
 	out := c.refit(t, 0, reader, "plan", path)
-	if strings.Count(out.stdout+out.stderr, "\n") != 1 || !strings.Contains(out.stdout, " objects unchanged. ") || strings.Contains(out.stdout, " to ") {
+	if strings.Count(out.stdout+out.stderr, "\n") != 1 || !strings.Contains(out.stdout, " unchanged. ") || strings.Contains(out.stdout, " to ") {
 		t.Errorf("the plan of an untouched install is\n%s%s", out.stdout, out.stderr)
 	}
 	out = c.refit(t, 0, reader, "capture", path)
