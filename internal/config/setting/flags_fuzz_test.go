@@ -11,6 +11,7 @@ import (
 func FuzzFlagList(f *testing.F) {
 	f.Add("A=true,B=false", "A=true,B=true,C=true")
 	f.Add(`"a, b"`, `"a, b,c"`)
+	f.Add("a=[b,c]", "a=[b,c],d={e,f}")
 	f.Fuzz(func(t *testing.T, vendor, wanted string) {
 		addition := AsAddition(tree.NewStrings("--gates="+vendor), tree.NewStrings("--gates="+wanted)).Item(0).Text()
 		if !strings.HasPrefix(addition, "--gates+=") {

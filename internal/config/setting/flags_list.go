@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"refit/internal/finding"
 	"refit/internal/text/textfmt"
@@ -13,7 +14,45 @@ import (
 // flagEntries splits the value of a flag such as --feature-gates=A=true,B=false.
 func flagEntries(value string) []string {
 	_, inner := unquoted(value)
-	return slices.DeleteFunc(strings.Split(inner, ","), func(entry string) bool { return strings.TrimSpace(entry) == "" })
+	return slices.DeleteFunc(splitOutside(inner, ','), func(entry string) bool { return strings.TrimSpace(entry) == "" })
+}
+
+// splitOutside cuts text at each separator that is in no brackets or quotes. One that never closes is plain text.
+func splitOutside(text string, separator byte) (parts []string) {
+	start := 0
+	for i := 0; i < len(text); i++ {
+		if text[i] == separator {
+			parts, start = append(parts, text[start:i]), i+1
+		} else {
+			i = endOfGroup(text, i)
+		}
+	}
+	return append(parts, text[start:])
+}
+
+// endOfGroup returns where the bracket or quote at start closes, or else start.
+func endOfGroup(text string, start int) int {
+	const openers, closers = `([{"'`, `)]}"'`
+	var awaited []byte
+	for i := start; i < len(text); i++ {
+		var next byte
+		if len(awaited) > 0 {
+			next = awaited[len(awaited)-1]
+		}
+		isApostrophe := text[i] == '\'' && i > 0 && unicode.IsLetter(rune(text[i-1]))
+		switch kind := strings.IndexByte(openers, text[i]); {
+		case next != 0 && text[i] == next:
+			awaited = awaited[:len(awaited)-1]
+		case next != 0 && text[i] == '\\':
+			i++
+		case kind >= 0 && next != '"' && next != '\'' && !isApostrophe:
+			awaited = append(awaited, closers[kind])
+		}
+		if len(awaited) == 0 {
+			return i
+		}
+	}
+	return start
 }
 
 // unquoted takes off the quotes that some vendors leave in a value for the program to strip.
@@ -26,8 +65,7 @@ func unquoted(value string) (quote, inner string) {
 
 // entryKey is what makes two entries one: the key of key=value, and else all of it.
 func entryKey(entry string) string {
-	key, _, _ := strings.Cut(entry, "=")
-	return strings.TrimSpace(key)
+	return strings.TrimSpace(splitOutside(entry, '=')[0])
 }
 
 func indexOfKey(entries []string, entry string) int {
@@ -104,7 +142,7 @@ func AsAddition(vendor, wanted *tree.Value) *tree.Value {
 	}
 	value, vendors := old[0].value(), flagEntries(old[0].value())
 	added := slices.DeleteFunc(flagEntries(now[0].value()), func(entry string) bool { return slices.Contains(vendors, entry) })
-	for _, entry := range added {
+	for _, entry := range flagEntries(strings.Join(added, ",")) {
 		value = withEntry(value, strings.TrimSpace(entry))
 	}
 	if len(added) == 0 || !slices.Equal(old[0].withValue(value), now[0].tokens) {
