@@ -35,10 +35,10 @@ func (s *Summary) addMirroring(c *Context, o *Object) {
 	if len(applied) == 0 {
 		return
 	}
-	vendors, isSame := images.In(o.Vendor), o.Vendor == o.Unmoved
+	vendors, isSame := images.WithRegistries(o.Vendor), o.Vendor == o.Unmoved
 	results := vendors
 	if !isSame {
-		results = images.In(o.Unmoved)
+		results = images.WithRegistries(o.Unmoved)
 	}
 	if whole := c.Matches.MirrorsOfWhole(o.Source); len(results) == 0 && len(whole) > 0 && len(o.Source.Components()) > 0 {
 		f := finding.New(finding.PassedOver, o.ID, "it names no image, so its operator chooses them")

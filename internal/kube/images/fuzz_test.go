@@ -14,6 +14,9 @@ func FuzzMirroring(f *testing.F) {
 	f.Add("CONFIG", `{"image": {"registry": "quay.io", "repository": "a/b", "tag": "1"}}`)
 	f.Add("CONFIG", "---\nimage: &a quay.io/a:1\nother: *a\n--- # next\nargs: [--x-image, 'a:1']\n")
 	f.Add("RUN", "exec tool --helper-image=example.com:5000/a:1 # org/b:2")
+	f.Add("HUB", "docker.io/a")
+	f.Add("IMAGE_PREFIX", "quay.io/a/")
+	f.Add("IMAGE_REGISTRY", "docker://quay.io")
 	mirrors := images.Mirrors{Own: tree.NewStringMap("quay.io/a", "m.example.com/q", images.AnyPrefix, "m.example.com")}
 	everywhere := func(images.Found) bool { return true }
 	f.Fuzz(func(t *testing.T, name, value string) {

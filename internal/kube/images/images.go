@@ -16,7 +16,8 @@ import (
 
 // Found is one image at one place.
 type Found struct {
-	// Reference is as written. The parts of an image that is split over fields are joined.
+	// Reference is as written. The parts of an image that is split over fields are joined. One that ends in a slash
+	// is a prefix, which a program completes; it gains the slash where it would read as an image.
 	Reference string
 	// Path leads from the object to the value that is the image, or holds it. For a split image that is its first part.
 	Path tree.Path
@@ -36,6 +37,8 @@ type Certainty uint8
 // The certainties, from the least.
 const (
 	noImage Certainty = iota
+	// Doubtful is named as something else is, such as a server. Only a prefix that spells its host takes it.
+	Doubtful
 	// Possible has the form of an image and of a label key or address too, as example.com/tools has.
 	// Only a user who names its host as a registry can tell.
 	Possible
@@ -46,12 +49,17 @@ const (
 )
 
 // In returns the images that an object names, in the order that it has them. It takes a whole object of any kind, or a
-// component in the form of a workload. What is only [Possible] is left out.
+// component in the form of a workload. What is at most [Possible] is left out, and so is a registry's host alone.
 func In(object *tree.Value) []Found {
-	return slices.DeleteFunc(All(object), func(f Found) bool { return f.Certainty == Possible })
+	return slices.DeleteFunc(WithRegistries(object), func(f Found) bool { return isRegistryAlone(f.Reference) })
 }
 
-// All is [In] with what is only [Possible].
+// WithRegistries is [In] with the hosts that a program is told to pull from.
+func WithRegistries(object *tree.Value) []Found {
+	return slices.DeleteFunc(All(object), func(f Found) bool { return f.Certainty <= Possible })
+}
+
+// All is [WithRegistries] with what is at most [Possible].
 func All(object *tree.Value) (found []Found) {
 	Rewrite(object, func(f Found) string {
 		found = append(found, f)
@@ -103,12 +111,14 @@ type spot struct {
 	name      string
 	container string
 	inPod     bool
+	// inContainer is also set in what has only the look of a container, such as a pull policy.
+	inContainer bool
 	// depth counts the strings that the value lies inside.
 	depth int
 }
 
 func (s *spot) child() *spot {
-	return &spot{parent: s, name: s.name, container: s.container, inPod: s.inPod, depth: s.depth}
+	return &spot{parent: s, name: s.name, container: s.container, inPod: s.inPod, inContainer: s.inContainer, depth: s.depth}
 }
 
 func (s *spot) key(key string) *spot {
@@ -158,6 +168,23 @@ func (w *walker) visit(reference string, at *spot, certainty Certainty) string {
 		place += "#" + strconv.Itoa(w.places[place])
 	}
 	return w.change(Found{Reference: reference, Path: path, Place: place, Container: at.container, InPod: at.inPod, Certainty: certainty})
+}
+
+// visitText is visit for text that is an image by its form and name, and not by its field.
+func (w *walker) visitText(text string, at *spot, certainty Certainty) string {
+	if certainty == noImage {
+		return text
+	}
+	if !at.inContainer && hostOf(text) == "" && !strings.ContainsAny(text, ":@") {
+		certainty = Mentioned // a cloud's machine image has this form too
+	}
+	reference, certainty := onDockerHub(text, at.name, certainty)
+	return w.visitAs(text, reference, at, certainty)
+}
+
+// visitAs is visit for a reference that may have a slash more than its text.
+func (w *walker) visitAs(text, reference string, at *spot, certainty Certainty) string {
+	return strings.TrimSuffix(w.visit(reference, at, certainty), reference[len(text):])
 }
 
 // shortName tells an image from its neighbours in a list, whatever its registry and tag.

@@ -28,11 +28,11 @@ func withVariable(name, value string) *tree.Value {
 	return withContainer(tree.NewMap().With("env", tree.NewList(tree.NewStringMap("name", name, "value", value))))
 }
 
-// describe marks what is only possible with ?, and what is only mentioned with ~.
+// describe marks what is doubtful with ??, what is only possible with ?, and what is only mentioned with ~.
 func describe(found []images.Found) string {
 	var words []string
 	for _, f := range found {
-		words = append(words, map[images.Certainty]string{images.Possible: "?", images.Mentioned: "~"}[f.Certainty]+f.Reference)
+		words = append(words, map[images.Certainty]string{images.Doubtful: "??", images.Possible: "?", images.Mentioned: "~"}[f.Certainty]+f.Reference)
 	}
 	return strings.Join(words, " ")
 }
@@ -61,6 +61,14 @@ func TestImagesInVariables(t *testing.T) {
 		{"CONFIG", "[agent]\n# image = \"old:1\"\nimage = \"agent:2\"\n", "agent:2"},
 		{"CONFIG", "{{ if .x }}\nimage: quay.io/a:1\n{{ end }}", "quay.io/a:1"},
 		{"OPTS", "-Dpool=4 -Dworker.image=org/worker:3", "org/worker:3"},
+		{"CACHE", "memcached:1.6.21-alpine", "~memcached:1.6.21-alpine"},
+		{"A", "redis:7", "~redis:7"},
+		{"DISK", "docker://quay.io/disks/fedora:40", "~quay.io/disks/fedora:40"},
+		{"IMAGE_REGISTRY", "quay.io", "~quay.io/"},
+		{"CONTAINER_REGISTRY", "images.example.com:5000", "~images.example.com:5000/"},
+		{"VM_IMAGE", "projects/p/global/images/ubuntu", "~projects/p/global/images/ubuntu"},
+		{"SERVER", "example.com/team/server", "??example.com/team/server"},
+		{"OPTS", "--hub=docker.io/acme --x=docker.io/acme", "?docker.io/acme/ ~docker.io/acme"},
 		{"SETUP", "crane copy quay.io/a:1 $DEST", "~quay.io/a:1"},
 	} {
 		if got := describe(images.All(withVariable(c[0], c[1]))); got != c[2] {
@@ -82,6 +90,8 @@ func TestAddressesAreNoImages(t *testing.T) {
 		{"IMAGE_PULL_POLICY", "always"}, {"DEFAULT_IMAGE", "logo.png"}, {"ACCEPT_IMAGE", "image/png"}, {"SCAN_IMAGE", "true"},
 		{"IMAGE", "$(REGISTRY)/a:1"}, {"TZ", "Europe/london"}, {"A", "kube-system/kube-dns:dns"}, {"A", "monitoring/prom:web2"},
 		{"A", "projects/p/secrets/s:1"}, {"A", "batch/v1:jobs"}, {"A", "example.com/v1alpha1:widgets"}, {"A", "linux/amd64:v2"},
+		{"A", "postgres:5432"}, {"A", "postgres:hunter2"}, {"A", "mysql:123456"}, {"A", "quantile:0.99"}, {"DB_HOST", "redis:22"},
+		{"SCHEMA_REGISTRY", "schema-registry.kafka:8081"}, {"A", "quay.io"}, {"LABEL_PREFIX", "example.com"}, {"API_URL", "quay.io/api/"},
 		{"GIT_REPO", "org/site:main"}, {"MODEL", "org/chat:8b"}, {"IMAGE_BUCKET", "assets/photos"}, {"IMAGE_REGISTRY_AUTH", "admin:hunter2"},
 	} {
 		if got := describe(images.All(withVariable(c[0], c[1]))); got != "" {
@@ -129,6 +139,12 @@ func TestRewriteInCustomResources(t *testing.T) {
 		{`{images: [{name: quay.io/a, newName: quay.io/b, newTag: v1}]}`, "quay.io/b:v1", `{images: [{name: quay.io/a, newName: m.example.com/x/b, newTag: v1}]}`},
 		{`{volumes: [{name: a, image: {reference: "quay.io/m:1"}}, {name: b, rbd: {image: disk}}]}`, "quay.io/m:1", `{volumes: [{name: a, image: {reference: "m.example.com/x/m:1"}}, {name: b, rbd: {image: disk}}]}`},
 		{`{values: "# ours\nimage:\n  repository: quay.io/db  # pinned\n  tag: v2\n"}`, "quay.io/db:v2", `{values: "# ours\nimage:\n  repository: m.example.com/x/db  # pinned\n  tag: v2\n"}`},
+		{`{disk: {image: debian-cloud/debian-11}}`, "~debian-cloud/debian-11", ""},
+		{`{image: org/db, tag: v2}`, "org/db:v2", `{image: m.example.com/x/org/db, tag: v2}`},
+		{`{imageName: org/db, imagePullPolicy: Always}`, "org/db", `{imageName: m.example.com/x/org/db, imagePullPolicy: Always}`},
+		{`{images: {repository: docker.io/acme, tag: v2}}`, "~docker.io/acme:v2", ""},
+		{`{containers: [{image: "*:*"}, {image: "!*:latest"}, {image: "a.io/* | b.io/*"}, {image: "?*"}], allowedImages: [quay.io/acme/]}`, "", ""},
+		{`{containers: [{image: "quay.io/{{ path }}"}]}`, "~quay.io/{{ path }}", ""},
 		{`{machine: {image: ubuntu-22}}`, "~ubuntu-22", ""},
 		{`{git: {repository: org/site, tag: v1}, chart: {repo: "https://example.com", name: db, version: 1.0.0}}`, "", ""},
 		{`{match: {image: "quay.io/*"}, description: "quay.io/a:1", containers: [{name: proxy, image: auto}]}`, "", ""},

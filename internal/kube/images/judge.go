@@ -15,8 +15,9 @@ import (
 const injected = "auto"
 
 var (
-	// After a colon, these make a taint, a named port or a mount of what looks like an image.
-	notTags = setOf("NoSchedule NoExecute PreferNoSchedule http https grpc tcp udp web metrics ro rw true false")
+	// After a colon, these make a taint, a mount, a label or a named port of what looks like an image.
+	notTags   = setOf("NoSchedule NoExecute PreferNoSchedule ro rw true false")
+	portNames = setOf("http https grpc tcp udp web metrics")
 	// notNames are what a setting called image holds when it holds none.
 	notNames       = setOf(injected + " true false yes no on off none null default all always never latest enabled disabled")
 	fileExtensions = setOf(".png .jpg .jpeg .gif .svg .webp .ico .iso .img .qcow2 .raw .tar .gz .json .yaml .yml .txt .html .go .py .sh .conf .sock")
@@ -51,8 +52,10 @@ func judge(word, name string) Certainty {
 		return noImage
 	}
 	switch host := hostOf(image.Repository); {
-	case image.Digest != "":
+	case isDigest(image.Digest), image.Digest != "" && (isRegistry(host) || meaningOf(name) == isImage):
 		return Sure
+	case image.Digest != "":
+		return noImage
 	case host != "":
 		return judgeWithHost(image, host, name)
 	case image.Tag != "":
@@ -60,9 +63,9 @@ func judge(word, name string) Certainty {
 	}
 	first, _, hasFolder := strings.Cut(word, "/")
 	switch said := meaningOf(name); {
-	case notNames[word], fileExtensions[path.Ext(word)], notPublishers[first], !isLetter(rune(word[0])):
+	case notNames[word], fileExtensions[path.Ext(word)], notPublishers[first], !strings.ContainsFunc(first, isLetter), !hasFolder && !isLetter(rune(word[0])):
 		return noImage
-	case said == isImage && hasFolder:
+	case said == isImage && strings.Count(word, "/") == 1: // Docker Hub has no deeper folders
 		return Sure
 	case said == isImage, said == mentionsImage && hasFolder && !namesAddress(name):
 		return Mentioned
@@ -74,25 +77,41 @@ func judgeWithHost(image kube.Image, host, name string) Certainty {
 	said, known := meaningOf(name), isRegistry(host)
 	_, isNetwork := netip.ParsePrefix(image.Repository)
 	switch {
-	case isNetwork == nil, !known && apiVersionForm().MatchString(image.Repository), !known && isUnder(host, notRegistries):
+	case said == isImage && image.Tag != "":
+		return Sure
+	case isNetwork == nil, !known && apiVersionForm().MatchString(image.Repository),
+		!known && isUnder(host, notRegistries) && !strings.Contains(image.Repository, "/dependency_proxy/"): // GitLab's cache of images
 		return noImage
 	case said == isImage, known && image.Tag != "":
 		return Sure
-	case said == isLabel, !strings.ContainsAny(host, ".:") && host != "localhost":
+	case !strings.ContainsAny(host, ".:") && host != "localhost", said == isLabel && keyWords[lastWord(name)]:
 		return noImage
+	case said == isLabel:
+		return Doubtful
 	case image.Tag == "" && known && said == mentionsImage:
 		return Sure
 	case image.Tag == "" && namesAddress(name):
-		return noImage
+		return judgeAddress(host, name)
 	case image.Tag == "":
 		return Possible
 	}
 	// example.com/gpu:1 and example.com/zone:a are as likely a resource and a label.
 	isPlain := strings.Count(image.Repository, "/") == 1 && isNumber(image.Tag)
-	if said == mentionsImage || isVersion(image.Tag) && !isPlain {
+	if said == mentionsImage && !portNames[image.Tag] || isVersion(image.Tag) && !isPlain {
 		return Sure
 	}
 	return Possible
+}
+
+// judgeAddress takes a host and path under the name of an address, as REGISTRY_URL and API_URL are.
+func judgeAddress(host, name string) Certainty {
+	switch last := lastWord(name); {
+	case isRegistrySetting(name, host):
+		return Possible
+	case keyWords[last], linkWords[last] && !mayMentionImage(name) && !namesPrefix(name):
+		return noImage
+	}
+	return Doubtful
 }
 
 // judgeShort tells redis:7 from redis:6379, and team/app:1 from namespace/service:8080.
@@ -101,22 +120,53 @@ func judgeShort(image kube.Image, name string) Certainty {
 	port, err := strconv.Atoi(image.Tag)
 	isPort := err == nil && (port == 53 || port >= 80 && port <= 65535)
 	isHost := !hasFolder && (strings.Contains(image.Repository, ".") || image.Repository == "localhost")
+	publisher, program, _ := strings.Cut(image.Repository, "/")
+	isOnHub := hasFolder && !strings.Contains(program, "/") && !notPublishers[publisher]
+	isRelease := releaseForm().MatchString(image.Tag) || image.Tag == "latest"
 	switch {
-	case said == isLabel, isHost && isNumber(image.Tag), !strings.ContainsFunc(image.Repository, isLetter), fileExtensions[path.Ext(image.Repository)]:
+	case isHost && isNumber(image.Tag), !strings.ContainsFunc(image.Repository, isLetter):
 		return noImage
-	case said == isImage:
+	case fileExtensions[path.Ext(image.Repository)] && (!hasFolder || said != isImage && !isRelease):
+		return noImage
+	case said == isImage, said == mentionsImage && hasFolder && !namesAddress(name), containerWords[lastWord(name)] && isOnHub:
 		return Sure
-	case isPort, namesAddress(name) && !isVersion(image.Tag):
+	case said == isLabel && (!isRelease || keyWords[lastWord(name)] || strings.HasPrefix(lastWord(name), "model")):
 		return noImage
-	case said == mentionsImage:
+	case isPort, portNames[image.Tag], namesAddress(name) && !isVersion(image.Tag):
+		return noImage
+	case said == mentionsImage, said == isLabel && mayMentionImage(name) && isOfficial(image.Repository):
 		return Sure
 	}
 	// With no name to go by, it must be just what Docker Hub has: publisher/program:version.
-	publisher, program, _ := strings.Cut(image.Repository, "/")
-	if hasFolder && !strings.Contains(program, "/") && !notPublishers[publisher] && said != isRepository && isVersion(image.Tag) {
+	if isOnHub && (isRelease || said != isRepository && isVersion(image.Tag)) {
 		return Sure
 	}
 	return noImage
+}
+
+// isVersionedOfficial tells memcached:1.6 from memcached:11211 and postgres:password, under a name that says nothing of images.
+func isVersionedOfficial(word, name string) bool {
+	image := kube.ParseImage(word)
+	first, _, _ := strings.Cut(image.Tag, "-")
+	isTag := releaseForm().MatchString(image.Tag) || wordTags[first] || isNumber(first) && len(first) <= 2 && !namesAddress(name)
+	return isTag && officialImages[image.Repository] && isWellFormed(image) && meaningOf(name) != isLabel
+}
+
+// judgeMalformed takes a container's image that is no valid reference: a policy's pattern, or one with a placeholder.
+// In a real pod, that can be moved if the placeholder leaves no doubt of its registry.
+func judgeMalformed(text string, isPod bool) Certainty {
+	fixed := text
+	if end := strings.IndexAny(text, "${%<"); end >= 0 {
+		fixed = text[:end]
+	}
+	end := strings.IndexAny(fixed, "/:@")
+	switch {
+	case text == "", text == injected, strings.ContainsAny(fixed, "*?!|&"):
+		return noImage
+	case isPod && end > 0 && !strings.Contains(fixed, " ") && sureIfWellFormed(fixed[:end]+"/x") == Sure:
+		return Sure
+	}
+	return Mentioned
 }
 
 func sureIfWellFormed(reference string) Certainty {
@@ -128,9 +178,10 @@ func sureIfWellFormed(reference string) Certainty {
 
 var (
 	repositoryForm = lazy.Regexp(`^([a-zA-Z0-9]([a-zA-Z0-9.-]*[a-zA-Z0-9])?(:[0-9]+)?/)?[a-z0-9]+(([._/]|__|-+)[a-z0-9]+)*$`)
-	// A tag may be left for the kubelet or the program to fill in, as in app:$(VERSION).
+	// A tag or digest may be left for the kubelet or the program to fill in, as in app:$(VERSION).
 	tagForm        = lazy.Regexp(`^(\w[\w.-]*|[\w.-]*[$%{].*)?$`)
 	versionForm    = lazy.Regexp(`^v?[0-9]|[0-9][.-][0-9]|[0-9a-f]{7}|[$%{]`)
+	releaseForm    = lazy.Regexp(`^v?[0-9]+\.[0-9]+`)
 	apiVersionForm = lazy.Regexp(`^[^/]+/v[0-9]+((alpha|beta)[0-9]+)?$`)
 	digestForm     = lazy.Regexp(`^sha(256|384|512):[0-9a-f]+$`)
 )
@@ -138,7 +189,7 @@ var (
 func isWellFormed(image kube.Image) bool {
 	const longest = 255
 	return len(image.Repository) <= longest && repositoryForm().MatchString(image.Repository) && tagForm().MatchString(image.Tag) &&
-		(image.Digest == "" || isDigest(image.Digest))
+		(image.Digest == "" || isDigest(image.Digest) || strings.HasPrefix(strings.TrimPrefix(image.Digest, "sha256:"), "$"))
 }
 
 func isDigest(text string) bool {

@@ -69,7 +69,7 @@ func (m Mirrors) Apply(object, vendor *tree.Value, inReach func(Found) bool) (re
 			return f.Reference
 		}
 		moved, prefix := m.Move(f.Reference)
-		if f.Certainty == Possible && prefix == AnyPrefix && !isRegistry(hostOf(f.Reference)) {
+		if prefix == AnyPrefix && (f.Certainty == Doubtful || f.Certainty == Possible && !isRegistry(hostOf(f.Reference))) {
 			return f.Reference
 		}
 		if prefix != "" {

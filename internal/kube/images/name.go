@@ -31,6 +31,11 @@ var (
 		"model models branch")
 	otherWords = setOf("addr addrs address addresses host hosts hostname port url urls uri endpoint endpoints server servers service " +
 		"upstream backend cache listen bind dir directory folder bucket path file class group module package key resource resources finalizer")
+	// Of those two, these leave the least doubt: a program is seldom called so, as it may be called auth or server.
+	keyWords  = setOf("label labels selector selectors annotation annotations taint taints toleration tolerations affinity class group key resource resources finalizer")
+	linkWords = setOf("addr addrs address addresses url urls uri endpoint endpoints")
+	// containerWords name what runs an image.
+	containerWords = setOf("container sidecar helper")
 )
 
 func meaningOf(name string) meaning {
@@ -67,8 +72,15 @@ func mayMentionImage(name string) bool {
 
 // namesAddress reports whether a name that may mention images is that of an address, as IMAGE_SERVICE_ADDR is.
 func namesAddress(name string) bool {
+	return otherWords[lastWord(name)] && meaningOf(name) != isImage
+}
+
+func lastWord(name string) string {
 	words := wordsOf(name)
-	return len(words) > 0 && otherWords[words[len(words)-1]] && meaningOf(name) != isImage
+	if len(words) == 0 {
+		return ""
+	}
+	return words[len(words)-1]
 }
 
 // nameUnder returns what a value is called that has the given key, inside one called outer. Each entry of "images" is an image.

@@ -41,6 +41,10 @@ func (w *walker) split(m *tree.Value, at *spot) (*tree.Value, []string) {
 		// The operator may put a registry of its own before this.
 		certainty = Mentioned
 	}
+	if len(keys) == 1 && namesRepository(keys[0]) && mayBeOrganisation(image.Repository) && !isOfficial(image.Repository) {
+		// The tag may be that of every image of an organisation.
+		certainty = Mentioned
+	}
 	moved := kube.ParseImage(w.visit(image.String(), at.key(keys[0]), certainty)).Repository
 	if moved != image.Repository {
 		for i, part := range spread(moved, parts, suffix) {

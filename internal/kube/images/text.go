@@ -19,18 +19,14 @@ func (w *walker) text(text string, at *spot) string {
 		value.name = text[:end]
 		return text[:end+1] + w.text(text[end+1:], value)
 	}
-	if !strings.ContainsAny(text, "/:=") && !mayMentionImage(at.name) {
+	if !strings.ContainsAny(text, "/:=.") && !mayMentionImage(at.name) {
 		return text
 	}
 	if !strings.ContainsAny(text, separators) && keyLength(text) == 0 {
-		certainty := judge(text, at.name)
-		if certainty != noImage && at.step.IsIndex && at.label == "" {
-			at.label = shortName(text)
-		}
-		return w.visit(text, at, positional(certainty, at.name))
+		return w.whole(text, at)
 	}
 	finds := findWords(text, at.name)
-	if len(finds) > 0 || strings.Contains(text, "image") || strings.Contains(text, "repository") {
+	if len(finds) > 0 || strings.Contains(text, "image") || strings.Contains(text, "repository") || strings.Contains(text, "registry") {
 		if rewritten, ok := w.documents(text, at); ok {
 			return rewritten
 		}
@@ -39,10 +35,40 @@ func (w *walker) text(text string, at *spot) string {
 	done := 0
 	for _, f := range finds {
 		result.WriteString(text[done:f.start])
-		result.WriteString(w.visit(f.text, at.within(cmp.Or(f.key, shortName(f.text))), f.certainty))
+		part := at.within(cmp.Or(f.key, shortName(f.text)))
+		part.name = nameUnder(at.name, f.key)
+		result.WriteString(w.visitText(f.text, part, f.certainty))
 		done = f.start + len(f.text)
 	}
 	return result.String() + text[done:]
+}
+
+// whole takes a string that is one word. More is believed of it than of a word among others.
+func (w *walker) whole(text string, at *spot) string {
+	scheme, rest := cutScheme(text, at.name)
+	reference, certainty := judgePrefix(rest, at)
+	isPrefix := certainty != noImage
+	if !isPrefix {
+		certainty = judge(rest, at.name)
+	}
+	if certainty != noImage && scheme != "" || certainty == noImage && isVersionedOfficial(rest, at.name) {
+		certainty = Mentioned
+	}
+	if certainty != noImage && at.step.IsIndex && at.label == "" {
+		at.label = shortName(rest)
+	}
+	if certainty = positional(certainty, at.name); isPrefix {
+		return scheme + w.visitAs(rest, reference, at, certainty)
+	}
+	return scheme + w.visitText(rest, at, certainty)
+}
+
+// cutScheme takes the scheme off a URL that names an image. Most oci:// URLs name a chart.
+func cutScheme(text, name string) (scheme, rest string) {
+	if scheme, rest, isURL := strings.Cut(text, "://"); isURL && (scheme == "docker" || scheme == "oci" && meaningOf(name) == isImage) {
+		return scheme + "://", rest
+	}
+	return "", text
 }
 
 // positional holds back an image that nothing names, since it may be what a command copies or inspects.

@@ -33,6 +33,7 @@ func withText(v *tree.Value, text string) *tree.Value {
 }
 
 func (w *walker) fields(m *tree.Value, at *spot) *tree.Value {
+	at.inContainer = at.inContainer || firstKey(m, "imagePullPolicy", "pullPolicy") != ""
 	result, parts := w.split(m, at)
 	for _, field := range m.Fields() {
 		key, v := field.Key, field.Value
@@ -50,6 +51,7 @@ func (w *walker) fields(m *tree.Value, at *spot) *tree.Value {
 		case key == "name" && (m.Get("value") != nil || m.Get("image") != nil || m.Get("newName") != nil):
 			// This names an entry, or the image that a kustomization is to replace.
 		case key == "value" && m.Get("name").Kind() == tree.String:
+			next.inContainer = at.inContainer || at.name == "env"
 			next.name = nameUnder(at.name, m.Get("name").Text())
 			v = w.value(v, next)
 		case key == "image" && v.Kind() == tree.String && isContainer(m, at):
@@ -82,15 +84,15 @@ func (w *walker) container(c *tree.Value, at *spot) *tree.Value {
 	if c.Kind() != tree.Map {
 		return w.value(c, at)
 	}
-	if at.depth == 0 {
+	if at.inContainer = true; at.depth == 0 {
 		at.container, at.inPod = c.Get("name").Text(), true
 	}
 	for _, field := range c.Fields() {
 		switch v := field.Value; {
 		case field.Key == "image" && v.Kind() == tree.String:
 			certainty := sureIfWellFormed(v.Text())
-			if at.depth == 0 && v.Text() != "" && v.Text() != injected {
-				certainty = Sure
+			if certainty == noImage && at.depth == 0 {
+				certainty = judgeMalformed(v.Text(), w.podPlace != "")
 			}
 			c = c.With("image", withText(v, w.visit(v.Text(), at.key("image"), certainty)))
 		case field.Key == "image", field.Key == "env", field.Key == "command", field.Key == "args":

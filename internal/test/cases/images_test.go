@@ -1,6 +1,7 @@
 package cases_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -44,6 +45,9 @@ func TestWhereMirrorsSendAnImage(t *testing.T) {
 		{"quay.io/a/b:1", "m.example.com/quay.io/a/b:1", []string{all, `{"*": other.example.com}`}},
 		{"redis:7", "hub.example.com/library/redis:7", []string{all, "{docker.io: hub.example.com}"}},
 		{"redis:7", "hub.example.com/library/redis:7", []string{"{docker.io: hub.example.com}", all}},
+		{"quay.io/PROJECT/$(NAME):1", "m.example.com/quay.io/PROJECT/$(NAME):1", []string{all}},
+		{"IMAGE_PLACEHOLDER", "IMAGE_PLACEHOLDER", []string{all}},
+		{"quay.io/*", "quay.io/*", []string{all}},
 		{"auto", "auto", []string{all}},
 		{"${IMAGE}", "${IMAGE}", []string{all}},
 	} {
@@ -60,6 +64,84 @@ func TestWhereMirrorsSendAnImage(t *testing.T) {
 			t.Errorf("%s under %s is mirrored twice", c.image, c.mirrors)
 		}
 	}
+}
+
+// wantVariables renders a pod for each row, which is a variable's name, its value, and what that must become.
+func wantVariables(t *testing.T, mirrors string, rows [][3]string) {
+	t.Helper()
+	var pods []string
+	for i, row := range rows {
+		pods = append(pods, fmt.Sprintf("apiVersion: v1\nkind: Pod\nmetadata: {name: p%d}\n"+
+			"spec: {containers: [{name: c, image: app, env: [{name: %s, value: %q}]}]}\n", i, row[0], row[1]))
+	}
+	rendered := cases.With(t, cases.Release(pods...), `workloads: [{name: "*", imageMirrors: `+mirrors+`}]`).Run("render").WantStatus(0)
+	for i, row := range rows {
+		container := rendered.Object("Pod", fmt.Sprint("p", i)).Get("spec", "containers").Item(0)
+		if got := container.Get("env").Item(0).Get("value").Text(); got != row[2] {
+			t.Errorf("%s=%s became %s, want %s", row[0], row[1], got, row[2])
+		}
+	}
+}
+
+// Overlays rely on each of these.
+func TestMirrorsTakeUnusualVariables(t *testing.T) {
+	wantVariables(t, "{quay.io: m.test/q, docker.io: m.test/h, example.com: m.test/e, gitlab.com: m.test/g}", [][3]string{
+		{"IMAGE_REPOSITORY", "quay.io/acme/", "m.test/q/acme/"},
+		{"IMAGE_PREFIX", "quay.io/acme/app-", "m.test/q/acme/app-"},
+		{"A", "quay.io/", "m.test/q/"},
+		{"A", "docker.io/acme/", "m.test/h/acme/"},
+		{"A", "example.com/acme/", "m.test/e/acme/"},
+		{"A", "docker.io/alpine", "m.test/h/library/alpine"},
+		{"IMAGE_REPOSITORY", "docker.io/nginx", "m.test/h/library/nginx"},
+		{"REGISTRY_URL", "example.com/acme", "m.test/e/acme"},
+		{"IMAGE_PATH", "example.com/acme/app", "m.test/e/acme/app"},
+		{"SERVER", "example.com/acme/server", "m.test/e/acme/server"},
+		{"AUTH", "example.com/acme/auth:1.2", "m.test/e/acme/auth:1.2"},
+		{"A", "quay.io/acme/app:web", "m.test/q/acme/app:web"},
+		{"A", "quay.io/acme/app@$(DIGEST)", "m.test/q/acme/app@$(DIGEST)"},
+		{"A", "gitlab.com/acme/dependency_proxy/containers/alpine:3", "m.test/g/acme/dependency_proxy/containers/alpine:3"},
+		{"IMAGE", "acme/app:metrics", "m.test/h/acme/app:metrics"},
+		{"IMAGE", "1acme/app", "m.test/h/1acme/app"},
+		{"IMAGE", "acme/app.sh:3", "m.test/h/acme/app.sh:3"},
+		{"IMAGE_DB", "acme/db:2019", "m.test/h/acme/db:2019"},
+		{"SIDECAR", "acme/app:custom", "m.test/h/acme/app:custom"},
+		{"AGENT_VERSION", "acme/agent:1.2", "m.test/h/acme/agent:1.2"},
+		{"REPO", "acme/app:latest", "m.test/h/acme/app:latest"},
+	})
+}
+
+func TestTheAnyPrefixTellsOrganisationsImagesAndAddresses(t *testing.T) {
+	wantVariables(t, `{"*": m.test}`, [][3]string{
+		{"HUB", "docker.io/acme", "m.test/docker.io/acme"},
+		{"DEFAULT_REGISTRY", "docker.io/nginx", "m.test/docker.io/nginx"},
+		{"REPO", "docker.io/acme", "m.test/docker.io/acme"},
+		{"REGISTRY_URL", "docker.io/acme", "m.test/docker.io/acme"},
+		{"IMAGE_PREFIX", "ghcr.io/acme/", "m.test/ghcr.io/acme/"},
+		{"IMAGE", "docker.io/acme", "m.test/docker.io/library/acme"},
+		{"A", "docker.io/acme", "docker.io/acme"},
+		{"SCHEMA_REGISTRY_URL", "schema-registry.kafka:8081/apis", "schema-registry.kafka:8081/apis"},
+		{"SCHEMA_REGISTRY", "schema-registry:8081/", "schema-registry:8081/"},
+	})
+}
+
+func TestWhatAMirrorCannotRewriteIsNamed(t *testing.T) {
+	for flag, named := range map[string]string{
+		"--container-registry=docker.example.com": "docker.example.com",
+		"--default-cache=memcached:1.6-alpine":    "memcached:1.6-alpine",
+		"--disk=docker://quay.io/acme/disk:40":    "quay.io/acme/disk:40",
+		"--from=docker.io/acme":                   "docker.io/acme",
+	} {
+		c := cases.With(t, cases.Workload{Name: "till", Container: `args: ["` + flag + `"]`}.YAML(), `workloads: [{name: "*", imageMirrors: {"*": m.test}}]`)
+		c.Run("render", "--strict").WantStatus(0).WantStdout(flag)
+		c.Findings("check").Want(cases.Finding{Code: "passed-over", Severity: "note"}, named)
+	}
+}
+
+func TestAKnownKindVouchesForAShortImage(t *testing.T) {
+	const cluster = "apiVersion: postgresql.cnpg.io/v1\nkind: Cluster\nmetadata: {name: db}\nspec: {instances: 3, imageName: acme/db}\n"
+	c := cases.With(t, cluster, `workloads: [{name: "*", kind: "*", imageMirrors: {"*": m.test}}]`)
+	c.Run("render").WantStdout("imageName: m.test/docker.io/acme/db")
+	c.Findings("check").WantCount(0, cases.Finding{Setting: "imageMirrors"})
 }
 
 const operatorImages = `apiVersion: v1

@@ -54,7 +54,7 @@ func (s Subject) registries() (offered []Option) {
 	references := map[string][]string{}
 	for _, w := range s.Workloads() {
 		for _, found := range images.All(s.vendor(w).Value) {
-			if host := images.Registry(found.Reference); !slices.Contains(references[host], found.Reference) {
+			if host := images.Registry(found.Reference); found.Certainty > images.Doubtful && !slices.Contains(references[host], found.Reference) {
 				references[host] = append(references[host], found.Reference)
 			}
 		}
