@@ -18,7 +18,7 @@ spec:
     spec: {containers: [{name: main, image: "helper:1"}]}
 `)
 	d := onSample(t, "add: ['"+mine+"']").resize(160, 60).sees("a-helper")
-	d.keys("j j a replicas enter 4 enter a disruptionBudget enter 3 enter").sees("minAvailable")
+	d.keys("j j a replicas enter 4 enter a disruptionBudget enter tab 3 enter").sees("minAvailable")
 	for _, part := range []string{"kind: PodDisruptionBudget\nmetadata:\n  name: a-helper", "replicas: 4"} {
 		if manifest := d.session.Now().Manifest(); !strings.Contains(manifest, part) {
 			t.Errorf("the result lacks %s:\n%s\n%s", part, d.session.Now().Overlay.Text(), d.screen())

@@ -160,7 +160,7 @@ func formKeys() keymap {
 		{inForm, "shift+tab", "", "Go to the field before", on(func(f *form, _ *model) { f.step(-1) }), nil},
 		{inForm, "down ctrl+n", "choose", "Take the next suggestion, or go down if there is none", on(func(f *form, m *model) { f.choose(m, 1) }), nil},
 		{inForm, "up ctrl+p", "", "Take the suggestion before, or go up if there is none", on(func(f *form, m *model) { f.choose(m, -1) }), nil},
-		{inForm, "esc", "cancel", "Cancel", (*model).close, nil},
+		{inForm, "esc", "cancel", "Cancel; it asks first if you have changed a text of several lines", on((*form).cancel), nil},
 		{inForm, "ctrl+s", "apply and save", "Apply and save", on((*form).submitAndSave), nil},
 		{inForm, "f1", "help", "Show the field's whole help, and the keys", (*model).showHelp, nil},
 
@@ -208,6 +208,9 @@ func dialogKeys() keymap {
 func questionKeys() keymap {
 	return keymap{
 		{onError, "enter esc q", "close", "Close", (*model).close, nil},
+
+		{onCancel, "d", "discard", "Discard it", on((*question).proceed), nil},
+		{onCancel, "esc c", "go on", "Go on editing", (*model).close, nil},
 
 		{onQuit, "s ctrl+s", "save", "Save and quit", answer((*model).saveAndQuit), nil},
 		{onQuit, "p", "print", "Print the manifest with the edits, and do not save them", answer((*model).printAndQuit), notPiping},

@@ -81,6 +81,17 @@ func (m *model) statusLine() look.Line {
 	return look.Join(look.Spaces(1), text)
 }
 
+// maxStatusLines is how many lines the status may take, since a fix comes last and must not be cut.
+const maxStatusLines = 3
+
+// statusLines is the status line, which grows upwards over the panes until the next key.
+func (m *model) statusLines() []look.Line {
+	if m.dialog() != nil || m.status.Width() < m.width {
+		return []look.Line{m.statusLine()}
+	}
+	return look.Indented(1, look.AtMost(m.status.Wrapped(m.width-3), maxStatusLines))
+}
+
 // cursorNote is the most useful single line about what the cursor is on.
 func (m *model) cursorNote() look.Line {
 	switch m.focus {

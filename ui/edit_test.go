@@ -56,7 +56,7 @@ func TestKeysMakeTheOverlay(t *testing.T) {
 			"enter / rack enter enter tab room ctrl+s",
 			controller("affinity: {podAffinity: {" + required + ": [{topologyKey: room, namespaces: [db], labelSelector: {matchLabels: {app: db}}}]}}"),
 		},
-		"a disruption budget":       {"", "a disruptionBudget enter tab 1 enter", controller("disruptionBudget: {maxUnavailable: 1}")},
+		"a disruption budget":       {"", "a disruptionBudget enter 1 enter", controller("disruptionBudget: {maxUnavailable: 1}")},
 		"a nested field":            {"", "a strategy enter tab 25% enter", controller("strategy: {rollingUpdate: {maxUnavailable: 25%}}")},
 		"a list in a tree":          {"", "a securityContext space driver enter " + strings.Repeat("tab ", 8) + "ALL,NET_RAW enter", driverContainer("securityContext: {capabilities: {drop: [ALL, NET_RAW]}}")},
 		"a part of an image":        {"", "a image space of space driver enter tab v2 enter", driverContainer("image: {tag: v2}")},

@@ -107,6 +107,19 @@ func (f *form) hasTyping() bool {
 	return false
 }
 
+// cancel closes the form, but asks before it loses a text of several lines.
+func (f *form) cancel(m *model) {
+	isAtStake := func(field editing.Field) bool {
+		text := f.answers[field.Name]
+		return text != f.spec.Answers[field.Name] && (strings.Contains(text, "\n") || f.area != nil)
+	}
+	if !slices.ContainsFunc(f.all(), isAtStake) {
+		m.close()
+		return
+	}
+	m.open(&question{answers: onCancel, title: "Unapplied text", text: "What you have typed is not applied.", then: (*model).close})
+}
+
 // indexOf returns the place of a field, or that of the first if it is not shown.
 func (f *form) indexOf(name string) int {
 	return max(slices.IndexFunc(f.all(), func(field editing.Field) bool { return field.Name == name }), 0)
@@ -172,6 +185,10 @@ func (m *model) preview() {
 	if d := m.docked(); d != nil && d.asForm().trial.isDue {
 		t := &d.asForm().trial
 		t.isDue = false
+		if t.edit, t.err = t.edit.Finished(); t.err != nil {
+			t.view = nil
+			return
+		}
 		t.view, t.err = m.session.Try(t.edit.State)
 	}
 }

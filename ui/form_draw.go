@@ -80,6 +80,8 @@ func (f *form) feedback(m *model, width, most int) []look.Line {
 	if isChanged {
 		if news := t.view.FindingsSince(m.session.Now()); len(news) > 0 {
 			lines = append(lines, look.Indented(1, look.AtMost(views.FindingText(news[0], width-1), max(most+1-len(lines), 2)))...)
+		} else if notes := t.view.PassedOverSince(m.session.Now()); len(notes) > 0 {
+			lines = append(lines, look.AtMost(look.Warning.Marked(look.Warning.Of(" ! "), views.PassedOver(notes), width), maxStatusLines)...)
 		}
 	}
 	return lines

@@ -26,7 +26,11 @@ func (m *model) view() string {
 	}
 	bar := m.screenBar(top)
 	m.mouse.zones = append(m.mouse.zones, zone{top: bodyTop - 1, width: m.width, lines: []look.Line{bar}})
-	return strings.Join([]string{look.Block([]look.Line{m.header(), bar}, m.width, bodyTop), body, look.Block([]look.Line{m.statusLine(), m.footer()}, m.width, bodyTop)}, "\n")
+	foot := append(m.statusLines(), m.footer())
+	for range len(foot) - bodyTop {
+		body = body[:strings.LastIndex(body, "\n")]
+	}
+	return strings.Join([]string{look.Block([]look.Line{m.header(), bar}, m.width, bodyTop), body, look.Block(foot, m.width, len(foot))}, "\n")
 }
 
 // compose draws bands. The first pane has no rule of its own, unless it is a form: it is returned for the row of screens to stand in.

@@ -21,14 +21,18 @@ func (h versionHost) url(version string) string {
 }
 
 // serveVersions stops each download after a kibibyte, until stall is closed. It may be nil.
-func serveVersions(t *testing.T, stall chan struct{}) versionHost {
+func serveVersions(t *testing.T, stall chan struct{}, emptyTags ...string) versionHost {
 	files := map[string][]byte{"v1.0.0": testenv.Read(t, sample("driver-v1.yaml")), "v2.0.0": testenv.Read(t, sample("driver-v2.yaml"))}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		packet := func(text string) string { return fmt.Sprintf("%04x%s\n", len(text)+5, text) }
 		commit := strings.Repeat("1", 40)
 		switch file := files[path.Base(path.Dir(r.URL.Path))]; {
 		case strings.HasSuffix(r.URL.Path, "/info/refs"):
-			fmt.Fprint(w, packet("# service=git-upload-pack"), "0000", packet(commit+" HEAD\x00"), packet(commit+" refs/tags/v1.0.0"), packet(commit+" refs/tags/v2.0.0"), "0000")
+			fmt.Fprint(w, packet("# service=git-upload-pack"), "0000", packet(commit+" HEAD\x00"), packet(commit+" refs/tags/v1.0.0"), packet(commit+" refs/tags/v2.0.0"))
+			for _, tag := range emptyTags {
+				fmt.Fprint(w, packet(commit+" refs/tags/"+tag))
+			}
+			fmt.Fprint(w, "0000")
 		case file == nil:
 			http.NotFound(w, r)
 		case stall != nil:
@@ -54,6 +58,11 @@ func inFolder(t *testing.T, files map[string]string) *driver {
 		testenv.Write(t, name, text)
 	}
 	return drive(t, Config{}, "")
+}
+
+func TestAMoveNamesTheTagThatLacksTheFile(t *testing.T) {
+	d := drive(t, Config{Release: []string{serveVersions(t, nil, "v3.0.0").url("v1.0.0")}}, "")
+	d.keys("V").sees("v3.0.0 newest").keys("enter").sees("the file is not at v3.0.0, so this is v2.0.0")
 }
 
 func TestHomeListsTheOverlays(t *testing.T) {

@@ -118,7 +118,7 @@ func TestJobObjects(t *testing.T) {
 	u.presses("enter").sees("▸ spec.type").presses("enter").types("LoadBalancer").presses("enter").sees("✓ set spec.type of Service argocd-server")
 	u.presses("h /").types("deployment dex").presses("enter").sees("d drop").presses("d").sees("✓ drop Deployment argocd-dex-server")
 	u.presses("w /").types("argocd-server").presses("enter a").types("disruption").presses("enter").sees("maxUnavailable")
-	u.presses("tab").types("1").presses("ctrl+s").sees("saved refit.yaml").needsAtMost(25)
+	u.types("1").presses("ctrl+s").sees("saved refit.yaml").needsAtMost(25)
 
 	serviceType := u.rendered("Service", "argocd-server").Get("spec", "type").Text()
 	budget := u.rendered("PodDisruptionBudget", "argocd-server").Get("spec", "maxUnavailable").Text()

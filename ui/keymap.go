@@ -33,6 +33,7 @@ const (
 	inJob       scope = "While downloading, or reading a cluster"
 	inHelp      scope = "In the help"
 	onError     scope = "On an error"
+	onCancel    scope = "On cancelling a changed text of several lines"
 	onQuit      scope = "On quitting with unsaved edits"
 	onLeaving   scope = "On opening another overlay with unsaved edits"
 	onConflict  scope = "When the overlay has changed on disk"

@@ -186,13 +186,15 @@ func (m *model) attempt(edit editing.Edit, err error) error {
 	return err
 }
 
-// editNote tells of an edit that was just made: a finding that it brought, or else its caveat, or else what it changed.
+// editNote tells of an edit that was just made: a finding that it brought, why it was passed over, its caveat, or else what it changed.
 func (m *model) editNote(edit editing.Edit, before *editing.View) look.Line {
 	now, note := m.session.Now(), done(edit.Label)
 	isSameRelease := now.Files() == before.Files()
-	switch added := now.FindingsSince(before); {
+	switch added, notes := now.FindingsSince(before), now.PassedOverSince(before); {
 	case isSameRelease && len(added) > 0:
 		return views.FindingLine(added[0])
+	case isSameRelease && len(notes) > 0:
+		return look.Warning.Of("! " + now.EffectSince(before) + "; " + views.PassedOver(notes))
 	case edit.Caveat != "":
 		return look.Warning.Of("! " + edit.Caveat)
 	case isSameRelease && now.Overlay != before.Overlay:

@@ -129,7 +129,7 @@ func TestATextThatWasNotTakenIsKept(t *testing.T) {
 
 func TestABudgetIsAmongTheObjectsAndTakesAPatch(t *testing.T) {
 	const budget = "workloads: [{name: shop, replicas: 3, disruptionBudget: {maxUnavailable: 1}}]"
-	d := onManifest(t, shop).keys("a replicas enter 3 enter a disruptionBudget enter tab 1 enter").holds(budget)
+	d := onManifest(t, shop).keys("a replicas enter 3 enter a disruptionBudget enter 1 enter").holds(budget)
 	d.keys("O / budget enter").sees("PodDisruptionBudget store added").keys("enter a spec.unhealthyPodEvictionPolicy=AlwaysAllow enter").hasNoWarning()
 	if got := d.shown().Manifest(); !strings.Contains(got, "unhealthyPodEvictionPolicy: AlwaysAllow") {
 		t.Errorf("the result lacks the field, by\n%s", d.shown().Overlay.Text())

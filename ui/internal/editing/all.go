@@ -2,12 +2,14 @@ package editing
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"refit/internal/config/rules"
 	"refit/internal/config/setting"
 	"refit/internal/kube"
 	"refit/internal/kube/release"
+	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
 )
 
@@ -28,6 +30,28 @@ func isForMost(r *rules.Rule) bool {
 }
 
 func sparesDaemonSets(r *rules.Rule) bool { return r.NoDaemonSets || listsAllButDaemonSet(r.Kinds) }
+
+// keepsOwn reports whether a narrower rule has the last word on a value of the subject, so that one for all does not reach it.
+func (s Subject) keepsOwn(p setting.Path) bool {
+	for _, l := range slices.Backward(s.layers()) {
+		if isForAll(l.rule) && s.isInProfile(l.rule) {
+			return false
+		}
+		if p.In(l.Values.Get(p.Key)) != nil || slices.ContainsFunc(l.Remove, func(removal setting.Path) bool { return removal.Covers(p) }) {
+			return !isForMost(l.rule) && s.isInProfile(l.rule)
+		}
+	}
+	return false
+}
+
+// keptBy is the caveat for an edit of all that some do not follow.
+func keptBy(count, total int, noun, what string) string {
+	verb := "keep their"
+	if count == 1 {
+		verb = "keeps its"
+	}
+	return fmt.Sprintf("%d of %s %s own %s", count, textfmt.Count(total, noun), verb, what)
+}
 
 // allReachesComponents reports whether "All workloads" takes in operators' components. It does not where
 // the overlay has a rule for all that passes over them, which an edit must not widen unasked.

@@ -2,6 +2,7 @@ package editing
 
 import (
 	"cmp"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"reflect"
@@ -14,6 +15,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"refit/internal/config/setting"
+	"refit/internal/kube"
 	"refit/internal/kube/apitypes"
 	"refit/internal/yaml/tree"
 	"refit/internal/yaml/yamledit"
@@ -133,15 +135,26 @@ func typeAt(object *tree.Value, path tree.Path) (t, owner reflect.Type) {
 func valueField(object *tree.Value, path tree.Path) Field {
 	field := Field{Name: "value", Asked: true, Lines: true}
 	t, owner := typeAt(object, path)
-	if t != nil {
+	if isEncoded(object, path) {
+		field.Label, field.Placeholder = "plain text", "a new value; blank keeps the old"
+		field.Help = "Type the value itself, and refit encodes it as base64."
+	} else if t != nil {
 		field.Options = options(slices.Concat(fieldChoices[t], setting.Choices(t))...)
 		field.Closed, field.Help = len(field.Options) > 0, helpOf(owner, path[len(path)-1].Key)
 	}
 	return field
 }
 
+// isEncoded reports whether a path leads to a value of a Secret's data, which a form takes as plain text.
+func isEncoded(object *tree.Value, path tree.Path) bool {
+	return kube.IDOf(object).FullKind() == "Secret" && len(path) == 2 && path[0].Key == "data"
+}
+
 // fieldValue reads text as a string where the field holds one, and else as YAML.
 func fieldValue(object *tree.Value, path tree.Path, text string) (*tree.Value, error) {
+	if isEncoded(object, path) {
+		return tree.NewString(base64.StdEncoding.EncodeToString([]byte(text))), nil
+	}
 	t, _ := typeAt(object, path)
 	if t == nil && object.At(path).Kind() == tree.String || t != nil && (t.Kind() == reflect.String || t == apitypes.Quantity || t == reflect.TypeFor[[]byte]()) {
 		return tree.NewString(text), nil
@@ -162,7 +175,9 @@ func (o Object) FieldForm(f ObjectField) (*Form, error) {
 		return nil, errors.New("this field is removed; r brings it back")
 	}
 	object, text := o.View.Parse(o.Object), f.Result.Text()
-	if f.Result != nil && !f.Result.IsScalar() {
+	if isEncoded(object, f.path) {
+		text = "" // to decode it would put the secret on the screen
+	} else if f.Result != nil && !f.Result.IsScalar() {
 		text = yamledit.Inline(f.Result)
 	}
 	if strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && unicode.IsControl(r) }) {
@@ -183,6 +198,9 @@ func (o Object) set(object *tree.Value, path tree.Path, name, text string) (Edit
 	}
 	// A patch has every object judged again, so it costs as much as an edit of all workloads.
 	edit, err := o.deferred(len(o.Release.Slots()), func() (Edit, error) { return o.become(object.Set(path, value), "set "+name+" of "+o.Name()) })
+	if isEncoded(object, path) {
+		name += ", encoded as base64"
+	}
 	return edit, name + ": " + showField(value), err
 }
 

@@ -9,6 +9,7 @@ import (
 	"refit/internal/config/lock"
 	"refit/internal/engine/upgrade"
 	"refit/internal/external/tags"
+	"refit/internal/finding"
 	"refit/internal/kube/release"
 	"refit/ui/internal/recovery"
 )
@@ -64,6 +65,11 @@ func (s *Session) MoveTo(files *workspace.Workspace) (Edit, error) {
 	}
 	edit := s.now.withOverlay(overlay, "move to "+cmp.Or(tags.VersionIn(files.Locations[0]), files.Release.Name()))
 	edit.files, edit.Lock = files, locked
+	for _, notice := range files.Release.Notices() {
+		if notice.Code == finding.PassedOver && notice.Setting == "source" {
+			edit.Caveat = notice.Problem
+		}
+	}
 	if former := s.now.files.Release; locked != nil && locked.Digest == former.Digest() {
 		edit.Lock = new(*locked)
 		edit.Lock.FindRelease = func() *release.Release { return former }

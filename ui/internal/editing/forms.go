@@ -10,6 +10,7 @@ import (
 	"refit/internal/config/setting"
 	"refit/internal/kube"
 	"refit/internal/kube/apitypes"
+	"refit/internal/kube/release"
 	"refit/internal/yaml/tree"
 )
 
@@ -59,6 +60,14 @@ func (s Subject) put(p part, r Row) (Edit, string, error) {
 	if r.vendor != nil && r.Yours != Removed && !p.isSame(part{r.Path, r.vendor}) {
 		edit.Caveat = stays(r.Vendor)
 	}
+	if s.IsAll() && s.Container == "" && !isListed(p.path) && len(s.Workloads()) <= MaxPreviewed {
+		others := slices.DeleteFunc(slices.Clone(s.Workloads()), func(w *release.Workload) bool {
+			return !Subject{View: s.View, Chosen: []*release.Workload{w}}.keepsOwn(p.path)
+		})
+		if len(others) > 0 {
+			edit.Caveat = keptBy(len(others), len(s.Workloads()), "workload", p.path.String())
+		}
+	}
 	return edit, p.String(), err
 }
 
@@ -87,22 +96,26 @@ func (s Subject) scalarForm(r Row) *Form {
 	}}
 }
 
+// pairLabels call the key and the value of a map whose entries are moves.
+var pairLabels = map[string][2]string{"imageMirrors": {"registry", "mirror"}, "hostPaths": {"old path", "new path"}}
+
 // pairForm edits one key of a map.
 func (s Subject) pairForm(r Row) *Form {
 	row := r.Path.Setting
 	form := &Form{Answers: Answers{"key": r.Path.Name, "value": r.shown().Text()}, Expand: splitAt("key", "value")}
+	labels := pairLabels[row.Key]
 	if r.Path.HasName {
 		form.Start = "value"
 	}
 	form.Fields = func(a Answers) []Field {
 		return []Field{
-			{Name: "key", Asked: true, Help: r.Help(), Options: s.suggest(row, "key", a)},
-			{Name: "value", Asked: true, Help: r.Help(), Options: s.suggest(row, "value", a), Placeholder: `""`},
+			{Name: "key", Label: labels[0], Asked: true, Help: r.Help(), Options: s.suggest(row, "key", a)},
+			{Name: "value", Label: labels[1], Asked: true, Help: r.Help(), Options: s.suggest(row, "value", a), Placeholder: `""`},
 		}
 	}
 	form.Edit = func(a Answers) (Edit, string, error) {
 		if a["key"] == "" {
-			return Edit{}, "", Blank("key")
+			return Edit{}, "", Blank(cmp.Or(labels[0], "key"))
 		}
 		return s.put(part{setting.Path{Setting: row}.Entry(a["key"]), tree.NewString(a["value"])}, r)
 	}
@@ -225,6 +238,9 @@ func (s Subject) treeForm(r Row) *Form {
 	row := r.Path.Setting
 	form := &Form{Answers: Answers{}, Start: strings.Join(r.Path.Fields, ".")}
 	leaves, kept := leavesOf(row.Type), s.keptOfVendors(row)
+	if row.Key == "disruptionBudget" { // maxUnavailable goes first, since it suits any number of replicas
+		slices.SortFunc(leaves, func(a, b leaf) int { return strings.Compare(a.name(), b.name()) })
+	}
 	var fields []Field
 	for _, l := range leaves {
 		p, field := setting.Path{Setting: row, Fields: l.keys}, l.field()

@@ -142,9 +142,35 @@ func (g *Grid) edit(now Answers) (Edit, string, error) {
 	reading := strings.Join(e.says, "; ")
 	edit, err := g.subject.deferred(e.reach, func() (Edit, error) {
 		overlay, err := g.write(e)
-		return g.subject.withOverlay(overlay, "edit the "+g.Title), err
+		edit := g.subject.withOverlay(overlay, "edit the "+g.Title)
+		edit.Caveat = g.unreached(e, now)
+		return edit, err
 	})
 	return edit, reading, err
+}
+
+// unreached says how many containers an amount for all of them does not change, or returns "".
+func (g *Grid) unreached(e *gridEdit, now Answers) string {
+	var says []string
+	for _, t := range e.typed {
+		if g.Rows[t.row].Workload != nil || t.text == "" || strings.HasPrefix(t.text, whereUnset) {
+			continue
+		}
+		count := 0
+		for i := 1; i < len(g.Rows); i++ {
+			name := strconv.Itoa(i*len(Columns) + t.column)
+			if now[name] == g.before[name] && now[name] != t.text && g.Rows[i].subject.keepsOwn(Columns[t.column].path()) {
+				count++
+			}
+		}
+		if count > 0 {
+			says = append(says, keptBy(count, len(g.Rows)-1, "container", Columns[t.column].Heading))
+		}
+	}
+	if says == nil {
+		return ""
+	}
+	return strings.Join(says, "; ") + "; to change those, mark the workloads with space, or edit their cells"
 }
 
 // take works out one changed cell. The first row, where it stands for all, comes first, so that the others override it.

@@ -143,7 +143,7 @@ func (o Object) Rewrite(text string) (Edit, error) {
 	return o.become(objects[0], "edit "+o.Name())
 }
 
-// become returns the edit that makes the object come out as wanted, by the smallest patch.
+// become returns the edit that makes the object come out as wanted, by the settings that it has and the smallest patch.
 func (o Object) become(wanted *tree.Value, label string) (Edit, error) {
 	now := o.View.Parse(o.Object)
 	if kube.IDOf(wanted) != kube.IDOf(now) {
@@ -160,13 +160,17 @@ func (o Object) become(wanted *tree.Value, label string) (Edit, error) {
 		}
 		return o.changed(o.Overlay.Value().Set(at, inline), label)
 	}
+	o, err := o.withRulesFor(wanted)
+	if err != nil {
+		return Edit{}, err
+	}
 	base, err := o.unpatched()
 	if err != nil {
 		return Edit{}, err
 	}
 	edit, err := o.changed(o.withPatch(patch.Between(base, wanted)), label)
 	if o.ID.Kind == "Secret" {
-		edit.Caveat = "the overlay holds this Secret's values in plain text"
+		edit.Caveat = "the overlay holds this Secret's values unencrypted"
 	}
 	return edit, err
 }

@@ -40,6 +40,8 @@ type Edit struct {
 	Reach int
 	// finish, unless nil, makes the edit, which was too costly to make on every key.
 	finish func() (Edit, error)
+	// subject is whose settings the edit changes, or nil.
+	subject *Subject
 }
 
 // MaxPreviewed is how many workloads an edit may reach and still be applied anew on every key.
@@ -53,12 +55,17 @@ func (v *View) deferred(reach int, build func() (Edit, error)) (Edit, error) {
 	return build()
 }
 
-// Finished returns the edit with its state, which one of a great reach lacks until then.
-func (e Edit) Finished() (Edit, error) {
-	if e.finish == nil {
-		return e, nil
+// Finished returns the edit with its final state, which may take a render to work out.
+func (e Edit) Finished() (_ Edit, err error) {
+	if e.finish != nil {
+		e, err = e.finish()
 	}
-	return e.finish()
+	if err != nil || e.subject == nil {
+		return e, err
+	}
+	subject := e.subject
+	e.subject = nil // or the history would keep every view
+	return subject.overPatches(e)
 }
 
 // Session is one release and the history of its overlay.

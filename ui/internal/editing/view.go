@@ -157,6 +157,26 @@ func (v *View) FindingsSince(earlier *View) []finding.Finding {
 	return slices.DeleteFunc(slices.Clone(v.Findings), func(f finding.Finding) bool { return f.Severity == finding.Note || known[key(f)] })
 }
 
+// PassedOverSince returns the notes that say where an edit since an earlier view has no effect.
+func (v *View) PassedOverSince(earlier *View) []finding.Finding {
+	// A note may stay word for word while the value that it is about changes.
+	key := func(in *View, f finding.Finding) string {
+		var value *tree.Value
+		if !f.Origin.IsZero() && !f.Origin.Shared {
+			value = in.Overlay.Value().At(f.Origin.Path)
+		}
+		return f.Target.String() + f.Message() + value.String()
+	}
+	isOther := func(f finding.Finding) bool { return f.Code != finding.PassedOver || f.Origin.IsZero() }
+	known := map[string]bool{}
+	for _, f := range earlier.Findings {
+		if !isOther(f) {
+			known[key(earlier, f)] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(v.Findings), func(f finding.Finding) bool { return isOther(f) || known[key(v, f)] })
+}
+
 // Workload returns the workload that id names or lies in, or nil.
 func (v *View) Workload(id kube.ID) *release.Workload {
 	return v.Release.FindWorkload(id)

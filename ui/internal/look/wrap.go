@@ -30,6 +30,20 @@ func (t Tone) Wrapped(text string, width int) (lines []Line) {
 	return lines
 }
 
+// Wrapped breaks a line at its spaces, and keeps its styles.
+func (l Line) Wrapped(width int) (lines []Line) {
+	for l.Width() > width && len(lines) < maxFolds {
+		head := l.Cut(0, width+1).String()
+		at := strings.LastIndex(head, " ")
+		if at <= 0 {
+			break
+		}
+		taken := ansi.StringWidth(head[:at])
+		lines, l = append(lines, l.Cut(0, taken)), l.Cut(taken+1, l.Width())
+	}
+	return append(lines, l.Folded(width)...)
+}
+
 // Paragraphs is [Tone.Wrapped] with an empty line between paragraphs.
 func (t Tone) Paragraphs(text string, width int) []Line {
 	var all [][]Line

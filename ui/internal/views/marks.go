@@ -98,6 +98,15 @@ func FindingText(f finding.Finding, width int) []look.Line {
 	return look.Plain.Marked(look.Join(SeverityMark(f.Severity), look.Spaces(1)), strings.Join(f.Clauses(), "; "), width)
 }
 
+// PassedOver words the notes about an edit that has no effect, or less than it asks for.
+func PassedOver(notes []finding.Finding) string {
+	where := editing.ShortName(notes[0].Target)
+	if len(notes) > 1 {
+		where += fmt.Sprintf(" (and %d more, under Findings)", len(notes)-1)
+	}
+	return strings.TrimSpace("passed over "+where) + ": " + strings.Join(notes[0].Clauses(), "; ")
+}
+
 // FindingHead draws the line that a finding, or several alike, has in a list.
 func FindingHead(alike editing.Alike, cursor look.Cursor, width int) look.Line {
 	f := alike[0]

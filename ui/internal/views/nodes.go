@@ -34,20 +34,35 @@ func Nodes(s editing.Subject, fixWords string, width int) look.Text {
 	caveat := joined(Lines(nil), Notice("Note that "+s.Caveat()+".", width))
 	if len(s.Chosen) == 1 && len(placed) == 1 {
 		w := placed[0]
-		return joined(Lines(verdictHead(s.View, w, "", width)), Lines(nodeGrid(s.PlacementOf(w), width)...), Lines(fix...), Lines(reasons(s.PlacementOf(w), width)...), caveat)
+		return joined(Lines(verdictHead(s.View, w, "", width)), Lines(crowding(s.PlacementOf(w), width)...), Lines(nodeGrid(s.PlacementOf(w), width)...), Lines(fix...), Lines(reasons(s.PlacementOf(w), width)...), caveat)
 	}
 	return joined(Lines(fix...), blocks(len(placed), func(i int) look.Text {
 		lines := []look.Line{verdictHead(s.View, placed[i], placed[i].ID.Title(), width)}
 		if s.Missing(placed[i]) > 0 {
-			lines = append(append(lines, nodeGrid(s.PlacementOf(placed[i]), width)...), nil)
+			lines = slices.Concat(lines, crowding(s.PlacementOf(placed[i]), width), nodeGrid(s.PlacementOf(placed[i]), width), []look.Line{nil})
 		}
 		return Lines(lines...)
 	}), caveat)
 }
 
+// isCrowded reports whether running pods take room that the workload's pods would have.
+func isCrowded(v *assess.Placement) bool { return v.KnowsPods && v.Now.Fits < v.Fits }
+
+// crowding says what the running pods leave too little of. It stands above the grid, where a small window shows it.
+func crowding(v *assess.Placement, width int) (lines []look.Line) {
+	for _, limit := range v.Now.Limits {
+		lines = append(lines, look.Plain.Marked(look.Warning.Of(" ! "), limit, width)...)
+	}
+	return lines
+}
+
 func verdictHead(v *editing.View, w *release.Workload, name string, width int) look.Line {
 	placed, words := v.PlacementOf(w), "selects no node"
 	switch {
+	case isCrowded(placed) && placed.Now.Fits == 0:
+		words = "has no room now on " + textfmt.Join(placed.Eligible, "or", 6)
+	case isCrowded(placed):
+		words = "has room now for only " + textfmt.Count(placed.Now.Fits, "pod") + " on " + textfmt.Join(placed.Eligible, "and", 6)
 	case len(placed.Eligible) > 0:
 		words = "can run on " + textfmt.Join(placed.Eligible, "and", 6)
 	case placed.CouldStart != "":
@@ -62,7 +77,7 @@ func verdictHead(v *editing.View, w *release.Workload, name string, width int) l
 func reasons(v *assess.Placement, width int) (lines []look.Line) {
 	add := func(mark look.Line, t look.Tone, text string) { lines = append(lines, t.Marked(mark, text, width)...) }
 	add(look.Bad.Of(" ✗ "), look.Plain, v.Limit)
-	for _, warning := range append([]string{cmp.Or(v.Deadlock, v.Now.Deadlock), v.CouldStart}, v.Now.Limits...) {
+	for _, warning := range []string{cmp.Or(v.Deadlock, v.Now.Deadlock), v.CouldStart} {
 		add(look.Warning.Of(" ! "), look.Plain, warning)
 	}
 	if len(v.Windows) > 0 {
@@ -111,11 +126,24 @@ func groupNodes(grid placement.Grid) (groups []*nodeGroup) {
 			for i, cell := range row.Cells {
 				g.cells, g.fails = append(g.cells, gridCell(grid.Constraints[i], cell)), append(g.fails, !cell.Passes)
 			}
+			g.markScarce(grid.Constraints, row.Cells[len(row.Cells)-1])
 			index[key.String()], groups = g, append(groups, g)
 		}
 		g.names = append(g.names, row.Node)
 	}
 	return groups
+}
+
+// markScarce also fails the column of a resource that the nodes have, but other pods take.
+func (g *nodeGroup) markScarce(constraints []placement.Constraint, last placement.Cell) {
+	rest, isScarce := strings.CutPrefix(last.Found, "too little free ")
+	name, _, _ := strings.Cut(rest, " ")
+	for i, c := range constraints {
+		if isScarce && c.Setting == "resources" && strings.HasSuffix(c.Title, " "+name) {
+			g.cells[i], g.fails[i] = look.Bad.Of("✗ not free"), true
+			g.cells[len(g.cells)-1] = look.Bad.Of("✗ use it up")
+		}
+	}
 }
 
 func gridCell(c placement.Constraint, cell placement.Cell) look.Line {

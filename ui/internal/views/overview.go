@@ -18,6 +18,8 @@ type Overview struct {
 	// prefix is what most names start with. Where there is no room for it, it stands only in the heading.
 	prefix      string
 	isPrefixCut bool
+	// prefixHeading names the column while the prefix is cut.
+	prefixHeading string
 
 	name, kind, pods, bar, limit, runsOn, changed int
 	// hasAny says whether any workload has an amount in a column. Where none has, there is no bar or limit to show.
@@ -46,14 +48,30 @@ func (t Overview) kindOf(w *release.Workload) string {
 }
 
 // SharedPrefix returns the longest start, up to a dash or a slash, that more than half of the names have.
-func SharedPrefix(names []string) (prefix string) {
+// One that all have comes first, if it shortens the longest name as much.
+func SharedPrefix(names []string) string {
+	longestWithout := func(prefix string) (most int) {
+		for _, name := range names {
+			most = max(most, len(strings.TrimPrefix(name, prefix)))
+		}
+		return most
+	}
+	ofAll, ofMost := prefixOf(names, len(names)), prefixOf(names, len(names)/2+1)
+	if ofAll != "" && longestWithout(ofAll) <= longestWithout(ofMost) {
+		return ofAll
+	}
+	return ofMost
+}
+
+// prefixOf returns the longest start that a number of the names have, and at least two.
+func prefixOf(names []string, least int) (prefix string) {
 	counts := map[string]int{}
 	for _, name := range names {
 		for i := len(prefix); i < len(name)-1; i++ {
 			if name[i] != '-' && name[i] != '/' {
 				continue
 			}
-			if counts[name[:i+1]]++; counts[name[:i+1]] > max(len(names)/2, 1) {
+			if counts[name[:i+1]]++; counts[name[:i+1]] >= max(least, 2) {
 				prefix = name[:i+1]
 			}
 		}
@@ -67,7 +85,7 @@ func WithoutPrefix(name, prefix string) look.Line {
 	return look.Join(look.Faint.If(rest != name, "…"), look.Plain.Of(rest))
 }
 
-// NewOverview shares out a width. Whole names come before any column but the requests, and where the pods run.
+// NewOverview shares out a width. Whole names come before any column but the pods and the requests.
 func NewOverview(v *editing.View, width int) Overview {
 	var names []string
 	kinds := 0
@@ -75,7 +93,10 @@ func NewOverview(v *editing.View, width int) Overview {
 		names, kinds = append(names, w.ID.Title()), max(kinds, len(shortKind(w)))
 	}
 	t := Overview{v: v, prefix: SharedPrefix(names), name: len(allName), bar: 4, pods: len(fmt.Sprint(v.Sums().Pods)) + 3}
-	whole, short := t.name, max(t.name, look.Plain.Of(t.prefix+"…").Width())
+	if t.prefixHeading = t.prefix + "…"; slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, t.prefix) }) {
+		t.prefixHeading = "… = " + t.prefix
+	}
+	whole, short := t.name, max(t.name, look.Plain.Of(t.prefixHeading).Width())
 	for _, name := range names {
 		whole, short = max(whole, look.Plain.Of(name).Width()), max(short, look.Plain.Of(strings.TrimPrefix(name, t.prefix)).Width()+1)
 	}
@@ -98,11 +119,10 @@ func NewOverview(v *editing.View, width int) Overview {
 	if whole <= 26 {
 		short = whole
 	}
-	grow(&t.name, 1, 0, min(short, whole, 26))
+	grow(&t.name, 1, 0, min(short, whole))
 	if v.Nodes() != nil {
 		grow(&t.runsOn, 1, 10, 16)
 	}
-	grow(&t.name, 1, 0, min(short, whole, 48))
 	grow(&t.limit, limits, limitWidth, limitWidth)
 	grow(&t.kind, 1, min(kinds, 6)+1, min(max(kinds, 4), 14)+1)
 	if t.kind > 0 && t.kind <= kinds { // the long ones read CR
@@ -128,7 +148,7 @@ func (t Overview) Head(order Order) look.Line {
 	}
 	name := "name"
 	if t.isPrefixCut {
-		name = t.prefix + "…"
+		name = t.prefixHeading
 	}
 	amounts := func(text string, sorts Order, column int) look.Line {
 		return t.resource(column, heading(text, sorts), nil, look.Faint.Of("limit"))

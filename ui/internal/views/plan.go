@@ -1,9 +1,12 @@
 package views
 
 import (
+	"slices"
+	"strings"
+
 	"refit/internal/app/plan"
 	"refit/internal/app/report"
-	"refit/ui/internal/editing"
+	"refit/internal/finding"
 	"refit/ui/internal/look"
 )
 
@@ -13,14 +16,20 @@ var (
 	signTones = map[byte]look.Tone{'+': look.Good, '-': look.Bad, '=': look.Faint}
 )
 
-// Plan gives the verdict and the findings, and then each object with its changes, the gravest first.
+// Plan gives the verdict, each object that changes with the gravest first, the findings, and then the unchanged objects.
 func Plan(p report.Plan, width int) look.Text {
-	head := look.Plain.Wrapped(p.Verdict(), width-1)
-	for _, f := range p.Findings {
-		head = look.Spaced(head, append([]look.Line{FindingHead(editing.Alike{f}, look.Off, width-1)}, look.Indented(2, Advice(f, width-3))...))
-	}
 	objects := p.Ordered()
-	return joined(Lines(look.Indented(1, append(head, nil))...), blocks(len(objects), func(i int) look.Text {
+	changed := len(objects) - p.Count(plan.Unchanged)
+	findings := planFindings(p, width-1)
+	if changed > 0 {
+		findings = append([]look.Line{nil}, findings...)
+	}
+	return joined(Lines(look.Indented(1, append(look.Plain.Wrapped(p.Verdict(), width-1), nil))...),
+		planned(p, objects[:changed], width), Lines(look.Indented(1, findings)...), planned(p, objects[changed:], width))
+}
+
+func planned(p report.Plan, objects []plan.Object, width int) look.Text {
+	return blocks(len(objects), func(i int) look.Text {
 		o := objects[i]
 		name := look.Plain.Of(p.Namesakes.Name(o.ID)).Shortened(width - 12)
 		if o.Action == plan.Unchanged {
@@ -31,5 +40,25 @@ func Plan(p report.Plan, width int) look.Text {
 			lines = append(lines, signTones[change[0]].Marked(look.Join(look.Spaces(12), signTones[change[0]].Of(change[:2])), change[2:], width)...)
 		}
 		return Lines(lines...)
-	}))
+	})
+}
+
+// planFindings words those that read alike once, over the objects that they are about.
+func planFindings(p report.Plan, width int) (lines []look.Line) {
+	for rest := slices.Clone(p.Findings); len(rest) > 0; {
+		first := rest[0]
+		lines = append(lines, look.Join(SeverityMark(first.Severity), look.Strong.Of(" "+string(first.Code))))
+		lines = append(lines, look.Indented(2, Advice(first, width-2))...)
+		rest = slices.DeleteFunc(rest, func(f finding.Finding) bool {
+			if f.Code != first.Code || f.Severity != first.Severity || !slices.Equal(f.Clauses(), first.Clauses()) {
+				return false
+			}
+			if f.Target.Kind != "" {
+				lines = append(lines, look.Key.Marked(look.Spaces(4), strings.TrimSpace(p.Namesakes.Name(f.Target)+" "+f.Setting), width)...)
+			}
+			return true
+		})
+		lines = append(lines, nil)
+	}
+	return lines
 }

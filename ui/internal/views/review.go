@@ -30,7 +30,7 @@ func Evidence(v *editing.View, alike editing.Alike, width int) look.Text {
 	var told []look.Line
 	if slices.ContainsFunc(alike, func(other finding.Finding) bool { return other.Message() != f.Message() }) {
 		for _, each := range alike {
-			told = look.Spaced(told, append(title(each, 1, width), Advice(each, width)...))
+			told = look.Spaced(told, append(title(each, 1, width), Advice(withItemsBelow(each), width)...), items(each, width))
 		}
 		return Lines(look.Indented(1, look.Spaced(choices(v, alike, width), told))...)
 	}
@@ -43,11 +43,36 @@ func Evidence(v *editing.View, alike editing.Alike, width int) look.Text {
 		told = append(told, look.Faint.Wrapped(textfmt.Join(names, "and", len(names)), width)...)
 	}
 	if f.Values == nil {
-		told = append(told, Advice(f, width)...)
+		told = append(told, Advice(withItemsBelow(f), width)...)
 	} else {
 		told = look.Spaced(told, values(v, f, width), look.Plain.Wrapped(strings.Join(f.Details, "\n"), width))
 	}
-	return Lines(look.Indented(1, look.Spaced(told, choices(v, alike, width), rule(v, f, width)))...)
+	return Lines(look.Indented(1, look.Spaced(told, choices(v, alike, width), items(f, width), rule(v, f, width)))...)
+}
+
+// inJSON ends the detail of a finding that has more to say than a message holds.
+const inJSON = ", which --format json lists"
+
+func isCut(detail string) bool { return strings.HasSuffix(detail, inJSON) }
+
+func withItemsBelow(f finding.Finding) finding.Finding {
+	if at := slices.IndexFunc(f.Details, isCut); at >= 0 {
+		f.Details = slices.Clone(f.Details)
+		f.Details[at] = strings.TrimSuffix(f.Details[at], inJSON) + ", in the list below"
+	}
+	return f
+}
+
+// items lists all that a finding's message had to cut short.
+func items(f finding.Finding, width int) []look.Line {
+	if !slices.ContainsFunc(f.Details, isCut) {
+		return nil
+	}
+	lines := []look.Line{look.Join(look.Strong.Of("In full"), look.Faint.F(" %d", len(f.Items)))}
+	for _, item := range f.Items {
+		lines = append(lines, look.Plain.Marked(look.Faint.Of("· "), item, width)...)
+	}
+	return lines
 }
 
 func title(f finding.Finding, count, width int) []look.Line {
