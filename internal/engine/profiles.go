@@ -18,7 +18,27 @@ func CheckAllProfiles(baseline *Baseline, in Input, clusterFor ClusterFor, optio
 	if err != nil {
 		return assess.Assessment{}, err
 	}
-	return Merge(results), nil
+	reviewed := reviewFor(results, in.Profile)
+	all := Merge(results)
+	all.Review = reviewed
+	return all, nil
+}
+
+// reviewFor returns the review of one profile, or for "" of the base. What is left behind differs from cluster to
+// cluster, so a chosen profile's advice takes the place of the others'.
+func reviewFor(results []*Result, profile string) *assess.Review {
+	chosen := results[max(slices.IndexFunc(results, func(r *Result) bool { return r.context.Profile == profile }), 0)]
+	if chosen.Review == nil {
+		return nil
+	}
+	for _, other := range results {
+		if other != chosen && profile != "" {
+			other.Findings = slices.DeleteFunc(other.Findings, func(f finding.Finding) bool { return f.IsFromReview && f.Code == finding.Removed })
+		} else if !slices.Equal(other.Review.Cleanup, chosen.Review.Cleanup) {
+			chosen.Review.OtherCleanups = append(chosen.Review.OtherCleanups, other.context.Profile)
+		}
+	}
+	return chosen.Review
 }
 
 // ApplyAllProfiles returns a result for each of [Input.AllProfiles]. clusterFor may be nil.

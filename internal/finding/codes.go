@@ -79,7 +79,7 @@ var Catalog = []Entry{
 	{OverQuota, Warning, "With a node list: a namespace's ResourceQuota would refuse some of the pods, or the extra pod of a rollout."},
 	{Suspect, Warning, "Kubernetes accepts it, but it is surely not meant, or no pod can come of it, or a rollout would stall."},
 	{LeftBehind, Warning, "An edit needs [a second change](checks.md#what-an-edit-leaves-behind) that the overlay does not make. It is a note where that may well be meant."},
-	{NoEffect, Warning, "A `remove` found nothing to remove, or a setting or `namespaces` entry reaches nothing. A spare prefix in `imageMirrors`, beside one that works, is a note."},
+	{NoEffect, Warning, "A `remove` found nothing to remove, or a setting or `namespaces` entry reaches nothing. A spare prefix in `imageMirrors`, beside one that works, is a note, as is a value that a patch overrides."},
 	{DuplicateObject, Warning, "Under `status`, the results of two overlays [hold the same object](policy.md#status). It is a note where two files of one release hold different versions of it."},
 	{DaemonSetNarrowed, Warning, "A glob rule takes a DaemonSet off nodes. For a storage or network plugin that is an outage."},
 	{Renamed, Warning, "A workload or container has a new name, namespace or kind since the lock, and its rules followed it. It is a note if no rule is affected and nothing is left running."},

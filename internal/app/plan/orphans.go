@@ -12,7 +12,6 @@ import (
 	"refit/internal/kube/release"
 	"refit/internal/kube/review"
 	"refit/internal/text/textfmt"
-	"refit/internal/yaml/tree"
 )
 
 const forOrphans = "orphans of that kind"
@@ -73,6 +72,6 @@ func (p planner) orphanOfOverlay(ctx context.Context, source *release.Object, ca
 		return Object{}, nil
 	}
 	f := finding.New(finding.Removed, source.ID, "%s, but it stays in the cluster", cause)
-	f = assess.AdviseDelete(f, hint, found.ID, review.Read(source, func() *tree.Value { return vendor }))
+	f = assess.AdviseDelete(f, hint, found.ID, review.Read(source, vendor))
 	return Object{ID: found.ID, Action: Orphan, current: found.Value, findings: []finding.Finding{f}}, nil
 }

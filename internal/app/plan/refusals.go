@@ -24,8 +24,8 @@ func refusals(o Object, wanted *tree.Value, outcome live.Outcome) (found []findi
 	if len(o.Changes) == 0 || !o.ID.IsBuiltin() {
 		return found
 	}
-	old := review.Read(o.source, func() *tree.Value { return outcome.Before })
-	now := review.Read(o.source, func() *tree.Value { return outcome.After })
+	old := review.Read(o.source, outcome.Before)
+	now := review.Read(o.source, outcome.After)
 	var fields []string
 	for _, refusal := range review.Refusals(o.ID.Kind, old, now) {
 		fields = append(fields, refusal.Field)

@@ -21,10 +21,14 @@ func (r Report) deletesData() bool {
 }
 
 func (r Report) cleanupTitle() string {
-	if r.deletesData() {
-		return "To clean up after the apply, which deletes data too"
+	title := "To clean up after the apply"
+	if others := r.Review.OtherCleanups; len(others) > 0 {
+		title += " (not for " + textfmt.Join(others, "or", 4) + "; -p gives a profile's command)"
 	}
-	return "To clean up after the apply"
+	if r.deletesData() {
+		title += ", which deletes data too"
+	}
+	return title
 }
 
 // cleanupToShow leaves out a command for one object, if that object's finding has it.

@@ -58,7 +58,7 @@ func (r Report) inReviewOrder() []finding.Finding {
 		// A rename that bears on a rule has details.
 		isPlainRename := f.Code == finding.Renamed && len(r.Renames) > fewRows && f.Details == nil && f.Origin.IsZero()
 		switch {
-		case f.Profile != "":
+		case f.Profile != "" && f.Profile != r.Review.Profile:
 		case f.Code == finding.Removed && f.Severity == finding.Note && isCleaned[f.Target] && len(isCleaned) > 1:
 			found[i] = finding.New(f.Code, f.Target, "gone from the release, but still in the cluster").WithHint("the clean-up command deletes them")
 		case isPlainRename && isCleaned[f.Former]:
@@ -105,7 +105,7 @@ func (r Report) verdict() string {
 		return "No warnings, but not everything was compared."
 	case r.Review.IsDowngrade:
 		return "No warnings, but this is a downgrade."
-	case len(r.Findings) > 0 || len(r.majorImages()) > 0 || len(r.Review.NewImages)+len(r.Review.Changed) > 0:
+	case len(r.Findings) > 0 || len(r.majorImages()) > 0 || len(r.Review.NewImages)+len(r.Review.Changed)+len(r.Review.Added) > 0:
 		return "No warnings."
 	}
 	return "A routine update."

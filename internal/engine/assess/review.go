@@ -12,6 +12,8 @@ import (
 
 // Review is what applying the result does to a cluster that runs the locked release, beside the findings.
 type Review struct {
+	// Profile is the one that the result is of, or "" for the base.
+	Profile string
 	// From and To are the two versions, and "" where a release shows none.
 	From, To    string
 	IsDowngrade bool
@@ -28,6 +30,8 @@ type Review struct {
 	NewImages []drift.Change
 	// Cleanup holds what is left behind and not needed, in the order to delete it.
 	Cleanup []Leftover
+	// OtherCleanups names the profiles that were reviewed along with the base, and have another Cleanup.
+	OtherCleanups []string
 	// Gone holds all that is left behind, workloads included.
 	Gone []Gone
 }
@@ -42,13 +46,16 @@ type Leftover struct {
 // reviewChecks run when the lock is of another release, and has facts. They are in the order of the report.
 var reviewChecks = []func(*comparison) []finding.Finding{
 	checkRefusals,
+	checkNodePorts,
 	checkGrowth,
 	checkLeftovers,
 	checkFormerBudgets,
 	checkSharedObjects,
 	checkPermissions,
+	checkForeignAccounts,
 	checkPrivileges,
 	checkWebhookChanges,
+	checkAdmissionPolicies,
 	checkDefinitions,
 }
 
@@ -100,7 +107,7 @@ func reviewRelease(c *Context, r *Release) (_ *Review, found []finding.Finding) 
 	}
 	for _, check := range reviewChecks {
 		for _, f := range check(both) {
-			if f.IsFromReview = true; f.Code == finding.Immutable {
+			if f.IsFromReview = true; slices.Contains([]finding.Code{finding.Immutable, finding.CRDChanged, finding.WebhookChanged}, f.Code) {
 				both.review.Changed = slices.DeleteFunc(both.review.Changed, func(id kube.ID) bool { return id == f.Target })
 			}
 			if !c.History.Lock.IsReviewed(f) {

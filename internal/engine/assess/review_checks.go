@@ -1,11 +1,13 @@
 package assess
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"refit/internal/finding"
 	"refit/internal/kube"
+	"refit/internal/kube/relocate"
 	"refit/internal/kube/review"
 	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
@@ -35,6 +37,23 @@ func checkRefusals(c *comparison) (found []finding.Finding) {
 	return found
 }
 
+// checkNodePorts reports a Service that asks for a node port which a leftover still holds, as after a rename.
+func checkNodePorts(c *comparison) (found []finding.Finding) {
+	for _, holder := range c.gone {
+		held := holder.old.NodePorts()
+		if len(held) == 0 || c.ByHelm {
+			continue
+		}
+		for _, p := range c.pairs {
+			if taken := slices.DeleteFunc(p.now.NodePorts(), func(port string) bool { return !slices.Contains(held, port) }); len(taken) > 0 {
+				f := finding.New(finding.Invalid, p.applied, "%s stays in the cluster, and holds nodePort %s", holder.applied, textfmt.Join(taken, "and", 4))
+				found = append(found, withDelete(f.As(finding.Warning), "delete that first", holder.applied))
+			}
+		}
+	}
+	return c.about(found)
+}
+
 // checkGrowth reports what has become too big for a client-side apply. Under ValidateAll, [checkClientSideApply] reports all that is.
 func checkGrowth(c *comparison) (found []finding.Finding) {
 	for _, p := range c.pairs {
@@ -58,6 +77,35 @@ func checkPermissions(c *comparison) []finding.Finding {
 		}
 	}
 	return c.about(review.Permissions(c.old, c.now, formerAccounts, c.Plan.Moves.Apply))
+}
+
+// checkForeignAccounts reports pods that newly run as an account which only the cluster knows, such as one of Kubernetes' own controllers.
+func checkForeignAccounts(c *comparison) (found []finding.Finding) {
+	// Names are enough, since a release may state an account's namespace in one place and not in another.
+	isKnown := map[string]bool{}
+	for _, o := range c.old {
+		isKnown[path.Base(o.Account)] = true
+	}
+	for _, o := range c.now {
+		for _, subject := range o.Subjects {
+			isKnown[path.Base(subject)] = true
+		}
+		if o.ID.HasKind("ServiceAccount.") {
+			isKnown[o.ID.Name] = true
+		}
+	}
+	for _, p := range c.pairs {
+		if p.now.Account == "" || isKnown[path.Base(p.now.Account)] {
+			continue
+		}
+		account := p.now.AccountID(c.Plan.Moves.Apply)
+		f := finding.New(finding.RBACWidened, account, "%s now runs as this account, which is not in the release", p.id)
+		if f = f.WithHint("see what it may do in your cluster"); relocate.IsSystem(account.Namespace) {
+			f = f.As(finding.Warning)
+		}
+		found, isKnown[account.Name] = append(found, f), true
+	}
+	return c.about(found)
 }
 
 // predecessor returns the facts that a workload had in the locked release, under whatever name, or nil.
@@ -107,6 +155,17 @@ func checkWebhookChanges(c *comparison) (found []finding.Finding) {
 			old = slices.Concat(p.old.Webhooks, old)
 		}
 		found = append(found, review.Webhooks(p.applied, old, p.now)...)
+	}
+	return c.about(found)
+}
+
+// checkAdmissionPolicies points out a new policy, which acts as a webhook does.
+func checkAdmissionPolicies(c *comparison) (found []finding.Finding) {
+	for _, p := range c.pairs {
+		if p.old == nil && p.id.IsBuiltin() && strings.HasSuffix(p.id.Kind, "AdmissionPolicy") {
+			f := finding.New(finding.PassedOver, p.applied, "this policy is new, and refit does not judge what it refuses or changes")
+			found = append(found, f.WithHint("read its expressions"))
+		}
 	}
 	return c.about(found)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"refit/internal/config/setting"
 	"refit/internal/finding"
@@ -19,8 +20,18 @@ import (
 // holdsData reports whether deleting an object can destroy more than the release can bring back. No command is given for those, unless the user asks.
 func holdsData(p *pair) bool {
 	kinds := []string{"CustomResourceDefinition", "Namespace", "PersistentVolume", "PersistentVolumeClaim"}
-	return p.old.OwnsData || p.id.IsBuiltin() && slices.Contains(kinds, p.id.Kind)
+	if !p.id.IsBuiltin() {
+		return p.old.OwnsData || !slices.Contains(statelessKinds, p.id.GroupKind())
+	}
+	return p.old.OwnsData || slices.Contains(kinds, p.id.Kind)
 }
+
+// statelessKinds are the custom kinds that are safe to delete. With any other, its operator may delete a pool, a topic or a database.
+var statelessKinds = strings.Fields(`
+	PodMonitor.monitoring.coreos.com Probe.monitoring.coreos.com PrometheusRule.monitoring.coreos.com ServiceMonitor.monitoring.coreos.com
+	Certificate.cert-manager.io ClusterIssuer.cert-manager.io Issuer.cert-manager.io
+	GRPCRoute.gateway.networking.k8s.io HTTPRoute.gateway.networking.k8s.io ReferenceGrant.gateway.networking.k8s.io
+	Rollout.argoproj.io SecurityContextConstraints.security.openshift.io VerticalPodAutoscaler.autoscaling.k8s.io`)
 
 // checkLeftovers reports the objects that only the locked release has, and gathers those that are safe to delete.
 // Workloads have their findings from [checkRemoved] and [checkRenamed].

@@ -38,7 +38,7 @@ type pair struct {
 }
 
 func compare(c *Context, r *Release) *comparison {
-	both := &comparison{Context: c, result: r, review: &Review{}, byID: make(map[kube.ID]*pair, len(c.Release.Objects()))}
+	both := &comparison{Context: c, result: r, review: &Review{Profile: c.Profile}, byID: make(map[kube.ID]*pair, len(c.Release.Objects()))}
 	both.pairCurrent()
 	if locked := c.History.LockedFacts(); locked != nil {
 		parallel.Map(both.pairs, func(p *pair) struct{} {
@@ -109,7 +109,7 @@ func (c *comparison) editBoth(p *pair, old, vendor *review.Facts) bool {
 	if before.IsDropped() {
 		return false
 	}
-	p.old, p.now = review.Read(p.source, given(before.Unmoved)), review.Read(p.source, given(after.Unmoved))
+	p.old, p.now = review.Read(p.source, before.Unmoved), review.Read(p.source, after.Unmoved)
 	return true
 }
 

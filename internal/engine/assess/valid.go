@@ -12,7 +12,7 @@ import (
 // checkValidWorkload says what the API server and its admission plugins will make of a workload.
 func checkValidWorkload(c *Context, w *Workload) (found []finding.Finding) {
 	isAsShipped := w.Result.Value == w.Vendor.Value && len(c.changed) == 0
-	if isAsShipped && !w.IsChecked {
+	if isAsShipped && !w.IsChecked && !c.History.Differs() {
 		return nil
 	}
 	var all []validate.Problem
@@ -30,7 +30,7 @@ func checkValidWorkload(c *Context, w *Workload) (found []finding.Finding) {
 		f := w.blame(c, findingOf(w.ID, problem), problem.Path)
 		if path, isVendors := inherited.take(problem); !isVendors {
 			found = appendFolded(found, w.blameSurroundings(c, f, problem), problem, surroundings)
-		} else if w.IsChecked {
+		} else if w.IsChecked || w.isNewlyRefused(c, problem) {
 			found = append(found, inherit(w.Object.Source, f, w.Locate(path)))
 		}
 	}

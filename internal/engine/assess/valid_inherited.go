@@ -26,6 +26,15 @@ func inVendorsFile(f finding.Finding, at finding.Location) finding.Finding {
 	return f.In(f.Setting, at).As(finding.Warning)
 }
 
+// isNewlyRefused reports whether the API server refuses a workload of a new release, for a fault that the locked one is not known to have.
+func (w *Workload) isNewlyRefused(c *Context, problem validate.Problem) bool {
+	if !problem.Invalid || !c.History.Differs() {
+		return false
+	}
+	old := c.History.LockedValue(c.History.LockedAs(w.ID.Object()))
+	return old == nil || !slices.ContainsFunc(validate.Workload(w.Source.In(old), c.asShipped), func(p validate.Problem) bool { return p.Problem == problem.Problem })
+}
+
 // inheritance pairs the result's problems with those that the vendor's object has too.
 type inheritance struct {
 	left        []validate.Problem

@@ -33,7 +33,7 @@ type crdVersions struct {
 
 // Facts returns the facts of an object as the vendor has it. It calls parse only if it has to.
 func (h *History) Facts(object *release.Object, parse func() *tree.Value) *review.Facts {
-	return h.memo.facts.Get(object, func() *review.Facts { return review.Read(object, parse) })
+	return h.memo.facts.Get(object, func() *review.Facts { return review.Read(object, parse()) })
 }
 
 // LockedRelease returns the release of the lock, or nil if it is not at hand. The first call may download it.
@@ -56,7 +56,7 @@ func (h *History) LockedFacts() map[kube.ID]*review.Facts {
 		}
 		objects := h.LockedRelease().Objects()
 		h.memo.lockedFacts = map[kube.ID]*review.Facts{}
-		for i, facts := range parallel.Map(objects, func(o *release.Object) *review.Facts { return review.Read(o, o.Parse) }) {
+		for i, facts := range parallel.Map(objects, func(o *release.Object) *review.Facts { return review.Read(o, o.Parse()) }) {
 			h.memo.lockedFacts[objects[i].ID] = facts
 		}
 	})

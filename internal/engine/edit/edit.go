@@ -123,9 +123,11 @@ func (p *Plan) Object(source *release.Object, vendor *tree.Value) *Object {
 	value = p.inRuleOrder(o, mirrored, value)
 	o.Findings = append(o.Findings, o.explainGaps(gaps)...)
 	value = withLimit(value, p.Budgets.Edits[source.ID])
+	ruled := value
 	if value = o.applyPatches(p.Matches, value); value == nil {
 		return o
 	}
+	o.noteOverridden(ruled, value)
 	p.noteSwitched(o, value)
 	for i, slot := range source.Workloads {
 		if o.Workloads[i].IsOff {

@@ -40,6 +40,23 @@ func (o *Object) applyPatches(m *match.Matches, value *tree.Value) *tree.Value {
 	return value
 }
 
+// noteOverridden points out the values of workload rules that a patch replaces, since patches apply later wherever they stand.
+func (o *Object) noteOverridden(ruled, patched *tree.Value) {
+	if ruled == patched {
+		return
+	}
+	for _, w := range o.Workloads {
+		before, after := w.Source.In(ruled), w.Source.In(patched)
+		for _, t := range match.Touches(w.Steps) {
+			if t.Value == nil || !t.Setting.SameValue(t.Value, t.Setting.Read(before, t.Container)) || t.Setting.SameValue(t.Value, t.Setting.Read(after, t.Container)) {
+				continue
+			}
+			f := finding.New(finding.NoEffect, w.Source.ID.In(string(t.Container)), "a patch under objects overrides this value").As(finding.Note)
+			o.Findings = append(o.Findings, f.WithHint("to use it, take the field out of the patch").At(t.Setting.String(), t.Origin))
+		}
+	}
+}
+
 func listReplaced(target kube.ID, loss patch.Loss) finding.Finding {
 	lost := textfmt.Printable(textfmt.Join(loss.Parts, "and", 4))
 	f := finding.New(finding.ListReplaced, target, "the patch replaces the vendor's list, which loses %s", lost)

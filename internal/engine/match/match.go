@@ -50,7 +50,7 @@ func Rules(history *drift.History, sections []*rules.Section) *Matches {
 			}
 		}
 		for _, rule := range section.Objects {
-			for _, object := range m.pick(query{Selector: rule.Selector, origin: rule.Origin.Key("name")}) {
+			for _, object := range m.pick(query{Selector: rule.Selector, origin: rule.Origin.Key("name"), drops: rule.Drop}) {
 				m.patchesOf[object] = append(m.patchesOf[object], rule)
 			}
 		}

@@ -3,6 +3,7 @@ package match
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -67,6 +68,9 @@ func (m *Matches) noMatch(q query) finding.Finding {
 		noun = "workload"
 	}
 	f := miss(finding.NoMatch, partialID(q.Selector), "no %s matches %s", noun, q.Selector).At("", q.origin)
+	if q.drops && m.wasLocked(q.Selector) {
+		return f.WithHint("the vendor has removed it, so mark the rule optional: true; delete the rule only after the upgrade, or the clean-up will list what you never applied")
+	}
 	f.Hint = "correct the rule, or mark it optional: true"
 	if len(m.Misses) < rankedMisses && !q.origin.Shared {
 		f.Candidates = m.rank(q)
@@ -81,6 +85,11 @@ func (m *Matches) noMatch(q query) finding.Finding {
 		f = m.withHookHint(f)
 	}
 	return f
+}
+
+// wasLocked reports whether a selector fits an object of the locked release, if that is another one.
+func (m *Matches) wasLocked(s rules.Selector) bool {
+	return m.History.Differs() && slices.ContainsFunc(slices.Collect(maps.Keys(m.History.LockedFacts())), s.Matches)
 }
 
 // withCustomResources explains the miss of a rule whose name fits custom resources that it cannot reach.

@@ -14,6 +14,8 @@ type query struct {
 	rules.Selector
 	origin        finding.Origin
 	workloadsOnly bool
+	// drops is set for the name of a rule that drops its objects.
+	drops bool
 }
 
 // pick returns the objects that a query selects, and records a miss or a followed rename.

@@ -19,6 +19,8 @@ type Reference struct {
 	Namespace, Name string
 	// label is the kind, or the name of the field, in the form that stem gives.
 	label string
+	// statesKind is set if label is the kind, so that a ClusterRole is no Role.
+	statesKind bool
 }
 
 var (
@@ -38,6 +40,9 @@ func stem(label string) string {
 // Fits reports whether the reference leads to an object. A namespace that is not stated fits any.
 func (r Reference) Fits(id kube.ID) bool {
 	isKind := strings.HasSuffix(r.label, stem(id.Kind)) || r.label == shortForms[id.Kind] && r.label != ""
+	if r.statesKind {
+		isKind = r.label == stem(id.Kind)
+	}
 	return r.Name == id.Name && isKind && (r.Namespace == id.Namespace || r.Namespace == "" || id.Namespace == "")
 }
 
@@ -55,13 +60,14 @@ func In(object *tree.Value, isWanted func(name string) bool) (found []Reference)
 		if strings.Contains(text, ".svc") {
 			for _, address := range serviceAddress().FindAllStringSubmatch(text, -1) {
 				if isWanted(address[1]) {
-					found = append(found, Reference{slices.Clone(path), address[2], address[1], "service"})
+					found = append(found, Reference{slices.Clone(path), address[2], address[1], "service", true})
 				}
 			}
 		}
 		if name := text[strings.LastIndexAny(text, "=/")+1:]; isWanted(name) {
 			label, namespace := describe(object, path, strings.TrimSuffix(text, name))
-			found = append(found, Reference{slices.Clone(path), cmp.Or(namespace, own), name, stem(label)})
+			statesKind := label == object.At(path[:len(path)-1]).Get("kind").Text()
+			found = append(found, Reference{slices.Clone(path), cmp.Or(namespace, own), name, stem(label), statesKind})
 		}
 		return true
 	})

@@ -6,27 +6,33 @@ import (
 	"slices"
 	"strings"
 
-	"refit/internal/kube/release"
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"refit/internal/kube"
+	"refit/internal/text/lazy"
 	"refit/internal/yaml/tree"
 )
 
-// judgedKinds have facts that say what a change means. Nothing of a Secret is kept, not even a check.
-var judgedKinds = []string{
-	"ClusterRole", "ClusterRoleBinding", "CustomResourceDefinition", "MutatingWebhookConfiguration", "Role", "RoleBinding",
-	"Secret", "ServiceAccount", "ValidatingWebhookConfiguration",
-}
+// buildMark matches the labels and annotations that say when or with what an object was made.
+var buildMark = lazy.Regexp(`(?i)version|release|revision|chart|checksum|hash|commit|timestamp|managed-by|heritage`)
 
-// isUnjudged reports whether a review can say of an object only that it has changed.
-func isUnjudged(source *release.Object) bool {
-	return source.AsWorkload() == nil && (!source.ID.IsBuiltin() || !slices.Contains(judgedKinds, source.ID.Kind))
-}
-
-// contentCheck leaves out what changes with every release: the images, and labels other than those of Pod Security.
-func contentCheck(object *tree.Value, images map[string]string) string {
+// contentCheck leaves out what changes with every release: the images and the marks of a build. It is "" for
+// roles and bindings, which are judged whole, and for a Secret, of which not even a check is kept.
+func contentCheck(id kube.ID, object *tree.Value, images map[string]string) string {
 	content := object.With("metadata", nil).With("status", nil).With("apiVersion", nil)
-	for _, label := range object.Get("metadata", "labels").Fields() {
-		if strings.HasPrefix(label.Key, "pod-security.kubernetes.io/") {
-			content = content.With(label.Key, label.Value)
+	switch {
+	case id.Group == rbacv1.GroupName || id.HasKind("Secret."):
+		return ""
+	case id.HasKind("CustomResourceDefinition.apiextensions.k8s.io"):
+		return shortCheck(servingOf(object.Get("spec")).Canonical())
+	case content.Get("webhooks") != nil:
+		content = content.With("webhooks", content.Get("webhooks").MapItems(func(hook *tree.Value) *tree.Value { return hook.Set(caBundle, nil) }))
+	}
+	for _, key := range []string{"labels", "annotations"} {
+		for _, entry := range object.Get("metadata", key).Fields() {
+			if isOfPodSecurity := strings.HasPrefix(entry.Key, "pod-security."); isOfPodSecurity || !buildMark().MatchString(entry.Key) {
+				content = content.Set(tree.Keys("metadata", key, entry.Key), entry.Value)
+			}
 		}
 	}
 	text := content.Canonical()
@@ -35,4 +41,15 @@ func contentCheck(object *tree.Value, images map[string]string) string {
 		text = strings.ReplaceAll(text, image, "")
 	}
 	return shortCheck(text)
+}
+
+// caBundle is made anew for each build of some charts.
+var caBundle = tree.Keys("clientConfig", "caBundle")
+
+// servingOf returns how a CRD is served: its versions with their subresources, and their conversion. Schemas have a check of their own.
+func servingOf(spec *tree.Value) *tree.Value {
+	versions := spec.Get("versions").MapItems(func(version *tree.Value) *tree.Value {
+		return version.With("schema", nil).With("additionalPrinterColumns", nil).With("subresources", version.Get("subresources").OrNil())
+	})
+	return tree.NewMap().With("versions", versions).With("conversion", spec.Get("conversion", "webhook").Set(caBundle, nil).OrNil())
 }

@@ -43,7 +43,7 @@ type Facts struct {
 
 	// Data is a check of a ConfigMap's content.
 	Data string `json:"data,omitempty"`
-	// Content is a check of all but the images and metadata, in a kind whose changes the review does not judge.
+	// Content is a check of an object that is no workload, by which a change is seen that the review does not judge.
 	Content string `json:"content,omitempty"`
 	// Images holds, by their places, those that are not the image of a workload's container: in a variable, a ConfigMap or a custom resource.
 	Images map[string]string `json:"images,omitempty"`
@@ -85,21 +85,16 @@ var readers = map[string]func(*Facts, *tree.Value){
 	},
 }
 
-// Read returns the facts of an object. It calls parse only if the kind has any.
-func Read(source *release.Object, parse func() *tree.Value) *Facts {
-	kind := source.ID.Kind
-	if source.ID.IsBuiltin() && len(source.Workloads) == 0 && readers[kind] == nil && immutableFields[kind] == nil && !isUnjudged(source) && !mayBeMarked(source) {
-		return &Facts{}
-	}
-	object := parse()
+// Read returns the facts of an object.
+func Read(source *release.Object, object *tree.Value) *Facts {
 	f := read(source, object)
 	// JSON spends at most six bytes on a byte of YAML.
 	f.IsTooBig = 6*len(source.Document.Body) > validate.AnnotationsLimit && !validate.FitsClientSideApply(object)
 	if len(source.Workloads) > 0 || source.MayNameImages() {
 		f.readImages(object, source.AsWorkload() != nil)
 	}
-	if isUnjudged(source) {
-		f.Content = contentCheck(object, f.Images)
+	if source.AsWorkload() == nil {
+		f.Content = contentCheck(source.ID, object, f.Images)
 	}
 	for _, w := range source.Workloads {
 		if pod := w.In(object); w.Slot.IsComponent() {
@@ -128,13 +123,13 @@ func ReadEdited(source *release.Object, edited *tree.Value, vendor *Facts) *Fact
 
 func read(source *release.Object, object *tree.Value) *Facts {
 	f := &Facts{IsGenerated: object.Get("metadata", "name").IsUnset()}
-	if !source.ID.IsBuiltin() {
-		f.OwnsData = mayOwnData(object)
-	} else {
+	if source.ID.IsBuiltin() {
 		f.Immutable = readImmutable(source.ID.Kind, object)
 		if reader := readers[source.ID.Kind]; reader != nil {
 			reader(f, object)
 		}
+	} else if len(source.Workloads) > 0 {
+		f.readHostNamespaces(object.Get("spec"))
 	}
 	for _, w := range source.Workloads {
 		f.readPod(w.In(object))
@@ -156,35 +151,12 @@ var keepMarks = map[string]string{
 	"kustomize.toolkit.fluxcd.io/prune": "disabled",
 }
 
-func mayBeMarked(source *release.Object) bool {
-	for key := range keepMarks {
-		if strings.Contains(source.Document.Body, key) {
-			return true
-		}
-	}
-	return strings.Contains(source.Document.Body, helmHook)
-}
-
 // templateOf returns what a workload's pods are made from. A Pod's own labels change in place.
 func templateOf(w kube.Workload) *tree.Value {
 	if len(w.Template) == 0 {
 		return w.Pod()
 	}
 	return w.Value.At(w.Template)
-}
-
-// mayOwnData goes by the names of a custom resource's fields, since only its operator knows what goes with it.
-func mayOwnData(object *tree.Value) (found bool) {
-	object.Get("spec").Walk(func(path tree.Path, _ *tree.Value) bool {
-		if len(path) > 0 {
-			key := strings.ToLower(path[len(path)-1].Key)
-			for _, word := range []string{"storage", "persist", "claim", "pvc", "backup", "database", "datadir", "bucket"} {
-				found = found || strings.Contains(key, word) && key != "ephemeral-storage"
-			}
-		}
-		return !found
-	})
-	return found
 }
 
 // decode reads what fits the type. Validation has its own say on the rest.

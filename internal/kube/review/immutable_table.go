@@ -71,6 +71,7 @@ var immutableFields = map[string][]field{
 	},
 	"Service": {
 		{path: "spec.type", fallback: "ClusterIP", refuses: never}, {path: "spec.externalTrafficPolicy", fallback: "Cluster", refuses: never},
+		{path: nodePortsPath, read: nodePorts, refuses: never},
 		{path: "spec.clusterIP", read: clusterIP, refuses: refusesClusterIP},
 		{path: "spec.ipFamilies", refuses: func(u update) bool { return wereBothSet(u) && u.was[:min(4, len(u.was))] != u.is[:min(4, len(u.is))] }},
 		{path: "spec.loadBalancerClass", refuses: func(u update) bool { return u.stays("spec.type", "LoadBalancer") }},
@@ -107,6 +108,21 @@ func wereBothSet(u update) bool    { return u.was != "" && u.is != "" }
 func isNoLongerTrue(u update) bool { return u.was == "true" }
 
 func (u update) stays(path, value string) bool { return u.old[path] == value && u.now[path] == value }
+
+const nodePortsPath = "spec.ports.nodePort"
+
+func nodePorts(service *tree.Value) string {
+	var ports []string
+	for _, port := range service.Get("spec", "ports").Items() {
+		if number, _ := port.Get("nodePort").Int(); number > 0 {
+			ports = append(ports, port.Get("nodePort").Text())
+		}
+	}
+	return strings.Join(slices.Compact(ports), " ")
+}
+
+// NodePorts returns those that a Service states.
+func (f *Facts) NodePorts() []string { return strings.Fields(f.Immutable[nodePortsPath]) }
 
 func clusterIP(service *tree.Value) string {
 	return cmp.Or(service.Get("spec", "clusterIP").Text(), service.Get("spec", "clusterIPs").Item(0).Text())

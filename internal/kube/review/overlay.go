@@ -75,7 +75,7 @@ func editedWebhooks(old, vendor, edited []Webhook) []Webhook {
 			o, v := &old[i], vendor[j]
 			o.FailsClosed, o.Rules = editedValue(o.FailsClosed, v.FailsClosed, e.FailsClosed), editedSet(o.Rules, v.Rules, e.Rules)
 			o.Namespaces, o.Objects = editedSet(o.Namespaces, v.Namespaces, e.Namespaces), editedSet(o.Objects, v.Objects, e.Objects)
-			o.Conditions = editedSet(o.Conditions, v.Conditions, e.Conditions)
+			o.Conditions, o.Service = editedSet(o.Conditions, v.Conditions, e.Conditions), editedValue(o.Service, v.Service, e.Service)
 		}
 	}
 	return old

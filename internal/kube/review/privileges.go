@@ -18,6 +18,8 @@ const (
 	privileged = "privileged"
 )
 
+var hostNamespaces = []string{"hostNetwork", "hostPID", "hostIPC"}
+
 // lostHardening words the loss of each thing that a container can give up.
 var lostHardening = map[string]string{
 	"non-root":      "may run as root",
@@ -30,7 +32,7 @@ func (f *Facts) readPod(w kube.Workload) {
 	if account := pod.Get("serviceAccountName").Text(); account != "" && account != "default" && w.ID.Component == "" {
 		f.Account = w.ID.Namespace + "/" + account
 	}
-	for _, key := range []string{"hostNetwork", "hostPID", "hostIPC"} {
+	for _, key := range hostNamespaces {
 		if pod.Get(key).IsTrue() {
 			f.Privileges = append(f.Privileges, key)
 		}
@@ -38,7 +40,9 @@ func (f *Facts) readPod(w kube.Workload) {
 	containers := w.Containers()
 	for _, volume := range pod.Get("volumes").Items() {
 		if folder := volume.Get("hostPath", "path").Text(); folder != "" {
-			f.Privileges = append(f.Privileges, hostPath+path.Clean(folder)+accessTo(volume.Get("name").Text(), containers))
+			for subPath, access := range accessTo(volume.Get("name").Text(), containers) {
+				f.Privileges = append(f.Privileges, hostPath+path.Join(folder, subPath)+access)
+			}
 		}
 	}
 	for _, c := range containers {
@@ -55,19 +59,36 @@ func (f *Facts) readPod(w kube.Workload) {
 	f.Privileges = slices.Compact(f.Privileges)
 }
 
-func accessTo(volume string, containers []kube.Container) (access string) {
+// accessTo maps each subPath of a volume that is mounted, or else the whole, to "" or readOnly.
+func accessTo(volume string, containers []kube.Container) map[string]string {
+	access := map[string]string{}
 	for _, c := range containers {
 		for _, mount := range c.Value.Get("volumeMounts").Items() {
 			if mount.Get("name").Text() != volume {
 				continue
 			}
-			if !mount.Get("readOnly").IsTrue() {
-				return ""
+			subPath := mount.Get("subPath").Text()
+			if _, isKnown := access[subPath]; !mount.Get("readOnly").IsTrue() {
+				access[subPath] = ""
+			} else if !isKnown {
+				access[subPath] = readOnly
 			}
-			access = readOnly
 		}
 	}
+	if len(access) == 0 {
+		access[""] = ""
+	}
 	return access
+}
+
+// readHostNamespaces finds these settings anywhere in a custom resource, since the table of kinds has only those that a rule can set.
+func (f *Facts) readHostNamespaces(spec *tree.Value) {
+	spec.Walk(func(path tree.Path, value *tree.Value) bool {
+		if value.IsTrue() && len(path) > 0 && slices.Contains(hostNamespaces, path[len(path)-1].Key) {
+			f.Privileges = append(f.Privileges, path[len(path)-1].Key)
+		}
+		return true
+	})
 }
 
 // securityOf returns a container's security context, with what it takes from the pod's.

@@ -18,7 +18,7 @@ func factsOf(t *testing.T, text string) *Facts {
 		t.Fatal(err)
 	}
 	object := r.Objects()[0]
-	return Read(object, object.Parse)
+	return Read(object, object.Parse())
 }
 
 func TestSpellingsThatTheServerStoresAlike(t *testing.T) {

@@ -119,6 +119,8 @@ func (w Webhook) change(old *Webhook) (verb string, affected []request) {
 		return "is new, and covers", affected
 	case w.FailsClosed && !old.FailsClosed:
 		return "now fails closed on", affected
+	case w.Service == "" && old.Service != "":
+		return "now calls a URL in place of a Service, for", affected
 	case !w.isNarrowedLike(*old):
 		return "passes over fewer namespaces or objects, for", affected
 	}

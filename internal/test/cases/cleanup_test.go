@@ -14,7 +14,7 @@ func TestCleanupAllAddsWhatHoldsData(t *testing.T) {
 		"{apiVersion: v1, kind: ServiceAccount, metadata: {name: kept, namespace: shop, annotations: {helm.sh/resource-policy: keep}}}",
 		inShop("v1", "ConfigMap", "settings", "data: {}"), inShop("example.com/v1", "Widget", "first", "spec: {}")), web, "").Lock()
 	for _, args := range [][]string{{"compare", "release.yaml", "next.yaml"}, {"upgrade", "next.yaml", "--dry-run"}} {
-		c.Run(args...).WantStdout("With --cleanup-all, the clean-up command also deletes 4 objects").
+		c.Run(args...).WantStdout("With --cleanup-all, the clean-up command also deletes 5 objects").
 			WantNowhere("namespace/", "persistentvolumeclaim/", "customresourcedefinition/", "serviceaccount/")
 		want := []string{"widget.example.com/first -n shop", "customresourcedefinition/widgets.example.com",
 			"configmap/settings serviceaccount/kept -n shop", "persistentvolumeclaim/data -n shop", "namespace/shop"}
@@ -81,4 +81,38 @@ func TestPodSecurityGoesByTheVersionOfKubernetes(t *testing.T) {
 	for version, passedOver := range map[string]int{"1.33": 0, "1.34": 1} {
 		cases.With(t, probed, "kubernetes: '"+version+"'\nworkloads: [{name: web, podSecurity: restricted}]").Findings("check").WantCount(passedOver, cases.Finding{Code: "passed-over"})
 	}
+}
+
+func TestTheCleanUpLeavesCustomResourcesThatMayHoldData(t *testing.T) {
+	web := webPod("1", "", "")
+	old := cases.Release(web, inShop("ceph.rook.io/v1", "CephBlockPool", "pool", "spec: {replicated: {size: 3}}"), inShop("monitoring.coreos.com/v1", "ServiceMonitor", "web", "spec: {}"))
+	bothWays(t, old, web, "", func(t *testing.T, found cases.Findings, r reviewJSON) {
+		found.Want(cases.Finding{Code: "removed", Target: "CephBlockPool/shop/pool"}, "data included")
+		if r.Review.Cleanup != "kubectl delete servicemonitor.monitoring.coreos.com/web -n shop --ignore-not-found" {
+			t.Errorf("it cleans up with %s", r.Review.Cleanup)
+		}
+	})
+}
+
+func TestTheCleanUpIsThatOfTheChosenProfile(t *testing.T) {
+	web := webPod("1", "", "")
+	c := upgrading(t, cases.Release(web, inShop("v1", "ConfigMap", "a", "data: {}"), inShop("v1", "ConfigMap", "b", "data: {}"), inShop("v1", "ConfigMap", "c", "data: {}")), web,
+		"profiles: {inner: {namespaces: {shop: inner}, objects: [{kind: ConfigMap, name: c, drop: true, optional: true}]}, same: {}}")
+	c.Run("upgrade", "next.yaml", "--dry-run", "-p", "inner").WantStdout("kubectl delete configmap/a configmap/b -n inner").WantNowhere("-n shop", "configmap/c")
+	c.Run("upgrade", "next.yaml", "--dry-run").WantStdout("(not for inner;", "kubectl delete configmap/a configmap/b configmap/c -n shop")
+}
+
+func TestADropRuleOutlivesItsObjectUntilTheUpgrade(t *testing.T) {
+	web := webPod("1", "", "")
+	c := upgrading(t, cases.Release(web, inShop("v1", "ConfigMap", "a", "data: {}")), web, "objects: [{kind: ConfigMap, name: a, drop: true}]")
+	c.Run("upgrade", "next.yaml").WantStatus(1).WantStdout("mark the rule optional: true; delete the rule only after the upgrade")
+	c.Write("refit.yaml", strings.Replace(c.Read("refit.yaml"), "drop: true", "drop: true, optional: true", 1))
+	c.Run("upgrade", "next.yaml").WantStatus(0).WantNowhere("kubectl delete")
+}
+
+func TestAClusterRoleIsNotTheRoleOfItsName(t *testing.T) {
+	kept := granted("")
+	bothWays(t, cases.Release(kept, inShop(rbacV1, "Role", "web", "rules: []")), kept, "", func(t *testing.T, found cases.Findings, _ reviewJSON) {
+		found.Want(cases.Finding{Code: "removed", Target: "Role/shop/web"}, "delete it")
+	})
 }

@@ -107,3 +107,28 @@ func TestANewImageLeavesAStatedVersionBehind(t *testing.T) {
 	withImage("{tag: v3.5.0-distroless}", "").WantQuiet()
 	withImage("{repository: mirror.example.com/prometheus}", "").WantQuiet()
 }
+
+func TestADroppedObjectThatPodsNeed(t *testing.T) {
+	release := Release(
+		Workload{Name: "web", Pod: "serviceAccountName: robot\nvolumes: [{name: a, configMap: {name: needed}}, {name: b, configMap: {name: spare, optional: true}}]"}.YAML(),
+		"{apiVersion: v1, kind: ServiceAccount, metadata: {name: robot, namespace: shop}}",
+		"{apiVersion: v1, kind: ConfigMap, metadata: {name: needed, namespace: shop}}",
+		"{apiVersion: v1, kind: ConfigMap, metadata: {name: spare, namespace: shop}}")
+	const drops = "objects: [{kind: [ConfigMap, ServiceAccount], name: '*', drop: true}"
+	found := With(t, release, drops+"]").Findings("check")
+	found.WantCount(2, Finding{Code: "left-behind", Severity: "note", Message: "Deployment/shop/web cannot start"})
+	found.WantNone(Finding{Target: "ConfigMap/shop/spare"})
+	With(t, release, drops+", {kind: Deployment, name: web, drop: true}]").Findings("check").WantNone(Finding{Code: "left-behind"})
+
+	c := With(t, release, drops+"]")
+	c.Write("cluster.yaml", "{apiVersion: v1, kind: Node, metadata: {name: a}}\n---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: other, namespace: shop}}\n")
+	c.Findings("check", "--nodes", "cluster.yaml").Want(Finding{Code: "left-behind", Severity: "warning", Target: "ConfigMap/shop/needed"}, "does not have it")
+}
+
+func TestAPatchThatOverridesARuleIsPointedOut(t *testing.T) {
+	patched := func(spec string) Findings {
+		return With(t, Workload{Name: "web"}.YAML(), "workloads: [{name: web, replicas: 3}]\nobjects: [{kind: Deployment, name: web, patch: {spec: {"+spec+"}}}]").Findings("check")
+	}
+	patched("replicas: 5").Want(Finding{Code: "no-effect", Severity: "note", Setting: "replicas"}, "a patch under objects overrides")
+	patched("replicas: 3, minReadySeconds: 5").WantQuiet()
+}

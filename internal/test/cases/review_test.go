@@ -284,9 +284,9 @@ func TestTheCleanUpCommandIsSafe(t *testing.T) {
 	old := cases.Release(web, inShop("v1", "Service", "guard", "spec: {ports: [{port: 443}]}"), webhookOn("apiGroups: [''], resources: [pods]", ""),
 		inShop("v1", "Secret", "in-use", "type: Opaque"), inCluster("v1", "Namespace", "spare", "spec: {}"), widgets(widgetVersion("v1", true, "")),
 		inShop("v1", "PersistentVolumeClaim", "data", "spec: {}"), inShop("example.com/v1", "Database", "main", "spec: {storage: {size: 1Gi}}"),
-		inShop("example.com/v1", "Monitor", "web", "spec: {interval: 5s}"), inCluster("policy/v1beta1", "PodSecurityPolicy", "web", "spec: {}"))
+		inShop("monitoring.coreos.com/v1", "PodMonitor", "web", "spec: {interval: 5s}"), inCluster("policy/v1beta1", "PodSecurityPolicy", "web", "spec: {}"))
 	bothWays(t, old, web, "namespaces: {shop: mine}\n", func(t *testing.T, found cases.Findings, r reviewJSON) {
-		const want = "kubectl delete validatingwebhookconfiguration/guard --ignore-not-found &&\nkubectl delete monitor.example.com/web -n mine --ignore-not-found &&\nkubectl delete service/guard -n mine --ignore-not-found"
+		const want = "kubectl delete validatingwebhookconfiguration/guard --ignore-not-found &&\nkubectl delete podmonitor.monitoring.coreos.com/web -n mine --ignore-not-found &&\nkubectl delete service/guard -n mine --ignore-not-found"
 		if r.Review.Cleanup != want || len(r.Removed) != 9 {
 			t.Errorf("of %v, it cleans up with:\n%s", r.Removed, r.Review.Cleanup)
 		}
