@@ -38,10 +38,10 @@ func (v *vendorDocument) visit(visit func(*release.Object, func() *tree.Value)) 
 }
 
 // document is what became of one document. It holds no parsed value unless the document
-// is a List, which keeps a large release small.
+// is a List, or the user's own in a dry run, which keeps a large release small.
 type document struct {
 	text, body string
-	// summaries has an entry for each of the document's objects, and items their values if it is a List.
+	// summaries has an entry for each of the document's objects, and items their values where those are held.
 	summaries []*assess.Summary
 	items     []*tree.Value
 }
@@ -57,7 +57,7 @@ func finish(c *assess.Context, vendor *vendorDocument, dryRun bool) *document {
 	for i, object := range source.Objects {
 		edited[i] = c.Plan.Object(object, object.In(parsed))
 		d.summaries = append(d.summaries, assess.Summarize(c, vendor.originals[i], edited[i]))
-		if len(object.Path) > 0 {
+		if len(object.Path) > 0 || dryRun && object.IsOwn() {
 			d.items = append(d.items, edited[i].Result)
 		}
 	}

@@ -83,7 +83,7 @@ func (in Input) Baseline() *Baseline {
 
 // Options vary what a run makes besides findings.
 type Options struct {
-	// DryRun makes no text, so the results are good only for their findings.
+	// DryRun makes no text, so the results are good only for their findings and the user's own objects.
 	DryRun bool
 	// Visit, if set, is called for every object, from any goroutine. Its parse is shared with the run's own.
 	Visit func(object *release.Object, parse func() *tree.Value)

@@ -61,7 +61,7 @@ func (r *Result) Parse(object *release.Object) *tree.Value {
 		return object.Parse()
 	case outcome.Dropped:
 		return nil
-	case len(object.Path) > 0:
+	case r.documents[object.Document].items != nil:
 		return r.documents[object.Document].items[object.Position]
 	}
 	parsed, _ := yamledit.Parse(r.Body(object.Document)) // the splicer has parsed this very text

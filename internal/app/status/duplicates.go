@@ -1,6 +1,7 @@
 package status
 
 import (
+	"crypto/sha256"
 	"slices"
 	"strings"
 
@@ -15,8 +16,14 @@ import (
 // heldObject is an object as it comes out.
 type heldObject struct {
 	id kube.ID
-	// addedFrom is the identity of its file if it is one of the user's own, and else "".
-	addedFrom string
+	// added is zero for the vendor's objects.
+	added addition
+}
+
+// addition tells one of the user's own objects from another: by its file, and by what the rules make of it.
+type addition struct {
+	file   string
+	result [sha256.Size]byte
 }
 
 func heldBy(result *engine.Result, library *workspace.Library) (held []heldObject) {
@@ -30,7 +37,7 @@ func heldBy(result *engine.Result, library *workspace.Library) (held []heldObjec
 		id.Name, id.Namespace, id.Kind, id.Group = strings.Clone(id.Name), strings.Clone(id.Namespace), strings.Clone(id.Kind), strings.Clone(id.Group)
 		next := heldObject{id: id}
 		if object.IsOwn() {
-			next.addedFrom = library.Identity(object.Document.File.Name)
+			next.added = addition{library.Identity(object.Document.File.Name), sha256.Sum256([]byte(result.Parse(object).Canonical()))}
 		}
 		held = append(held, next)
 	}
@@ -40,16 +47,16 @@ func heldBy(result *engine.Result, library *workspace.Library) (held []heldObjec
 // holder is one overlay's claim to an object.
 type holder struct {
 	*checked
-	run       *profileRun
-	addedFrom string
+	run   *profileRun
+	added addition
 }
 
 // clashesWith reports whether both may apply the object to one cluster, each in its own way.
 func (h holder) clashesWith(other holder) bool {
-	isOneFile := h.addedFrom != "" && h.addedFrom == other.addedFrom
+	isOneObject := h.added.file != "" && h.added == other.added
 	isOneRelease := h.checked == other.checked || h.extends[other.identity] || other.extends[h.identity]
 	isElsewhere := h.run.nodes != "" && other.run.nodes != "" && h.run.nodes != other.run.nodes
-	return !isOneFile && !isOneRelease && !isElsewhere && !h.run.allowsDuplicates && !other.run.allowsDuplicates
+	return !isOneObject && !isOneRelease && !isElsewhere && !h.run.allowsDuplicates && !other.run.allowsDuplicates
 }
 
 // findDuplicates warns each overlay of the objects that an earlier one holds too. Under a profile that it lacks, an overlay is its base.
@@ -68,7 +75,7 @@ func findDuplicates(all []*checked, choice string) {
 			}
 			run := &c.runs[max(at, 0)]
 			for _, object := range run.objects {
-				h := holder{c, run, object.addedFrom}
+				h := holder{c, run, object.added}
 				rivals := h.rivalsAmong(holders[object.id])
 				holders[object.id] = append(holders[object.id], h)
 				if len(rivals) == 0 {

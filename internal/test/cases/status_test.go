@@ -116,6 +116,17 @@ func TestStatusWarnsOfAnObjectInTwoReleases(t *testing.T) {
 	}
 }
 
+func TestStatusComparesWhatTwoOverlaysMakeOfOneAddedObject(t *testing.T) {
+	const patch = "objects: [{kind: PriorityClass, name: addons, patch: {value: 5}}]"
+	c := addOns(t, "add: [class.yaml]", "api", "web")
+	c.Write("class.yaml", addonsClass)
+	c.Findings("status").WantQuiet()
+	c.appendTo("api/refit.yaml", patch)
+	c.Findings("status").Want(Finding{Code: "duplicate-object", Target: "PriorityClass//addons"}, "api/refit.yaml")
+	c.appendTo("web/refit.yaml", patch)
+	c.Findings("status").WantQuiet()
+}
+
 func TestStatusOfOneChoiceOfProfiles(t *testing.T) {
 	c := addOns(t, `workloads: [{name: spare, replicas: 1}]
 profiles:
