@@ -107,6 +107,8 @@ func (e *Editor) hasValue(f Field, context Context) bool {
 		return true
 	case f.Path.Key == "env" && e.inheritsVariable(f.Container, f.Path.Name, context):
 		return true
+	case f.Path.Key == "resources" && e.inheritsAmount(f, context):
+		return true
 	}
 	return slices.ContainsFunc(f.Sources(), func(source Field) bool { return source.Read(e.Workload) != nil })
 }
@@ -117,6 +119,15 @@ func (e *Editor) inheritsVariable(at ContainerName, name string, context Context
 	variables, _ := c.FromSources(e.Workload.ID.Namespace, context.Config)
 	_, isSet := variables[name]
 	return isSet
+}
+
+// inheritsAmount reports whether a LimitRange gives a container f's resource. Its request counts
+// against a default limit too, since that limit would become the request.
+func (e *Editor) inheritsAmount(f Field, context Context) bool {
+	admitted := context.WithLimitRanges(e.Workload)
+	return slices.ContainsFunc([]Field{f.onSide("requests"), f.onSide("limits")}, func(side Field) bool {
+		return side.Read(e.Workload) == nil && side.Read(admitted) != nil
+	})
 }
 
 func (e *Editor) requestBeside(limit Field, open []Default) *tree.Value {

@@ -17,6 +17,8 @@ type Context struct {
 	Config func(id kube.ID) *tree.Value
 	// ServiceHosts returns the short names by which a pod in a namespace can call the release's Services.
 	ServiceHosts func(namespace string) []string
+	// WithLimitRanges returns w with the resources that the release's LimitRanges give its containers.
+	WithLimitRanges func(w kube.Workload) kube.Workload
 	// Validate returns the problems of an edit and of its result.
 	Validate func(before, after kube.Workload) []validate.Problem
 	// Kubernetes is the version to judge by, or 0 for the default one.

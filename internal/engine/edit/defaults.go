@@ -48,3 +48,12 @@ func (p *Plan) problemsOf(before, after kube.Workload) []validate.Problem {
 	after.ID = p.Moves.Apply(after.ID)
 	return append(validate.Workload(after, p.Neighbours), validate.Edit(before, after, p.Neighbours)...)
 }
+
+// withLimitRanges leaves out the cluster's, so that the output is the same with and without a cluster.
+func (p *Plan) withLimitRanges(w kube.Workload) kube.Workload {
+	if p.Neighbours == nil {
+		return w
+	}
+	w.ID = p.Moves.Apply(w.ID)
+	return p.Neighbours.Over(nil).WithDefaultResources(w)
+}

@@ -168,7 +168,9 @@ func (o *Object) IsChanged() bool { return !tree.Equal(o.Vendor, o.Result) }
 func (w *Workload) IsEdited() bool { return !tree.Equal(w.Vendor.Value, w.Unmoved.Value) }
 
 func (p *Plan) settingContext() setting.Context {
-	context := setting.Context{Config: p.Config, ServiceHosts: p.serviceHosts, Validate: p.problemsOf, Kubernetes: p.Neighbours.Version()}
+	context := setting.Context{
+		Config: p.Config, ServiceHosts: p.serviceHosts, WithLimitRanges: p.withLimitRanges, Validate: p.problemsOf, Kubernetes: p.Neighbours.Version(),
+	}
 	if p.Nodes != nil {
 		context.Eligible = func(w kube.Workload) int { return len(placement.Simulate(p.AsAdmitted(w), p.Nodes).Eligible) }
 	}

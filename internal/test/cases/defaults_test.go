@@ -49,6 +49,22 @@ func TestTheVendorsLaterValueWinsOverADefault(t *testing.T) {
 	c.Run("diff").WantChanges("-resources: {limits: {memory: 1Gi}}", "+resources: {limits: {memory: 1Gi}, requests: {cpu: 50m}}", "+priorityClassName: addons")
 }
 
+func TestADefaultGivesWayToALimitRange(t *testing.T) {
+	const rules = `namespaces: {shop: store}
+workloads: [{name: "*", containers: [{name: "*", defaults: {resources: {requests: {cpu: 50m, memory: 64Mi}, limits: {memory: 256Mi}}}}]}]`
+	for _, test := range []struct{ namespace, gives, container, want string }{
+		{"shop", "default: {memory: 2Gi}, defaultRequest: {memory: 1Gi}", "", "{requests: {cpu: 50m}}"},
+		{"shop", "defaultRequest: {memory: 1Gi}", "", "{requests: {cpu: 50m}}"},
+		{"shop", "default: {memory: 2Gi}", "resources: {requests: {memory: 8Mi}}", "{requests: {memory: 8Mi, cpu: 50m}}"},
+		{"shop", "defaultRequest: {memory: 1Gi}", "resources: {requests: {memory: 8Mi}}", "{requests: {memory: 8Mi, cpu: 50m}, limits: {memory: 256Mi}}"},
+		{"mail", "default: {memory: 2Gi}", "", "{requests: {cpu: 50m, memory: 64Mi}, limits: {memory: 256Mi}}"},
+	} {
+		limits := "{apiVersion: v1, kind: LimitRange, metadata: {name: a, namespace: " + test.namespace + "}, spec: {limits: [{type: Container, " + test.gives + "}]}}"
+		web := With(t, Release(limits, Workload{Name: "web", Container: test.container}.YAML()), rules).Run("render").WantStatus(0).Object("Deployment", "web")
+		WantValue(t, web.Get("spec", "template", "spec", "containers").Item(0).Get("resources"), test.want)
+	}
+}
+
 func TestADefaultCanNarrowADaemonSet(t *testing.T) {
 	c := With(t, Workload{Kind: "DaemonSet", Name: "agent"}.YAML(), `workloads: [{name: "*", defaults: {nodeSelector: {pool: infra}}}]`)
 	c.Findings("check").Want(Finding{Code: "daemonset-narrowed"})
