@@ -6,6 +6,7 @@ package capture
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"refit/internal/config/rules"
@@ -37,7 +38,9 @@ func Capture(name string, vendor, edited *release.Release) (*Result, error) {
 	}
 	c.selectors = selectorsFor(c.allObjects())
 	survey := relocate.NewSurvey(vendor)
-	c.moves, c.namespace = c.namespaces(survey), c.givenNamespace(survey)
+	given, kept := c.givenNamespace(survey)
+	c.moves, c.namespace = c.namespaces(survey), given
+	maps.Copy(c.moves, kept)
 	c.mover = survey.Mover(c.moves, c.namespace)
 	for {
 		d, rendered, err := c.attempt()

@@ -179,8 +179,9 @@ func (m *pairing) namespaces(survey *relocate.Survey) map[string]string {
 }
 
 // givenNamespace returns the namespace that the fork gave to the objects which stated none, if it did so in full.
-func (m *pairing) givenNamespace(survey *relocate.Survey) string {
-	given, votes := "", map[string]int{}
+// kept maps to itself each namespace in which the fork's references still look for them, as kustomize may leave them.
+func (m *pairing) givenNamespace(survey *relocate.Survey) (given string, kept map[string]string) {
+	votes := map[string]int{}
 	for _, p := range m.pairs {
 		if p.edited != nil && survey.IsUnstated(p.vendor.ID) {
 			to := p.edited.ID.Namespace
@@ -189,14 +190,25 @@ func (m *pairing) givenNamespace(survey *relocate.Survey) string {
 			}
 		}
 	}
-	mover := survey.Mover(nil, given)
-	differs := func(p *pair) bool {
-		return p.edited != nil && meaning.Difference(p.want(), mover.Move(p.want())) != nil
+	kept = map[string]string{}
+	changesFork := func() bool {
+		mover := survey.Mover(kept, given)
+		return slices.ContainsFunc(m.withAdditions(), func(p *pair) bool {
+			return p.edited != nil && meaning.Difference(p.want(), mover.Move(p.want())) != nil
+		})
 	}
-	if !isNamespaceName(given) || slices.ContainsFunc(m.withAdditions(), differs) {
-		return ""
+	for _, assumed := range survey.Assumed() {
+		kept[assumed] = assumed
 	}
-	return given
+	if !isNamespaceName(given) || changesFork() {
+		return "", nil
+	}
+	for _, assumed := range survey.Assumed() {
+		if delete(kept, assumed); changesFork() {
+			kept[assumed] = assumed
+		}
+	}
+	return given, kept
 }
 
 func isNamespaceName(name string) bool { return len(validation.IsDNS1123Label(name)) == 0 }

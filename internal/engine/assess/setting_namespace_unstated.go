@@ -81,7 +81,11 @@ func checkGivenNamespace(c *Context, r *Release) (found []finding.Finding) {
 		report(f.WithHint("to rename it, write namespaces: {%s: %s}", textfmt.Printable(unused[0].Name), moves.Given))
 	}
 	for _, old := range moves.Assumed() {
-		if slices.Contains(stated, old) && !relocate.IsSystem(old) {
+		if moves.Keeps(old) && old != moves.Given {
+			f := finding.New(finding.NamespaceLeft, kube.ID{},
+				"the release's bindings or webhooks still look in %s for objects that go to %s", textfmt.Printable(old), moves.Given)
+			found = append(found, f.WithHint("delete this entry, and they follow").At("namespaces", moves.OriginOf(old)))
+		} else if slices.Contains(stated, old) && !relocate.IsSystem(old) {
 			f := finding.New(finding.Suspect, kube.ID{},
 				"the objects that state no namespace go to %s, but the vendor expects them beside those that end up in %s",
 				moves.Given, textfmt.Printable(moves.To(old)))

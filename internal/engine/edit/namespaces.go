@@ -52,6 +52,9 @@ func (m Moves) From() []string { return slices.Sorted(maps.Keys(m.to)) }
 // To returns where one of the vendor's namespaces ends up, which is itself unless it moves.
 func (m Moves) To(namespace string) string { return cmp.Or(m.to[namespace], namespace) }
 
+// Keeps reports whether an entry maps a namespace to itself.
+func (m Moves) Keeps(namespace string) bool { return m.mover.Keeps(namespace) }
+
 // OriginOf returns the entry that moves one of the vendor's namespaces, if there is one.
 // For "" it is the namespace key.
 func (m Moves) OriginOf(namespace string) finding.Origin { return m.origins[namespace] }

@@ -64,7 +64,7 @@ func (m *Mover) Move(object *tree.Value) *tree.Value {
 	id := kube.IDOf(object)
 	if m.given != "" && len(m.Unstated()) > 0 {
 		m.eachUnstatedTarget(object, func(l link) {
-			if l.namespace == "" || slices.Contains(m.Assumed(), l.namespace) || m.isVendors(id, l) {
+			if l.namespace == "" || !m.Keeps(l.namespace) && (slices.Contains(m.Assumed(), l.namespace) || m.isVendors(id, l)) {
 				moved = l.pointAt(moved, m.destinationOf(l))
 			}
 		})
@@ -74,6 +74,9 @@ func (m *Mover) Move(object *tree.Value) *tree.Value {
 	}
 	return moved
 }
+
+// Keeps reports whether a namespace is mapped to itself, which holds the references to it where they are.
+func (m *Mover) Keeps(namespace string) bool { return m.namespaces[namespace] == namespace }
 
 // destinationOf returns the namespace in which the target of a link ends up, given that it states none.
 func (m *Mover) destinationOf(l link) string {

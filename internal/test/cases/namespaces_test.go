@@ -139,6 +139,20 @@ func TestCaptureOfKustomizesNamespace(t *testing.T) {
 	}
 }
 
+func TestCaptureOfReferencesThatStayBehind(t *testing.T) {
+	fork := inNamespace(", namespace: store", "vendor")
+	c := With(t, inNamespace("", "vendor"), "")
+	c.Write("fork.yaml", fork)
+	got := c.Run("capture", "release.yaml", "fork.yaml").WantStatus(0).WantStderr("namespace-left", "still look in vendor")
+	if !strings.HasSuffix(got.Stdout, "release.yaml\nnamespace: store\nnamespaces:\n  vendor: vendor\n") {
+		t.Errorf("captured\n%s", got)
+	}
+	c.Write("refit.yaml", got.Stdout)
+	if got := c.Run("render").WantStatus(0); got.Stdout != fork {
+		t.Errorf("got\n%s\nwant\n%s", got, fork)
+	}
+}
+
 func TestGivenNamespaceInExports(t *testing.T) {
 	kustomize := testenv.Tool(t, "kustomize")
 	c := With(t, Release(inNamespace("", "vendor"), readerRole), "namespace: store\nobjects: [{kind: ClusterRole, name: reader, patch: {rules: [{$patch: append}, "+nodesRule+"]}}]")
