@@ -18,7 +18,11 @@ func checkAPIVersions(c *Context, r *Release) (found []finding.Finding) {
 		if s := r.summaryOf[object]; s != nil {
 			apiVersion, kind = s.apiVersion, s.kind
 		}
-		if isServed[[2]string{apiVersion, kind}] || !c.ValidateAll && !c.History.Differs() && !c.Matches.Reaches(object) {
+		if f := unknownKind(c, object, apiVersion, kind); f != nil {
+			found = append(found, f...)
+			continue
+		}
+		if isServed[[2]string{apiVersion, kind}] || !c.ValidateAll && !c.History.Differs() && !c.Matches.Reaches(object) && !object.IsOwn() {
 			continue
 		}
 		unserved := c.notServed(apiVersion, kind)
@@ -38,6 +42,27 @@ func checkAPIVersions(c *Context, r *Release) (found []finding.Finding) {
 		found = append(found, f)
 	}
 	return found
+}
+
+// unknownKind refuses a kind that the user wrote, and that its built-in API lacks. A vendor's may be for another distribution.
+func unknownKind(c *Context, object *release.Object, apiVersion, kind string) []finding.Finding {
+	if !object.IsOwn() && kind == object.ID.Kind {
+		return nil
+	}
+	unknown := validate.UnknownKind(apiVersion, kind, c.Kubernetes)
+	if group, _, _ := strings.Cut(apiVersion, "/"); unknown == nil || c.definedAPIs()[group] {
+		return nil
+	}
+	if c.Cluster != nil {
+		if serves, _ := c.Cluster.known.Serves(apiVersion, kind); serves {
+			return nil
+		}
+	}
+	f := finding.New(finding.Invalid, object.ID, "%s", unknown.Problem).WithHint("%s", unknown.Hint)
+	if kind != object.ID.Kind {
+		return one(f.At("kind", lastPatch(c, object).Key("patch", "kind")))
+	}
+	return one(f.In("kind", object.Locate(object.Document.Parse(), tree.Keys("kind"))))
 }
 
 // notServed asks the cluster's own list of APIs, where there is one, and else refit's table.

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"refit/internal/kube"
+	"refit/internal/text/suggest"
 )
 
 // groupVersion is one version of some built-in kinds.
@@ -179,6 +180,25 @@ func NotServed(apiVersion, kind string, version kube.Version) *Unserved {
 	u.Hint = replacementHint(all, version)
 	if kind == "PodSecurityPolicy" && servedByDefault(all, version) == "" {
 		u.Hint = "Pod Security admission replaces it; " + u.Hint
+	}
+	return u
+}
+
+// UnknownKind returns nil unless apiVersion is Kubernetes' own, and has no such kind. It leaves to [NotServed] what
+// that reports, and says nothing of an alpha or beta API, since the table may lack some of their kinds.
+func UnknownKind(apiVersion, kind string, version kube.Version) *Unserved {
+	var kinds []string
+	for _, a := range apis {
+		if a.version == apiVersion && a.removed == 0 && !a.isOptIn {
+			kinds = append(kinds, strings.Fields(a.kinds)...)
+		}
+	}
+	if len(kinds) == 0 || slices.Contains(kinds, kind) || version > kube.NewestVersion || NotServed(apiVersion, kind, version) != nil {
+		return nil
+	}
+	u := &Unserved{Problem: fmt.Sprintf("%s has no kind %q", apiVersion, kind), Hint: suggest.Hint(kind, kinds)}
+	if home := servedByDefault(apisOfKind()[kind], version); home != "" {
+		u.Hint = "use apiVersion " + home
 	}
 	return u
 }

@@ -137,6 +137,13 @@ func (f *field) require() bool {
 	return !missing
 }
 
+// requireEntries refuses a list that is unset or empty.
+func (f *field) requireEntries() {
+	if f.Len() == 0 {
+		f.refuse(fmt.Sprintf("%s needs at least one entry in %s", f.parent.owner(), f.name()), "add one")
+	}
+}
+
 // owner describes the map that a field is missing from.
 func (f *field) owner() string {
 	switch name := f.Get("name"); {

@@ -20,7 +20,7 @@ var requiredBySecretType = map[string][]string{
 	"kubernetes.io/ssh-auth":         {"ssh-privatekey"},
 }
 
-// checkByKind has the rules of the kinds that operators most often patch.
+// checkByKind has the rules of the kinds that people most often patch or add.
 func checkByKind(root *field) {
 	switch kube.GroupOf(root.Value) + "/" + root.Get("kind").Text() {
 	case "/Service":
@@ -37,6 +37,22 @@ func checkByKind(root *field) {
 		checkBudget(root.at("spec"))
 	case "autoscaling/HorizontalPodAutoscaler":
 		checkAutoscaler(root.at("spec"))
+	case "networking.k8s.io/Ingress":
+		if root.Get("apiVersion").Text() == "networking.k8s.io/v1" { // the older ones have another shape
+			checkIngress(root.at("spec"))
+		}
+	case "networking.k8s.io/IngressClass":
+		checkIngressClass(root.at("spec"))
+	case "node.k8s.io/RuntimeClass":
+		checkRuntimeClass(root)
+	case "scheduling.k8s.io/PriorityClass":
+		checkPriorityClass(root)
+	case "storage.k8s.io/StorageClass":
+		checkStorageClass(root)
+	case rbacGroup + "/Role", rbacGroup + "/ClusterRole":
+		checkRole(root)
+	case rbacGroup + "/RoleBinding", rbacGroup + "/ClusterRoleBinding":
+		checkBinding(root)
 	}
 }
 

@@ -2,6 +2,7 @@ package validate
 
 import (
 	"fmt"
+	"net/netip"
 	"path"
 	"slices"
 	"strings"
@@ -73,6 +74,26 @@ var (
 		noun: "port name", validate: validation.IsValidPortName,
 		hint: `use up to 15 lower-case letters, digits and single "-", with at least one letter; write a number without quotes`,
 	}
+	ingressHost = &syntax{
+		noun: "host", hint: `use a lower-case DNS name, which may start with "*.", and no address or port`,
+		validate: func(host string) []string {
+			if _, err := netip.ParseAddr(host); err == nil {
+				return []string{"an address"}
+			}
+			return validation.IsDNS1123Subdomain(strings.TrimPrefix(host, "*."))
+		},
+	}
+	controllerName = &syntax{
+		noun: "controller name", hint: `use a domain and a path, such as "example.com/ingress"`,
+		validate: func(name string) []string {
+			domain, rest, _ := strings.Cut(name, "/")
+			if rest == "" {
+				return []string{"no path"}
+			}
+			return validation.IsDNS1123Subdomain(domain)
+		},
+	}
+	provisionerName   = &syntax{noun: "provisioner name", validate: annotationKey.validate, hint: labelKey.hint}
 	serviceName       = &syntax{noun: "Service name", validate: validation.IsDNS1123Label, hint: dnsLabel.hint}
 	strictServiceName = &syntax{noun: serviceName.noun, validate: validation.IsDNS1035Label}
 )
