@@ -35,7 +35,11 @@ func versionsOf(ctx context.Context, finder *tags.Finder, found workspace.Found)
 	}
 	location := versionedSource(found.Overlay)
 	row.Current = tags.VersionIn(location)
-	versions, err := finder.Find(ctx, location, found.Overlay.Tags)
+	together, apart := otherURLs(found.Overlay, location)
+	for _, other := range apart {
+		row.NotLookedUp = append(row.NotLookedUp, source.Redact(other))
+	}
+	versions, err := finder.Find(ctx, location, found.Overlay.Tags, together...)
 	switch {
 	case location == "":
 		row.Note = "it has no source"
@@ -49,7 +53,9 @@ func versionsOf(ctx context.Context, finder *tags.Finder, found workspace.Found)
 		var latest tags.Choice
 		latest, row.Err = versions.Latest(ctx)
 		row.Current, row.Latest, row.PassedOver = versions.Current(), latest.Tag, latest.PassedOver
-		if row.Current == "" {
+		if errors.Is(row.Err, tags.ErrNoTag) {
+			row.Note, row.Err, row.PassedOver = row.Err.Error(), nil, nil
+		} else if row.Current == "" {
 			row.Note = "source names no tag; refit upgrade --to latest pins it"
 		}
 	}
@@ -68,6 +74,20 @@ func versionedSource(overlay *rules.Overlay) string {
 		i = slices.IndexFunc(overlay.Sources, source.IsURL)
 	}
 	return overlay.Sources[max(i, 0)]
+}
+
+// otherURLs sorts the rest of an overlay's source into the URLs that move with the one at location, and those that do not.
+func otherURLs(overlay *rules.Overlay, location string) (together, apart []string) {
+	for _, other := range overlay.Sources {
+		switch {
+		case other == location || !source.IsURL(other):
+		case tags.MoveTogether(location, other):
+			together = append(together, other)
+		default:
+			apart = append(apart, other)
+		}
+	}
+	return together, apart
 }
 
 // sourcesAt returns an overlay's source with the URL at location moved to a version, and with it each URL of the same release.
@@ -110,7 +130,8 @@ func OpenVersion(ctx context.Context, options workspace.Options, wanted string) 
 		return nil, fmt.Errorf("%s: another version can be found only for a source that is a URL; name the release itself, as in: refit upgrade URL", w.OverlayPath)
 	}
 	finder := &tags.Finder{Reader: options.Reader}
-	choice, err := finder.Choose(ctx, location, w.Overlay.Tags, wanted)
+	together, _ := otherURLs(w.Overlay, location)
+	choice, err := finder.Choose(ctx, location, w.Overlay.Tags, wanted, together...)
 	var sources []string
 	if err == nil {
 		sources, err = sourcesAt(ctx, finder, w.Overlay, location, choice.Version)

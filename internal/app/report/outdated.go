@@ -18,6 +18,8 @@ type OverlayVersions struct {
 	Path, Current, Latest string
 	// PassedOver holds the tags after Latest, which lack the file.
 	PassedOver []string
+	// NotLookedUp holds the URLs of source that are of another release, whose versions are not known.
+	NotLookedUp []string
 	// Note says why a version is unknown, where that is no fault. Err says it where it is.
 	Note string
 	Err  error
@@ -44,18 +46,22 @@ type (
 		Overlays []jsonVersions `json:"overlays"`
 	}
 	jsonVersions struct {
-		Path       string   `json:"path"`
-		Current    string   `json:"current"`
-		Latest     string   `json:"latest"`
-		Outdated   bool     `json:"outdated"`
-		PassedOver []string `json:"passedOver,omitempty"`
-		Note       string   `json:"note,omitempty"`
-		Error      string   `json:"error,omitempty"`
+		Path        string   `json:"path"`
+		Current     string   `json:"current"`
+		Latest      string   `json:"latest"`
+		Outdated    bool     `json:"outdated"`
+		PassedOver  []string `json:"passedOver,omitempty"`
+		NotLookedUp []string `json:"notLookedUp,omitempty"`
+		Note        string   `json:"note,omitempty"`
+		Error       string   `json:"error,omitempty"`
 	}
 )
 
 func (v OverlayVersions) json() jsonVersions {
-	out := jsonVersions{Path: filepath.ToSlash(v.Path), Current: v.Current, Latest: v.Latest, Outdated: v.IsOutdated(), PassedOver: v.PassedOver, Note: v.Note}
+	out := jsonVersions{
+		Path: filepath.ToSlash(v.Path), Current: v.Current, Latest: v.Latest, Outdated: v.IsOutdated(),
+		PassedOver: v.PassedOver, NotLookedUp: v.NotLookedUp, Note: v.Note,
+	}
 	if v.Err != nil {
 		out.Error = v.Err.Error()
 	}
@@ -94,6 +100,9 @@ func (v OverlayVersions) status() string {
 	}
 	if len(v.PassedOver) > 0 {
 		status += "; " + PassedOver(v.PassedOver)
+	}
+	if len(v.NotLookedUp) > 0 {
+		status += "; not looked up: " + textfmt.Join(v.NotLookedUp, "and", 2)
 	}
 	return status
 }

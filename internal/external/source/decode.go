@@ -14,7 +14,8 @@ import (
 
 const byteOrderMark = "\uFEFF"
 
-var errWebPage = errors.New("this is an HTML page, not YAML or JSON; use the address of the raw file, and check that it needs no login")
+// ErrWebPage goes by the text, since some hosts call YAML text/html.
+var ErrWebPage = errors.New("this is an HTML page, not YAML or JSON; use the address of the raw file, and check that it needs no login")
 
 // textError is an error on one line of a text.
 type textError struct {
@@ -50,7 +51,7 @@ func checkFormat(data []byte) error {
 	mediaType, _, _ := strings.Cut(http.DetectContentType(bytes.TrimPrefix(data, []byte(byteOrderMark))), ";")
 	switch mediaType {
 	case "text/html":
-		return errWebPage
+		return ErrWebPage
 	case "application/x-gzip":
 		return errors.New("this is gzip data, not text; unpack it with gunzip or tar, or render a Helm chart with helm template")
 	case "application/zip":

@@ -21,7 +21,9 @@ const (
 	// maxDownloadTime ends a slow download that neither stalls nor reaches the size limit.
 	maxDownloadTime = 10 * time.Minute
 	maxRedirects    = 10
-	downloadHint    = "try again, or download the file and name the copy"
+	// sniffLength is all that [http.DetectContentType] looks at.
+	sniffLength  = 512
+	downloadHint = "try again, or download the file and name the copy"
 )
 
 var errMalformedURL = errors.New("this is not a valid URL; percent-encode any special character in it, also in a password")
@@ -31,7 +33,7 @@ type Request struct {
 	URL string
 	// Accept and UserAgent are headers, and may be "".
 	Accept, UserAgent string
-	// Limit is the most bytes to take, past which the error is [ErrTooLarge]. With 0 the body is not read.
+	// Limit is the most bytes to take, past which the error is [ErrTooLarge]. With 0 only the start of the body is read.
 	Limit int
 }
 
@@ -42,7 +44,7 @@ func (b *batch) addURL(ctx context.Context, location string) error {
 		return file.wrapError(err)
 	}
 	err = b.add(file, data)
-	if raw := rawAddress(file.Name); raw != "" && errors.Is(err, errWebPage) {
+	if raw := rawAddress(file.Name); raw != "" && errors.Is(err, ErrWebPage) {
 		return file.wrapError(fmt.Errorf("this is an HTML page that shows the file; use %s", raw))
 	}
 	if err == nil && !b.Offline {
@@ -61,7 +63,11 @@ func (b *batch) bytesAt(ctx context.Context, location string) ([]byte, error) {
 // Probe returns the error that downloading a URL would begin with, or nil if there is a file.
 func (r Reader) Probe(ctx context.Context, location string) error {
 	// Not every server answers a HEAD request as it would a GET.
-	if _, err := r.download(ctx, location, 0); err != nil {
+	start, err := r.download(ctx, location, 0)
+	if err == nil && errors.Is(checkFormat(start), ErrWebPage) {
+		err = ErrWebPage
+	}
+	if err != nil {
 		return File{Name: location}.wrapError(err)
 	}
 	return nil
@@ -92,7 +98,8 @@ func (r Reader) try(ctx context.Context, request Request) ([]byte, error) {
 		return nil, statusErrorOf(response)
 	}
 	if request.Limit == 0 {
-		return nil, nil
+		start, _ := io.ReadAll(io.LimitReader(response.Body, sniffLength)) // the download itself reports a cut
+		return start, nil
 	}
 
 	m.expect(response.ContentLength)

@@ -22,10 +22,11 @@ const (
 	MaxPassedOver = 50
 )
 
-// ErrNoRepository and ErrNoVersion say that a location does not lead to other versions, which is no fault.
+// These say that a location does not lead to other versions, which is no fault.
 var (
 	ErrNoRepository = errors.New("source shows no git repository; set tags in the overlay to its URL")
 	ErrNoVersion    = errors.New("source shows no version; point it at a URL that has one")
+	ErrNoTag        = errors.New("source follows a branch or commit, and no tag was found with its file; to move it, give refit upgrade another URL")
 )
 
 // Version is one version of a release. A tag does not promise that there is a file at URL.
@@ -45,10 +46,12 @@ type Versions struct {
 	address  address
 	// all holds every series, with the newest first.
 	all []*tag
+	// others holds the release's other files, which a version must have too.
+	others []*Versions
 }
 
-// Find returns the versions of the release at location. repository may be "" if location shows it.
-func (f *Finder) Find(ctx context.Context, location, repository string) (*Versions, error) {
+// Find returns the versions of the release at location, whose other files are at others. repository may be "" if location shows it.
+func (f *Finder) Find(ctx context.Context, location, repository string, others ...string) (*Versions, error) {
 	hosted, _ := source.ParseHosted(location)
 	if repository = cmp.Or(repository, hosted.Repository); repository == "" || location == "" {
 		return nil, ErrNoRepository
@@ -60,6 +63,9 @@ func (f *Finder) Find(ctx context.Context, location, repository string) (*Versio
 	v := &Versions{reader: f.Reader, location: location, address: addressOf(location, all), all: all}
 	if v.address.current == nil && !v.address.isRefTheVersion {
 		return nil, ErrNoVersion
+	}
+	for _, other := range others {
+		v.others = append(v.others, &Versions{reader: f.Reader, location: other, address: addressOf(other, all), all: all})
 	}
 	return v, nil
 }
@@ -124,13 +130,16 @@ type Choice struct {
 	PassedOver []string
 }
 
-// Latest returns the newest version that has the file, which may be the current one.
+// Latest returns the newest version that has every file, which may be the current one.
 func (v *Versions) Latest(ctx context.Context) (Choice, error) {
 	newer, err := v.Newer()
 	if err != nil {
 		return Choice{}, err
 	}
 	choice, err := v.firstWithFile(ctx, newer)
+	if v.Current() == "" && !v.address.IsAsset && choice.Tag == "" && len(choice.PassedOver) > 0 && (err == nil || errors.Is(err, errTooMany)) {
+		return choice, ErrNoTag
+	}
 	if err != nil || choice.Tag != "" {
 		return choice, err
 	}
@@ -141,6 +150,8 @@ func (v *Versions) Latest(ctx context.Context) (Choice, error) {
 	return choice, nil
 }
 
+var errTooMany = fmt.Errorf("past the limit of %d tags without the file", MaxPassedOver)
+
 func errNoFile(tags []string) error {
 	if len(tags) == 0 {
 		return errors.New("the repository has only prereleases; name one, as in: refit upgrade --to VERSION")
@@ -149,7 +160,7 @@ func errNoFile(tags []string) error {
 }
 
 func (v *Versions) firstWithFile(ctx context.Context, candidates []Version) (choice Choice, _ error) {
-	// A bucket may answer 403 for a file that it lacks, and a private server 404 for one that it has. The current file tells which.
+	// A host may answer 403 or a web page for a file that it lacks, and a private one 404 for a file that it has. The current file tells which.
 	probeCurrent := sync.OnceValue(func() error { return v.reader.Probe(ctx, v.location) })
 	for _, candidate := range candidates {
 		var err error
@@ -159,12 +170,18 @@ func (v *Versions) firstWithFile(ctx context.Context, candidates []Version) (cho
 		answer, _ := errors.AsType[*source.StatusError](err)
 		switch {
 		case err == nil:
-			choice.Version = candidate
-			return choice, nil
+			if isWhole, err := v.othersHave(ctx, candidate.Tag); err != nil {
+				return choice, err
+			} else if isWhole {
+				choice.Version = candidate
+				return choice, nil
+			}
+		case errors.Is(err, source.ErrWebPage) && probeCurrent() == nil:
 		case !isHidden(err), answer.IsDenied() && probeCurrent() != nil:
 			return choice, err
-		case len(choice.PassedOver) == MaxPassedOver:
-			return choice, fmt.Errorf("past the limit of %d tags without the file: %w", MaxPassedOver, errNoFile(choice.PassedOver))
+		}
+		if len(choice.PassedOver) == MaxPassedOver {
+			return choice, fmt.Errorf("%w: %w", errTooMany, errNoFile(choice.PassedOver))
 		}
 		choice.PassedOver = append(choice.PassedOver, candidate.Tag)
 	}
@@ -174,9 +191,20 @@ func (v *Versions) firstWithFile(ctx context.Context, candidates []Version) (cho
 	return choice, nil
 }
 
+// othersHave reports whether the release's other files are all at a tag.
+func (v *Versions) othersHave(ctx context.Context, name string) (bool, error) {
+	for _, other := range v.others {
+		series, _ := other.series() // without one, the whole name still finds the tag
+		if choice, err := other.firstWithFile(ctx, other.matching(name, series)); err != nil || choice.Tag == "" {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
 // Choose returns the version that a user asks for: [Latest], a tag, its number, or the start of one, such as 1.13.
-func (f *Finder) Choose(ctx context.Context, location, repository, wanted string) (Choice, error) {
-	v, err := f.Find(ctx, location, repository)
+func (f *Finder) Choose(ctx context.Context, location, repository, wanted string, others ...string) (Choice, error) {
+	v, err := f.Find(ctx, location, repository, others...)
 	switch {
 	case err != nil && ctx.Err() == nil:
 		// A whole version needs no list of tags.
@@ -204,8 +232,8 @@ func byText(location, wanted string) (Version, bool) {
 	return Version{t.name, a.at(t)}, true
 }
 
-func (v *Versions) named(ctx context.Context, wanted string) (Choice, error) {
-	series, err := v.series()
+// matching returns the versions that wanted may mean, with the newest first.
+func (v *Versions) matching(wanted string, series []*tag) []Version {
 	number := strings.TrimLeft(wanted, "vV")
 	isInLine := func(t *tag) bool {
 		return v.counts(t) && (strings.HasPrefix(t.number, number+".") || strings.HasPrefix(t.name, wanted+"."))
@@ -217,8 +245,18 @@ func (v *Versions) named(ctx context.Context, wanted string) (Choice, error) {
 	if len(candidates) == 0 {
 		candidates = v.versions(v.all, func(t *tag) bool { return t.name == wanted })
 	}
+	return candidates
+}
+
+func (v *Versions) named(ctx context.Context, wanted string) (Choice, error) {
+	series, err := v.series()
+	candidates := v.matching(wanted, series)
 	if len(candidates) == 0 {
 		return Choice{}, cmp.Or(err, v.errUnknown(wanted, series))
+	}
+	if len(candidates) == 1 {
+		// There is nothing to fall back on, and the error of each other file can then name it.
+		v = &Versions{reader: v.reader, location: v.location}
 	}
 	choice, err := v.firstWithFile(ctx, candidates)
 	if err == nil && choice.Tag == "" {

@@ -114,6 +114,26 @@ spec:
 	found.Want(Finding{Code: "invalid", Severity: "error", Target: "Gadget//one", File: "refit.yaml", Line: 13})
 }
 
+func TestAKindThatItsAPILacks(t *testing.T) {
+	for head, hint := range map[string]string{
+		"apiVersion: apps/v1, kind: Deploymnet":                          `did you mean "Deployment"`,
+		"apiVersion: v1, kind: configmap":                                `did you mean "ConfigMap"`,
+		"apiVersion: rbac.authorization.k8s.io/v1, kind: ServiceAccount": "use apiVersion v1",
+		"apiVersion: networking.k8s.io/v1, kind: ServiceCIDR":            "",
+		"apiVersion: scheduling.k8s.io/v1alpha2, kind: PodGroup":         "",
+		"apiVersion: example.com/v1, kind: Deploymnet":                   "",
+	} {
+		object := "{" + head + ", metadata: {name: mine}}"
+		With(t, object, "").Findings("check").WantQuiet()
+		if c := With(t, shopAccount, "add: ["+object+"]"); hint == "" {
+			c.Findings("check").WantQuiet()
+		} else {
+			c.Run("render").WantStatus(1).WantStderr("refit.yaml:4", "[invalid]", hint)
+		}
+	}
+	With(t, shopAccount, `objects: [{kind: ServiceAccount, name: "*", patch: {kind: Secert}}]`).Run("render").WantStatus(1).WantStderr("refit.yaml:4", `did you mean "Secret"`)
+}
+
 func TestAnAddedObjectMayNotEndUpAsOneOfTheVendors(t *testing.T) {
 	c := With(t, strings.Replace(shopAccount, "  namespace: shop\n", "", 1), "namespace: shop\nadd: [mine.yaml]")
 	c.Write("mine.yaml", shopAccount)
@@ -201,10 +221,12 @@ func TestTheURLsOfOneVersionMoveTogether(t *testing.T) {
 	old, next := sourcesAt("1.4.0"), sourcesAt("1.5.0")
 	overlay := func(sources []string) string { return overlayOf(`["` + strings.Join(sources, `", "`) + `"]`) }
 	c := New(t, Files{"cluster.yaml": shopNamespace, "refit.yaml": overlay(old)}).Lock()
-	c.Run("outdated").WantStatus(0).WantStdout("v1.4.0", "v1.5.0")
+	c.Run("outdated").WantStatus(0).WantStdout("v1.4.0", "v1.5.0", "outdated; not looked up: "+old[2]+"\n")
 	c.Run("upgrade", "--to", "latest").WantStatus(0)
 	v.publish("1.6.0")
-	c.Run("upgrade", "--to", "latest").WantStatus(2).WantStderr("account.yaml")
+	wantVersions(t, c.Run("outdated", "--format", "json").WantStatus(0).WantStdout(`"notLookedUp"`), versionsRow{"refit.yaml", "v1.5.0", "v1.5.0", false, []string{"v1.6.0"}})
+	c.Run("upgrade", "--to", "1.6.0").WantStatus(2).WantStderr("account.yaml")
+	c.Run("upgrade", "--to", "latest").WantStatus(0).WantStdout("not at v1.6.0")
 	if got := c.Read("refit.yaml"); got != overlay(next) {
 		t.Errorf("the overlay is now\n%s", got)
 	}

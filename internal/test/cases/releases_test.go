@@ -151,6 +151,30 @@ func TestOutdatedListsEveryOverlay(t *testing.T) {
 	}
 }
 
+func TestAWebPageIsNotTheFile(t *testing.T) {
+	const page = "<!doctype html><html><body>Not found</body></html>"
+	v := newVendor(t)
+	at := func(tag, text string) string {
+		return v.put("acme/db/raw/"+tag+"/db.html", text) // served as text/html, whatever it holds
+	}
+	for tag, text := range map[string]string{"v1.1.0": dbAt("1.1.0"), "v1.2.0": page} {
+		v.git("tag", tag)
+		at(tag, text)
+	}
+	c := New(t, Files{"refit.yaml": overlayOf(at("v1.0.0", dbAt("1.0.0")))})
+	wantVersions(t, c.Run("outdated", "--format", "json").WantStatus(0), versionsRow{"refit.yaml", "v1.0.0", "v1.1.0", true, []string{"v1.2.0"}})
+	at("v1.0.0", page)
+	c.Run("outdated").WantStatus(2).WantStdout("needs no login")
+}
+
+func TestABranchWhoseFileIsAtNoTag(t *testing.T) {
+	v := newVendor(t)
+	v.publish("1.14.0")
+	c := New(t, Files{"refit.yaml": overlayOf(v.put("acme/db/raw/release-1.14/db.yaml", dbAt("1.14.0")))})
+	c.Run("outdated").WantStatus(0).WantStdout("follows a branch", "1 not compared")
+	c.Run("upgrade", "--to", "latest").WantStatus(2).WantStderr("follows a branch").WantNowhere("has moved")
+}
+
 func TestOtherBytesUnderAVersionedURL(t *testing.T) {
 	v := newVendor(t)
 	changed := Finding{Code: "source-changed", Severity: "warning"}
