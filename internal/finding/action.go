@@ -1,6 +1,7 @@
 package finding
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -40,6 +41,9 @@ func (f Finding) Acceptance() Action {
 // Clauses returns the problem, the details and the hint, for an interface that offers the actions itself.
 func (f Finding) Clauses() []string {
 	clauses := append([]string{f.Problem}, f.Details...)
+	if f.Omitted > 0 {
+		clauses = append(clauses, fmt.Sprintf("and %d more, which --format json lists", f.Omitted))
+	}
 	switch {
 	case f.Command != "":
 		return append(clauses, f.Hint+": "+f.Command)

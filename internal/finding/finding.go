@@ -33,8 +33,10 @@ type Finding struct {
 	Problem string
 	Details []string
 	Hint    string
-	// Items lists in full what the problem and the details sum up, such as each permission. Only JSON has them.
+	// Items lists in full what the problem and the details sum up, such as each permission.
 	Items []string
+	// Omitted counts the details that are left out, and that only the items have.
+	Omitted int
 	// Values are those that the problem compares, if it does.
 	Values *Values
 	// Command is a shell command that carries out the hint, or "".

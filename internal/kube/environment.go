@@ -52,7 +52,8 @@ func Expand(text string, variables map[string]Variable) Variable {
 	var value strings.Builder
 	for isSecret := false; value.Len() <= longestVariable; {
 		before, name, rest, found := cutReference(text)
-		if value.WriteString(strings.ReplaceAll(before, "$$", "$")); !found {
+		value.WriteString(strings.ReplaceAll(before, "$$", "$"))
+		if !found {
 			return Variable{value.String(), isSecret}
 		}
 		variable, isKnown := variables[name]

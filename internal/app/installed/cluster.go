@@ -208,7 +208,8 @@ func (c *Cluster) Gaps() (found []finding.Finding) {
 		severity := finding.Note
 		if purpose == forRelease {
 			items = namesOf(c.unread)
-			if purpose = textfmt.Join(items, "and", mostNamed); !c.hasRead {
+			purpose = textfmt.Join(items, "and", mostNamed)
+			if !c.hasRead {
 				purpose, severity = "the whole release", finding.Warning
 			}
 		}

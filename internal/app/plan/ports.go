@@ -41,10 +41,5 @@ func nodePorts(id kube.ID, object *tree.Value) []string {
 	if !id.HasKind("Service.") {
 		return nil
 	}
-	ports := []string{object.Get("spec", "healthCheckNodePort").Text()}
-	for _, port := range object.Get("spec", "ports").Items() {
-		ports = append(ports, port.Get("nodePort").Text())
-	}
-	slices.Sort(ports)
-	return slices.DeleteFunc(slices.Compact(ports), func(port string) bool { return port == "" || port == "0" || port == "null" })
+	return kube.NodePorts(object)
 }

@@ -11,7 +11,6 @@ import (
 	"refit/internal/kube"
 	"refit/internal/kube/hostpath"
 	"refit/internal/kube/leftbehind"
-	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
 )
 
@@ -43,48 +42,6 @@ func checkLeftBehind(c *Context, w *Workload) (found []finding.Finding) {
 			continue
 		}
 		found = append(found, w.blame(c, leftBehind(w.ID, p.Harmful, p.Problem).WithHint("%s", p.Hint), p.Path))
-	}
-	return found
-}
-
-// checkStatedVersion reports a custom resource that still states the version of an image that is replaced.
-// Operators such as Prometheus's write flags and configuration for that version, whatever the image.
-func checkStatedVersion(c *Context, w *Workload) (found []finding.Finding) {
-	stated := w.Object.Unmoved.Get("spec", "version").Text()
-	if stated == "" || !w.Source.Slot.IsComponent() {
-		return nil
-	}
-	hasVersion := func(container kube.Container) bool {
-		number, _, _ := strings.Cut(kube.ParseImage(container.Value.Get("image").Text()).Tag, "-")
-		return strings.TrimPrefix(number, "v") == strings.TrimPrefix(stated, "v")
-	}
-	for _, now := range w.Unmoved.Containers() {
-		tag := kube.ParseImage(now.Value.Get("image").Text()).Tag
-		if old, _ := w.Vendor.Container(now.Name); tag != "" && hasVersion(old) && !hasVersion(now) {
-			f := leftBehind(w.ID, false, "spec.version still says "+stated+", and the operator may configure "+tag+" as that version")
-			found = append(found, w.blame(c, f.WithHint("set spec.version too, with an objects patch"), now.Path.Key("image")))
-		}
-	}
-	return found
-}
-
-// checkOverridden reports an edit of a component that other parts of its object take precedence over.
-func checkOverridden(c *Context, w *Workload) (found []finding.Finding) {
-	for _, key := range slices.Sorted(maps.Keys(w.Source.Slot.Row.OverriddenBy)) {
-		changed := w.changedAt(key, func(old, now *tree.Value) bool { return !tree.Equal(old, now) })
-		if changed == nil {
-			continue
-		}
-		var places []string
-		for _, at := range w.Source.Slot.Overrides(key, w.Object.Unmoved) {
-			if tree.Equal(w.Object.Vendor.At(at), w.Object.Unmoved.At(at)) {
-				places = append(places, at.String())
-			}
-		}
-		if len(places) > 0 {
-			f := leftBehind(w.ID, false, "for some of its pods the operator goes by "+textfmt.Join(places, "and", 4)+" first")
-			found = append(found, w.blame(c, f.WithHint("change that too, with an objects patch"), changed))
-		}
 	}
 	return found
 }

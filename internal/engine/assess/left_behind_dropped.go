@@ -2,13 +2,14 @@ package assess
 
 import (
 	"slices"
-	"strings"
 
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/reference"
 	"refit/internal/kube/release"
+	"refit/internal/parallel"
 	"refit/internal/text/textfmt"
+	"refit/internal/yaml/tree"
 )
 
 // neededByPods are the kinds without which a pod that names one cannot start.
@@ -17,13 +18,20 @@ var neededByPods = []string{"ConfigMap", "PersistentVolumeClaim", "PriorityClass
 // checkDroppedNeeds reports a dropped object that pods still name. People drop one to bring their own,
 // so that is a warning only where the cluster is known to lack it.
 func checkDroppedNeeds(c *Context, r *Release) (found []finding.Finding) {
+	var dropped []*release.Object
+	isDropped := map[string]bool{}
 	for _, s := range r.Summaries {
-		id := s.Source.ID
-		if !s.Dropped || !id.IsBuiltin() || !slices.Contains(neededByPods, id.Kind) || isClustersOwn(id) {
-			continue
+		if id := s.Source.ID; s.Dropped && id.IsBuiltin() && slices.Contains(neededByPods, id.Kind) && !isClustersOwn(id) {
+			dropped, isDropped[id.Name] = append(dropped, s.Source), true
 		}
-		applied := inCluster(c, c.Plan.Moves.Apply(id))
-		users := usersOf(c, id)
+	}
+	if len(dropped) == 0 {
+		return nil
+	}
+	needs := needsOfPods(c, isDropped)
+	for _, object := range dropped {
+		id, applied := object.ID, inCluster(c, c.Plan.Moves.Apply(object.ID))
+		users := needs.usersOf(inCluster(c, id))
 		if len(users) == 0 || slices.Contains(r.byName()[id.Name], applied) {
 			continue
 		}
@@ -33,26 +41,54 @@ func checkDroppedNeeds(c *Context, r *Release) (found []finding.Finding) {
 		} else if c.Cluster != nil && c.Cluster.known.Knows(id.Kind, applied.Namespace) {
 			continue
 		}
-		found = append(found, f.WithHint("create your own, or keep the vendor's").At("", dropOrigin(c, s.Source)))
+		found = append(found, f.WithHint("create your own, or keep the vendor's").At("", dropOrigin(c, object)))
 	}
 	return found
 }
 
-// usersOf returns the workloads of the result whose pods name an object of the vendor's, other than as optional.
-func usersOf(c *Context, id kube.ID) (users []string) {
-	for _, object := range c.Release.Objects() {
-		if len(object.Workloads) > 0 && strings.Contains(object.Document.Body, id.Name) && needs(c, object, id) {
-			users = append(users, object.ID.String())
-		}
-	}
-	return users
+// need is a workload's reference to something that its pods cannot start without.
+type need struct {
+	reference.Reference
+	user kube.ID
 }
 
-func needs(c *Context, object *release.Object, id kube.ID) bool {
+// podNeeds holds each need under its name, and again under its namespace and name.
+type podNeeds map[string][]need
+
+func needsOfPods(c *Context, isWanted map[string]bool) podNeeds {
+	objects, needs := c.Release.Objects(), podNeeds{}
+	for i, references := range parallel.Map(objects, func(o *release.Object) []reference.Reference { return requiredBy(c, o, isWanted) }) {
+		for _, r := range references {
+			for _, key := range []string{r.Name, r.Namespace + "/" + r.Name} {
+				needs[key] = append(needs[key], need{r, objects[i].ID})
+			}
+		}
+	}
+	return needs
+}
+
+func requiredBy(c *Context, object *release.Object, isWanted map[string]bool) []reference.Reference {
+	if len(object.Workloads) == 0 {
+		return nil
+	}
 	value := c.Plan.Object(object, object.Parse()).Unmoved
-	return slices.ContainsFunc(reference.In(value, func(name string) bool { return name == id.Name }), func(r reference.Reference) bool {
-		// A flag or variable names what the program reads for itself, and may do without.
-		last := r.Path[len(r.Path)-1]
-		return r.Fits(id) && !last.IsIndex && last.Key != "value" && !value.At(r.Path[:len(r.Path)-1]).Get("optional").IsTrue()
+	return slices.DeleteFunc(reference.In(value, func(name string) bool { return isWanted[name] }), func(r reference.Reference) bool {
+		// A program may do without what its flags and variables name, and a pull without its secret.
+		last, holder := r.Path[len(r.Path)-1], r.Path[:len(r.Path)-1]
+		isForPulls := slices.ContainsFunc(holder, func(step tree.Step) bool { return step.Key == "imagePullSecrets" })
+		return last.IsIndex || last.Key == "value" || isForPulls || value.At(holder).Get("optional").IsTrue()
 	})
+}
+
+func (n podNeeds) usersOf(id kube.ID) (users []string) {
+	candidates := n[id.Name]
+	if id.Namespace != "" {
+		candidates = slices.Concat(n[id.Namespace+"/"+id.Name], n["/"+id.Name])
+	}
+	for _, candidate := range candidates {
+		if candidate.Fits(id) {
+			users = append(users, candidate.user.String())
+		}
+	}
+	return slices.Compact(users)
 }

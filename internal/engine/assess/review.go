@@ -105,16 +105,17 @@ func reviewRelease(c *Context, r *Release) (_ *Review, found []finding.Finding) 
 			"the lock records only workloads, so other objects, permissions, privileges and restarts were not compared")
 		return both.review, append(found, f.WithHint("refit compare OLD NEW does that, and the lock that refit upgrade writes has them all"))
 	}
+	isRefused := map[kube.ID]bool{}
 	for _, check := range reviewChecks {
 		for _, f := range check(both) {
-			if f.IsFromReview = true; slices.Contains([]finding.Code{finding.Immutable, finding.CRDChanged, finding.WebhookChanged}, f.Code) {
-				both.review.Changed = slices.DeleteFunc(both.review.Changed, func(id kube.ID) bool { return id == f.Target })
-			}
+			f.IsFromReview = true
+			isRefused[f.Target] = isRefused[f.Target] || f.Code == finding.Immutable
 			if !c.History.Lock.IsReviewed(f) {
 				found = append(found, f)
 			}
 		}
 	}
+	both.review.Changed = slices.DeleteFunc(both.review.Changed, func(id kube.ID) bool { return isRefused[id] })
 	return both.review, found
 }
 

@@ -44,7 +44,7 @@ func (w *Workload) isInvalidAsStated(f finding.Finding) bool {
 		slices.ContainsFunc(container.Value.Get("resources", "limits").Fields(), func(limit tree.Field) bool {
 			return limit.Value.Text() == "0" && strings.HasSuffix(f.Setting, "."+limit.Key)
 		})
-	return (f.Code == finding.Invalid || f.Code == finding.Suspect) && !isOperators
+	return f.Code == finding.Invalid && !isOperators
 }
 
 // checkSharedFields says so where a rule for one component changes others, which read the same field.
@@ -143,29 +143,6 @@ func replacesAnothers(c *Context, w *Workload, caveat slot.Caveat) (isReplaced, 
 		}
 	}
 	return isReplaced, isKnown
-}
-
-// checkReplicaBounds reports a count that the overlay puts outside the minReplicas or maxReplicas to which an operator
-// keeps, or that the component's autoscaler will replace.
-func checkReplicaBounds(c *Context, w *Workload) []finding.Finding {
-	if !w.Source.Slot.IsComponent() || !w.Result.HasReplicas || w.Result.Replicas() == w.Vendor.Replicas() {
-		return nil
-	}
-	own, count := tree.Keys("spec", "replicas"), int64(w.Result.Replicas())
-	bounds, autoscaler := w.Source.Slot.ReplicaBounds(w.Object.Unmoved)
-	name := func(key string) string { return strings.TrimPrefix(autoscaler+"."+key, ".") }
-	var f finding.Finding
-	if most, isSet := bounds.Get("maxReplicas").Int(); isSet && count > most {
-		f = finding.New(finding.Suspect, w.ID, "replicas %d is above its %s, so its operator runs only %d", count, name("maxReplicas"), most)
-	} else if fewest, isSet := bounds.Get("minReplicas").Int(); isSet && count < fewest {
-		f = finding.New(finding.Suspect, w.ID, "replicas %d is below its %s, so its operator runs %d", count, name("minReplicas"), fewest)
-	} else if autoscaler != "" {
-		f = leftBehind(w.ID, false, "its "+autoscaler+" decides how many pods run")
-		return one(w.blame(c, f.WithHint("set %s with an objects patch", name("minReplicas")), own))
-	} else {
-		return nil
-	}
-	return one(w.blame(c, f.WithHint("change that bound too, with an objects patch"), own))
 }
 
 // checkInheritedRemovals reports a removal that a component cannot carry out, since it takes the value from another part of its object.

@@ -30,8 +30,10 @@ func checkValidWorkload(c *Context, w *Workload) (found []finding.Finding) {
 		f := w.blame(c, findingOf(w.ID, problem), problem.Path)
 		if path, isVendors := inherited.take(problem); !isVendors {
 			found = appendFolded(found, w.blameSurroundings(c, f, problem), problem, surroundings)
-		} else if w.IsChecked || w.isNewlyRefused(c, problem) {
+		} else if w.IsChecked {
 			found = append(found, inherit(w.Object.Source, f, w.Locate(path)))
+		} else if severity := w.severityAsNews(c, problem); severity != "" {
+			found = append(found, inVendorsFile(f, w.Locate(path)).As(severity))
 		}
 	}
 	return found

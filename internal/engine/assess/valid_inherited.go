@@ -26,13 +26,20 @@ func inVendorsFile(f finding.Finding, at finding.Location) finding.Finding {
 	return f.In(f.Setting, at).As(finding.Warning)
 }
 
-// isNewlyRefused reports whether the API server refuses a workload of a new release, for a fault that the locked one is not known to have.
-func (w *Workload) isNewlyRefused(c *Context, problem validate.Problem) bool {
+// severityAsNews weighs a fault in a new release's workload that no rule reaches. It is a warning if the fault is new,
+// a note if the locked release is not at hand to tell, and else "".
+func (w *Workload) severityAsNews(c *Context, problem validate.Problem) finding.Severity {
 	if !problem.Invalid || !c.History.Differs() {
-		return false
+		return ""
 	}
-	old := c.History.LockedValue(c.History.LockedAs(w.ID.Object()))
-	return old == nil || !slices.ContainsFunc(validate.Workload(w.Source.In(old), c.asShipped), func(p validate.Problem) bool { return p.Problem == problem.Problem })
+	isSame := func(other validate.Problem) bool { return other.Problem == problem.Problem }
+	switch old := c.History.LockedValue(c.History.LockedAs(w.ID.Object())); {
+	case old == nil && c.History.Locked(w.ID) != nil:
+		return finding.Note
+	case old != nil && slices.ContainsFunc(validate.Workload(w.Source.In(old), c.asShipped), isSame):
+		return ""
+	}
+	return finding.Warning
 }
 
 // inheritance pairs the result's problems with those that the vendor's object has too.

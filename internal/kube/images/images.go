@@ -54,12 +54,12 @@ func In(object *tree.Value) []Found {
 	return slices.DeleteFunc(WithRegistries(object), func(f Found) bool { return isRegistryAlone(f.Reference) })
 }
 
-// WithRegistries is [In] with the hosts that a program is told to pull from.
+// WithRegistries returns what is more than [Possible]: images, and the hosts that a program is told to pull from.
 func WithRegistries(object *tree.Value) []Found {
 	return slices.DeleteFunc(All(object), func(f Found) bool { return f.Certainty <= Possible })
 }
 
-// All is [WithRegistries] with what is at most [Possible].
+// All returns whatever in an object may be an image or a registry, however doubtful.
 func All(object *tree.Value) (found []Found) {
 	Rewrite(object, func(f Found) string {
 		found = append(found, f)

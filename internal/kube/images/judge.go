@@ -128,13 +128,13 @@ func judgeShort(image kube.Image, name string) Certainty {
 		return noImage
 	case fileExtensions[path.Ext(image.Repository)] && (!hasFolder || said != isImage && !isRelease):
 		return noImage
-	case said == isImage, said == mentionsImage && hasFolder && !namesAddress(name), containerWords[lastWord(name)] && isOnHub:
+	case said == isImage, said == mentionsImage && hasFolder && !namesAddress(name):
 		return Sure
-	case said == isLabel && (!isRelease || keyWords[lastWord(name)] || strings.HasPrefix(lastWord(name), "model")):
+	case said == isLabel && (!isRelease || keyWords[lastWord(name)]), said != mentionsImage && namesLookAlike(name):
 		return noImage
 	case isPort, portNames[image.Tag], namesAddress(name) && !isVersion(image.Tag):
 		return noImage
-	case said == mentionsImage, said == isLabel && mayMentionImage(name) && isOfficial(image.Repository):
+	case containerWords[lastWord(name)] && isOnHub, said == mentionsImage, said == isLabel && mayMentionImage(name) && isOfficial(image.Repository):
 		return Sure
 	}
 	// With no name to go by, it must be just what Docker Hub has: publisher/program:version.

@@ -1,6 +1,7 @@
 package images
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -31,11 +32,13 @@ var (
 		"model models branch")
 	otherWords = setOf("addr addrs address addresses host hosts hostname port url urls uri endpoint endpoints server servers service " +
 		"upstream backend cache listen bind dir directory folder bucket path file class group module package key resource resources finalizer")
-	// Of those two, these leave the least doubt: a program is seldom called so, as it may be called auth or server.
+	// keyWords and linkWords are the labelWords and otherWords that no program is named after, as one may be after auth or server.
 	keyWords  = setOf("label labels selector selectors annotation annotations taint taints toleration tolerations affinity class group key resource resources finalizer")
 	linkWords = setOf("addr addrs address addresses url urls uri endpoint endpoints")
 	// containerWords name what runs an image.
 	containerWords = setOf("container sidecar helper")
+	// lookAlikeWords name what may be written as owner/name:version, and is no image.
+	lookAlikeWords = setOf("model models git github chart password secret token")
 )
 
 func meaningOf(name string) meaning {
@@ -73,6 +76,10 @@ func mayMentionImage(name string) bool {
 // namesAddress reports whether a name that may mention images is that of an address, as IMAGE_SERVICE_ADDR is.
 func namesAddress(name string) bool {
 	return otherWords[lastWord(name)] && meaningOf(name) != isImage
+}
+
+func namesLookAlike(name string) bool {
+	return slices.ContainsFunc(wordsOf(name), func(word string) bool { return lookAlikeWords[word] })
 }
 
 func lastWord(name string) string {

@@ -84,7 +84,8 @@ func (w *walker) container(c *tree.Value, at *spot) *tree.Value {
 	if c.Kind() != tree.Map {
 		return w.value(c, at)
 	}
-	if at.inContainer = true; at.depth == 0 {
+	at.inContainer = true
+	if at.depth == 0 {
 		at.container, at.inPod = c.Get("name").Text(), true
 	}
 	for _, field := range c.Fields() {

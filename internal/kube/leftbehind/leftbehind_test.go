@@ -107,6 +107,7 @@ func TestNewHealthPorts(t *testing.T) {
 		"no probe":         {main: "args: [«|--health-port=9091»]"},
 		"no port":          {main: probed + "args: [«|--probe-timeout=30»]"},
 		"not about health": {main: probed + "args: [«|--metrics-port=9091»]"},
+		"of a backend":     {main: probed + "args: [«|--backend-health-port=9091»]", want: "note: --backend-health-port"},
 	})
 }
 

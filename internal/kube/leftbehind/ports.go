@@ -103,8 +103,12 @@ func checkNewHealthPorts(e edit) (problems []Problem) {
 			}
 			// The probes may well be meant for a port that another option still opens.
 			isStillOpen := slices.ContainsFunc(options, func(other option) bool { return slices.Contains(probed, listensOn(other)) })
+			// A further word, as in backend-health-port, may make it another program's port.
+			isOwn := !slices.ContainsFunc(wordsOf(o.name), func(word string) bool {
+				return !slices.Contains(healthWords, word) && !slices.Contains(portWords, word)
+			})
 			problems = append(problems, Problem{
-				Harmful: !isStillOpen, Path: o.path, Hint: "change that too, with an objects patch",
+				Harmful: isOwn && !isStillOpen, Path: o.path, Hint: "change that too, with an objects patch",
 				Problem: fmt.Sprintf("%s gives the port %s, but leaves %s", o.name, port, textfmt.Join(probes, "and", 3)),
 			})
 			break
@@ -116,6 +120,7 @@ func checkNewHealthPorts(e edit) (problems []Problem) {
 var (
 	probeKeys   = []string{"livenessProbe", "readinessProbe", "startupProbe"}
 	healthWords = []string{"health", "healthz", "healthcheck", "probe", "probes", "liveness", "livez", "readiness", "readyz"}
+	portWords   = []string{"port", "addr", "address", "bind", "listen", "check", "http", "server"}
 )
 
 // isProbed reports whether a probe of any container uses a port.

@@ -37,6 +37,8 @@ type Cell struct {
 	Passes bool
 	// Found is what the node has, such as a label's value or its allocatable, or what stands in the way. It may be "".
 	Found string
+	// IsTaken is set for a resource of which the node has enough, but other pods leave too little.
+	IsTaken bool
 }
 
 // Passes reports whether the node meets every constraint.
@@ -53,7 +55,7 @@ func (v Verdict) Grid(now Now) Grid {
 		g.Constraints = append(g.Constraints, Constraint{setting, textfmt.Printable(title)})
 		for i, n := range s.nodes.all {
 			passes, found := judge(n)
-			g.Rows[i] = GridRow{textfmt.Printable(n.name), append(g.Rows[i].Cells, Cell{passes, textfmt.Printable(found)})}
+			g.Rows[i] = GridRow{textfmt.Printable(n.name), append(g.Rows[i].Cells, Cell{Passes: passes, Found: textfmt.Printable(found)})}
 		}
 	}
 	if !s.isScheduled() {
@@ -87,6 +89,7 @@ func (v Verdict) Grid(now Now) Grid {
 		}
 		return passesWithout(slices.Compact(keys))
 	})
+	columnOf := map[corev1.ResourceName]int{}
 	for _, name := range slices.Sorted(maps.Keys(s.needs)) {
 		judge := func(n *node) (bool, string) {
 			size := s.nodes.sizes[n.size]
@@ -97,12 +100,18 @@ func (v Verdict) Grid(now Now) Grid {
 		}
 		// Every pod needs a place, which is worth a column only where a node has none.
 		if name != corev1.ResourcePods || slices.ContainsFunc(s.nodes.all, func(n *node) bool { passes, _ := judge(n); return !passes }) {
+			columnOf[name] = len(g.Constraints)
 			add("resources", Amount{name, s.needs[name]}.WithName(), judge)
 		}
 	}
 	if now.among != nil && (now.among.knowsPods || len(now.among.groups) > 0) {
-		obstacles := s.beside(now.among, func(func(*snapshot.PodTraits) bool) bool { return now.expectsPods }).otherPods.obstacles
-		add("", "other pods", func(n *node) (bool, string) { return obstacles[n.index] == "", obstacles[n.index] })
+		others := s.beside(now.among, func(func(*snapshot.PodTraits) bool) bool { return now.expectsPods }).otherPods
+		add("", "other pods", func(n *node) (bool, string) { return others.obstacles[n.index] == "", others.obstacles[n.index] })
+		for i, n := range s.nodes.all {
+			if column, isShown := columnOf[others.rooms[n.index].scarcest]; isShown && others.rooms[n.index].pods == 0 {
+				g.Rows[i].Cells[column].IsTaken = true
+			}
+		}
 	}
 	return g
 }

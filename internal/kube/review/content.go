@@ -13,8 +13,12 @@ import (
 	"refit/internal/yaml/tree"
 )
 
-// buildMark matches the labels and annotations that say when or with what an object was made.
-var buildMark = lazy.Regexp(`(?i)version|release|revision|chart|checksum|hash|commit|timestamp|managed-by|heritage`)
+var buildKey = lazy.Regexp(`^checksum/|(^|/)(version|release|revision|chart|commit|timestamp|managed-by|heritage)$`)
+
+// isBuildMark reports whether a label or annotation says when or with what an object was made.
+func isBuildMark(entry tree.Field) bool {
+	return buildKey().MatchString(entry.Key) || strings.HasSuffix(entry.Key, "version") && wholeVersion().MatchString(entry.Value.Text())
+}
 
 // contentCheck leaves out what changes with every release: the images and the marks of a build. It is "" for
 // roles and bindings, which are judged whole, and for a Secret, of which not even a check is kept.
@@ -26,11 +30,11 @@ func contentCheck(id kube.ID, object *tree.Value, images map[string]string) stri
 	case id.HasKind("CustomResourceDefinition.apiextensions.k8s.io"):
 		return shortCheck(servingOf(object.Get("spec")).Canonical())
 	case content.Get("webhooks") != nil:
-		content = content.With("webhooks", content.Get("webhooks").MapItems(func(hook *tree.Value) *tree.Value { return hook.Set(caBundle, nil) }))
+		content = content.With("webhooks", content.Get("webhooks").MapItems(withoutReach))
 	}
 	for _, key := range []string{"labels", "annotations"} {
 		for _, entry := range object.Get("metadata", key).Fields() {
-			if isOfPodSecurity := strings.HasPrefix(entry.Key, "pod-security."); isOfPodSecurity || !buildMark().MatchString(entry.Key) {
+			if !isBuildMark(entry) {
 				content = content.Set(tree.Keys("metadata", key, entry.Key), entry.Value)
 			}
 		}
@@ -45,6 +49,14 @@ func contentCheck(id kube.ID, object *tree.Value, images map[string]string) stri
 
 // caBundle is made anew for each build of some charts.
 var caBundle = tree.Keys("clientConfig", "caBundle")
+
+// withoutReach leaves out of a webhook which requests it covers, since [Webhooks] judges that.
+func withoutReach(hook *tree.Value) *tree.Value {
+	for _, key := range []string{"rules", "namespaceSelector", "objectSelector", "matchConditions"} {
+		hook = hook.With(key, nil)
+	}
+	return hook.Set(caBundle, nil)
+}
 
 // servingOf returns how a CRD is served: its versions with their subresources, and their conversion. Schemas have a check of their own.
 func servingOf(spec *tree.Value) *tree.Value {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"refit/internal/kube"
 	"refit/internal/kube/apitypes"
 	"refit/internal/yaml/tree"
 )
@@ -111,15 +112,7 @@ func (u update) stays(path, value string) bool { return u.old[path] == value && 
 
 const nodePortsPath = "spec.ports.nodePort"
 
-func nodePorts(service *tree.Value) string {
-	var ports []string
-	for _, port := range service.Get("spec", "ports").Items() {
-		if number, _ := port.Get("nodePort").Int(); number > 0 {
-			ports = append(ports, port.Get("nodePort").Text())
-		}
-	}
-	return strings.Join(slices.Compact(ports), " ")
-}
+func nodePorts(service *tree.Value) string { return strings.Join(kube.NodePorts(service), " ") }
 
 // NodePorts returns those that a Service states.
 func (f *Facts) NodePorts() []string { return strings.Fields(f.Immutable[nodePortsPath]) }

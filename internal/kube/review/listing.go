@@ -11,9 +11,9 @@ const mostClauses = 6
 // listing makes a finding of several clauses, the gravest first.
 func listing(code finding.Code, target kube.ID, clauses, items []string) finding.Finding {
 	f := finding.New(code, target, "%s", clauses[0])
-	if f.Details, f.Items = clauses[1:], items; len(clauses) > mostClauses {
-		f.Details = clauses[1 : mostClauses-1]
-		return f.WithDetail("and %d more, which --format json lists", len(clauses)-mostClauses+1)
+	f.Details, f.Items = clauses[1:], items
+	if len(clauses) > mostClauses {
+		f.Details, f.Omitted = clauses[1:mostClauses-1], len(clauses)-mostClauses+1
 	}
 	return f
 }

@@ -37,6 +37,11 @@ func (r *Row) Check() *Fault {
 			}
 		}
 	}
+	for _, name := range row.Get("overriddenBy").Keys() {
+		if !slices.Contains(FieldNames(), name) {
+			return &Fault{tree.Keys("overriddenBy", name), fmt.Sprintf("unknown field %q", name), suggest.Hint(name, FieldNames())}
+		}
+	}
 	return r.checkPaths(row)
 }
 

@@ -83,7 +83,7 @@ func wantVariables(t *testing.T, mirrors string, rows [][3]string) {
 	}
 }
 
-// Overlays rely on each of these.
+// A released refit rewrote each of these so.
 func TestMirrorsTakeUnusualVariables(t *testing.T) {
 	wantVariables(t, "{quay.io: m.test/q, docker.io: m.test/h, example.com: m.test/e, gitlab.com: m.test/g}", [][3]string{
 		{"IMAGE_REPOSITORY", "quay.io/acme/", "m.test/q/acme/"},
@@ -120,6 +120,12 @@ func TestTheAnyPrefixTellsOrganisationsImagesAndAddresses(t *testing.T) {
 		{"IMAGE", "docker.io/acme", "m.test/docker.io/library/acme"},
 		{"A", "docker.io/acme", "docker.io/acme"},
 		{"SCHEMA_REGISTRY_URL", "schema-registry.kafka:8081/apis", "schema-registry.kafka:8081/apis"},
+		{"SIDECAR", "ns/svc:8080", "ns/svc:8080"},
+		{"MODEL_NAME", "acme/talker:3.1", "acme/talker:3.1"},
+		{"GIT_REPO", "acme/site:v1.2.0", "acme/site:v1.2.0"},
+		{"DB_PASSWORD", "ab/cd:1.2x", "ab/cd:1.2x"},
+		{"MODEL_SERVER_IMAGE", "acme/talker:3.1", "m.test/docker.io/acme/talker:3.1"},
+		{"BASE", "docker.io/swift", "m.test/docker.io/library/swift"},
 		{"SCHEMA_REGISTRY", "schema-registry:8081/", "schema-registry:8081/"},
 	})
 }

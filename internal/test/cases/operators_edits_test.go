@@ -76,3 +76,7 @@ func TestResourcesThatOthersOverride(t *testing.T) {
 	found.Want(Finding{Code: "left-behind", Severity: "note"}, "by spec.resources.osd-ssd and spec.storage.nodes[1].resources first")
 	check(myTaint).WantNone(Finding{Code: "left-behind"})
 }
+
+func TestAMisspeltSettingUnderOverriddenByIsNamed(t *testing.T) {
+	With(t, Workload{Name: "web"}.YAML(), "kinds: [{kind: Db, at: spec, overriddenBy: {resourcez: zones}}]").Run("check").WantStatus(2).WantStderr(`did you mean "resources"`)
+}

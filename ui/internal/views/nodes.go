@@ -126,7 +126,7 @@ func groupNodes(grid placement.Grid) (groups []*nodeGroup) {
 			for i, cell := range row.Cells {
 				g.cells, g.fails = append(g.cells, gridCell(grid.Constraints[i], cell)), append(g.fails, !cell.Passes)
 			}
-			g.markScarce(grid.Constraints, row.Cells[len(row.Cells)-1])
+			g.markTaken(row.Cells)
 			index[key.String()], groups = g, append(groups, g)
 		}
 		g.names = append(g.names, row.Node)
@@ -134,15 +134,11 @@ func groupNodes(grid placement.Grid) (groups []*nodeGroup) {
 	return groups
 }
 
-// markScarce also fails the column of a resource that the nodes have, but other pods take.
-func (g *nodeGroup) markScarce(constraints []placement.Constraint, last placement.Cell) {
-	rest, isScarce := strings.CutPrefix(last.Found, "too little free ")
-	name, _, _ := strings.Cut(rest, " ")
-	for i, c := range constraints {
-		if isScarce && c.Setting == "resources" && strings.HasSuffix(c.Title, " "+name) {
-			g.cells[i], g.fails[i] = look.Bad.Of("✗ not free"), true
-			g.cells[len(g.cells)-1] = look.Bad.Of("✗ use it up")
-		}
+// markTaken also fails the column of a resource that the nodes have, but other pods take.
+func (g *nodeGroup) markTaken(cells []placement.Cell) {
+	if i := slices.IndexFunc(cells, func(cell placement.Cell) bool { return cell.IsTaken }); i >= 0 {
+		g.cells[i], g.fails[i] = look.Bad.Of("✗ not free"), true
+		g.cells[len(g.cells)-1] = look.Bad.Of("✗ use it up")
 	}
 }
 

@@ -1,7 +1,6 @@
 package views
 
 import (
-	"slices"
 	"strings"
 
 	"refit/internal/app/plan"
@@ -45,19 +44,24 @@ func planned(p report.Plan, objects []plan.Object, width int) look.Text {
 
 // planFindings words those that read alike once, over the objects that they are about.
 func planFindings(p report.Plan, width int) (lines []look.Line) {
-	for rest := slices.Clone(p.Findings); len(rest) > 0; {
-		first := rest[0]
+	var wordings []string
+	alike := map[string][]finding.Finding{}
+	for _, f := range p.Findings {
+		words := strings.Join(append(f.Clauses(), string(f.Code), string(f.Severity)), "\n")
+		if alike[words] == nil {
+			wordings = append(wordings, words)
+		}
+		alike[words] = append(alike[words], f)
+	}
+	for _, words := range wordings {
+		first := alike[words][0]
 		lines = append(lines, look.Join(SeverityMark(first.Severity), look.Strong.Of(" "+string(first.Code))))
 		lines = append(lines, look.Indented(2, Advice(first, width-2))...)
-		rest = slices.DeleteFunc(rest, func(f finding.Finding) bool {
-			if f.Code != first.Code || f.Severity != first.Severity || !slices.Equal(f.Clauses(), first.Clauses()) {
-				return false
-			}
+		for _, f := range alike[words] {
 			if f.Target.Kind != "" {
 				lines = append(lines, look.Key.Marked(look.Spaces(4), strings.TrimSpace(p.Namesakes.Name(f.Target)+" "+f.Setting), width)...)
 			}
-			return true
-		})
+		}
 		lines = append(lines, nil)
 	}
 	return lines

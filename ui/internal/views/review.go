@@ -50,22 +50,17 @@ func Evidence(v *editing.View, alike editing.Alike, width int) look.Text {
 	return Lines(look.Indented(1, look.Spaced(told, choices(v, alike, width), items(f, width), rule(v, f, width)))...)
 }
 
-// inJSON ends the detail of a finding that has more to say than a message holds.
-const inJSON = ", which --format json lists"
-
-func isCut(detail string) bool { return strings.HasSuffix(detail, inJSON) }
-
 func withItemsBelow(f finding.Finding) finding.Finding {
-	if at := slices.IndexFunc(f.Details, isCut); at >= 0 {
-		f.Details = slices.Clone(f.Details)
-		f.Details[at] = strings.TrimSuffix(f.Details[at], inJSON) + ", in the list below"
+	if f.Omitted > 0 {
+		f = f.WithDetail("and %d more, in the list below", f.Omitted)
+		f.Omitted = 0
 	}
 	return f
 }
 
 // items lists all that a finding's message had to cut short.
 func items(f finding.Finding, width int) []look.Line {
-	if !slices.ContainsFunc(f.Details, isCut) {
+	if f.Omitted == 0 {
 		return nil
 	}
 	lines := []look.Line{look.Join(look.Strong.Of("In full"), look.Faint.F(" %d", len(f.Items)))}
