@@ -107,13 +107,17 @@ func (v Verdict) Grid(now Now) Grid {
 	if now.among != nil && (now.among.knowsPods || len(now.among.groups) > 0) {
 		others := s.beside(now.among, func(func(*snapshot.PodTraits) bool) bool { return now.expectsPods }).otherPods
 		add("", "other pods", func(n *node) (bool, string) { return others.obstacles[n.index] == "", others.obstacles[n.index] })
-		for i, n := range s.nodes.all {
-			if column, isShown := columnOf[others.rooms[n.index].scarcest]; isShown && others.rooms[n.index].pods == 0 {
-				g.Rows[i].Cells[column].IsTaken = true
-			}
-		}
+		g.markTaken(s.nodes, others.rooms, columnOf)
 	}
 	return g
+}
+
+func (g Grid) markTaken(nodes *Nodes, rooms []room, columnOf map[corev1.ResourceName]int) {
+	for i, n := range nodes.all {
+		if column, isShown := columnOf[rooms[n.index].scarcest]; isShown && rooms[n.index].pods == 0 {
+			g.Rows[i].Cells[column].IsTaken = true
+		}
+	}
 }
 
 func hasLabel(key string) func(*node) (bool, string) {

@@ -112,7 +112,7 @@ func TestADropRuleOutlivesItsObjectUntilTheUpgrade(t *testing.T) {
 
 func TestAClusterRoleIsNotTheRoleOfItsName(t *testing.T) {
 	kept := granted("")
-	bothWays(t, cases.Release(kept, inShop(rbacV1, "Role", "web", "rules: []")), kept, "", func(t *testing.T, found cases.Findings, _ reviewJSON) {
+	bothWays(t, cases.Release(kept, inShop(rbacV1, "Role", "web", "rules: []")), kept, "", func(_ *testing.T, found cases.Findings, _ reviewJSON) {
 		found.Want(cases.Finding{Code: "removed", Target: "Role/shop/web"}, "delete it")
 	})
 }
