@@ -50,6 +50,8 @@ var reviewChecks = []func(*comparison) []finding.Finding{
 	checkGrowth,
 	checkLeftovers,
 	checkFormerBudgets,
+	checkLostBudgets,
+	checkOwnReferences,
 	checkSharedObjects,
 	checkPermissions,
 	checkForeignAccounts,

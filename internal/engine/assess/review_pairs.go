@@ -93,10 +93,12 @@ func (c *comparison) findOld(p *pair, locked map[kube.ID]*review.Facts) {
 	}
 }
 
-// editBoth takes the object of both releases through the overlay, if the overlay may undo the vendor's
-// change and the locked release is at hand. Facts alone cannot show that a pinned tag spares a restart.
+// editBoth takes the object of both releases through the overlay, if the overlay may treat them differently and the locked
+// release is at hand. Facts alone cannot show that a pinned tag spares a restart, or that podSecurity has ceased to apply.
 func (c *comparison) editBoth(p *pair, old, vendor *review.Facts) bool {
-	isOverridden := func(f finding.Finding) bool { return f.Code == finding.VendorChanged || f.Code == finding.Adopted }
+	isOverridden := func(f finding.Finding) bool {
+		return f.Code == finding.VendorChanged || f.Code == finding.Adopted || f.Code == finding.PassedOver && f.Setting == "podSecurity"
+	}
 	isPatched := len(p.source.Workloads) == 0 && len(c.Matches.PatchesOf(p.source)) > 0 && len(old.Versions) == 0
 	if !isPatched && !slices.ContainsFunc(p.summary.Findings, isOverridden) || reflect.DeepEqual(old, vendor) {
 		return false

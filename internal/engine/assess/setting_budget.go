@@ -157,28 +157,3 @@ func budgetNotes(c *Context, r *Release) []finding.Finding {
 	}
 	return found
 }
-
-// checkFormerBudgets reports a budget that disruptionBudget added to the locked release, and no longer does under that name.
-func checkFormerBudgets(c *comparison) (found []finding.Finding) {
-	isBudget := func(p *pair) bool { return p.id.HasKind("PodDisruptionBudget.policy") }
-	for _, w := range c.Release.Workloads() {
-		budget, lockedAs := c.Release.Find(c.Plan.Budgets.Of[w.ID]), c.History.LockedAs(w.ID)
-		if budget == nil || c.History.Locked(w.ID) == nil {
-			continue
-		}
-		former := c.Plan.Moves.Apply(kube.ID{Group: budget.ID.Group, Kind: budget.ID.Kind, Namespace: lockedAs.Namespace, Name: lockedAs.Name})
-		// Where the locked release had a budget of the vendor's, refit is likely to have edited that and added none.
-		hadVendors := c.History.LockedFacts()[budget.ID] != nil || slices.ContainsFunc(c.gone, isBudget)
-		if c.byID[former] != nil || hadVendors || budget.IsOwn() && lockedAs == w.ID {
-			continue
-		}
-		f := finding.New(finding.Removed, w.ID,
-			"its budget is now %s, and a pod that the earlier one, %s, selects too cannot be evicted", budget.ID.Name, former.Name)
-		f.Hint, f.Command = "delete the one that refit added", kubectl("delete --ignore-not-found", former)
-		if !budget.IsOwn() {
-			f = f.As(finding.Warning)
-		}
-		found = append(found, f.At(edit.BudgetSetting, c.Plan.Budgets.Origins[budget.ID]).WithActions(finding.TakeNote))
-	}
-	return found
-}

@@ -28,7 +28,7 @@ type untakenImage struct {
 	rule      *rules.Rule
 }
 
-// addMirroring looks at each image that comes out as the vendor has it.
+// addMirroring looks at each image that the mirrors have not moved.
 func (s *Summary) addMirroring(c *Context, o *Object) {
 	s.mirroring.used = o.MirrorsUsed
 	applied, isInScope := mirrorsFor(c, o)
@@ -48,10 +48,12 @@ func (s *Summary) addMirroring(c *Context, o *Object) {
 	var missed []images.Found
 	var missedBy *rules.Rule
 	for _, f := range results {
-		if !slices.ContainsFunc(vendors, func(v images.Found) bool { return v.Reference == f.Reference }) {
-			continue
-		}
+		isVendors := slices.ContainsFunc(vendors, func(v images.Found) bool { return v.Reference == f.Reference })
 		switch taker, isHeld := mirrorOf(f.Reference, applied); {
+		case !isVendors && taker != nil && isInScope && f.Certainty == images.Sure:
+			own := finding.New(finding.Unmirrored, o.ID, "a later rule or a patch sets %s, and mirrors do not reach that", f.Reference)
+			s.Findings = append(s.Findings, own.WithHint("write the mirror's address there, or set only the tag").At("imageMirrors", taker.Origin.Key("imageMirrors")))
+		case !isVendors:
 		case taker != nil:
 			missed, missedBy = append(missed, f), taker
 		case !isHeld && isInScope:

@@ -177,9 +177,10 @@ func (p *Plan) settingContext() setting.Context {
 	return context
 }
 
-// Config returns a ConfigMap or Secret after the rules, or nil. A manifest that states no namespace fits any.
+// Config returns a ConfigMap or Secret after the rules, or nil. A manifest that states no namespace fits any,
+// and an added one may state the namespace that the vendor's objects move to.
 func (p *Plan) Config(id kube.ID) *tree.Value {
-	object := cmp.Or(p.Matches.Release.Find(id), p.Matches.Release.Find(kube.ID{Kind: id.Kind, Name: id.Name}))
+	object := cmp.Or(p.Matches.Release.Find(id), p.Matches.Release.Find(kube.ID{Kind: id.Kind, Name: id.Name}), p.Matches.Release.Find(p.Moves.Apply(id)))
 	if object == nil {
 		return nil
 	}

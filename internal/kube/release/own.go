@@ -11,11 +11,15 @@ import (
 // Vendor returns the release without the objects that have joined it.
 func (r *Release) Vendor() *Release { return cmp.Or(r.vendor, r) }
 
-// ParseOwn reads the user's own objects, for [Release.With]. However a file was saved, it has plain line ends there.
+// ParseOwn reads the user's own objects, for [Release.With]. However a file was saved, it has the vendor's line ends there.
 func (r *Release) ParseOwn(files ...File) (*Release, error) {
 	files = slices.Clone(files)
+	firstLine, _, _ := strings.Cut(r.files[0].Text, "\n")
 	for i, file := range files {
 		files[i].Own, files[i].Text = true, strings.ReplaceAll(strings.TrimPrefix(file.Text, byteOrderMark), "\r\n", "\n")
+		if strings.HasSuffix(firstLine, "\r") {
+			files[i].Text = strings.ReplaceAll(files[i].Text, "\n", "\r\n")
+		}
 	}
 	return (&Release{kinds: r.kinds, vendor: r.Vendor()}).parse(files)
 }

@@ -46,7 +46,11 @@ func TestAddedObjectsComeOutWhereTheyAreNeeded(t *testing.T) {
   - ours`)
 			c.Write("ours/a.yaml", "\ufeff"+strings.ReplaceAll(shopAccount, "\n", "\r\n"))
 			c.Write("ours/b.yaml", "# Ours.\n---\n"+addonsClass+"---\n")
-			rendered := c.Run("render").WantStdout("# runs once", shopAccount)
+			account := shopAccount
+			if name == "CRLF" {
+				account = strings.ReplaceAll(account, "\n", "\r\n")
+			}
+			rendered := c.Run("render").WantStdout("# runs once", account)
 			wantKinds(t, rendered, test.want)
 			rendered.WantStdout(strings.Split(test.release, "---\n")...)
 			c.Shell("refit diff | patch --binary -s -o patched.yaml release.yaml").WantStatus(0)
