@@ -39,8 +39,8 @@ func ParseID(text string) (ID, bool) {
 		return ID{}, false
 	}
 	kind, group, hasGroup := strings.Cut(parts[0], ".")
-	if !hasGroup {
-		group = BuiltinGroup(kind)
+	if !hasGroup || kind == "" {
+		kind, group = parts[0], BuiltinGroup(parts[0])
 	}
 	id := ID{Group: currentGroup(group, kind), Kind: kind, Namespace: parts[1], Name: parts[2], Container: container}
 	if len(parts) == 4 {
