@@ -183,7 +183,10 @@ func NumberIn(location string) string {
 	if current == nil {
 		return ""
 	}
-	return current.name[len(current.series()):]
+	if strings.HasSuffix(current.prefix, "v") || strings.HasSuffix(current.prefix, "V") {
+		return current.name[len(current.prefix)-1:]
+	}
+	return current.number
 }
 
 // IsFixed reports whether a URL names a version or a commit, so that what it gives should never change.
