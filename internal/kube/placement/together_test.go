@@ -170,11 +170,11 @@ func TestGrid(t *testing.T) {
 	r := releaseOn(t, zones(t), []kube.Workload{running(t, "Job/batch", "a1", "batch", requesting("memory: 4Gi"))}, onInfra(t, "a", 1, requesting("memory: 5Gi")))
 	grid := r.Workloads[0].Grid(r.Judge().Now[0])
 	want := "{[{nodeSelector pool=infra} {tolerations taints} {resources 5Gi memory} { other pods}] [" +
-		"{a1 [{true infra} {true } {true 8Gi} {false too little free memory for 5Gi}]} " +
-		"{a2 [{false general} {true } {true 16Gi} {true }]} " +
-		"{b1 [{true infra} {true } {true 8Gi} {true }]} " +
-		"{b2 [{false general} {false small} {false 4Gi} {true }]} " +
-		"{c1 [{true infra} {true } {true 8Gi} {true }]}]}"
+		"{a1 [{true infra false} {true  false} {true 8Gi true} {false too little free memory for 5Gi false}]} " +
+		"{a2 [{false general false} {true  false} {true 16Gi false} {true  false}]} " +
+		"{b1 [{true infra false} {true  false} {true 8Gi false} {true  false}]} " +
+		"{b2 [{false general false} {false small false} {false 4Gi false} {true  false}]} " +
+		"{c1 [{true infra false} {true  false} {true 8Gi false} {true  false}]}]}"
 	if got := fmt.Sprint(grid); got != want {
 		t.Errorf("got %s", got)
 	}
