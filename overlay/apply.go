@@ -49,7 +49,7 @@ type Finding struct {
 	// Code is one of those in docs/findings.md, such as "no-match". Later versions may add more.
 	Code     string
 	Severity Severity
-	// Target is Kind/namespace/name, with #container for a container, and Setting is a
+	// Target is Kind/namespace/name, with /component and #container where it is one, and Setting is a
 	// path such as resources.limits.cpu. Either may be "".
 	Target, Setting string
 	// Message says what is the matter, and what to do next.

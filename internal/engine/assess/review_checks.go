@@ -39,9 +39,12 @@ func checkRefusals(c *comparison) (found []finding.Finding) {
 
 // checkNodePorts reports a Service that asks for a node port which a leftover still holds, as after a rename.
 func checkNodePorts(c *comparison) (found []finding.Finding) {
+	if c.ByHelm {
+		return nil // Helm deletes what leaves a chart
+	}
 	for _, holder := range c.gone {
 		held := holder.old.NodePorts()
-		if len(held) == 0 || c.ByHelm {
+		if len(held) == 0 {
 			continue
 		}
 		for _, p := range c.pairs {

@@ -38,6 +38,11 @@ func checkOwnReferences(c *comparison) (found []finding.Finding) {
 	return c.about(found)
 }
 
+// budgetAddedFor returns the identity in the cluster of the budget that disruptionBudget gave a locked workload.
+func (c *comparison) budgetAddedFor(locked kube.ID) kube.ID {
+	return c.Plan.Moves.Apply(kube.ID{Group: "policy", Kind: "PodDisruptionBudget", Namespace: locked.Namespace, Name: locked.Name})
+}
+
 // checkFormerBudgets reports a budget that disruptionBudget added to the locked release, and no longer does under that name.
 func checkFormerBudgets(c *comparison) (found []finding.Finding) {
 	isBudget := func(p *pair) bool { return p.id.HasKind("PodDisruptionBudget.policy") }
@@ -46,7 +51,7 @@ func checkFormerBudgets(c *comparison) (found []finding.Finding) {
 		if budget == nil || c.History.Locked(w.ID) == nil {
 			continue
 		}
-		former := c.Plan.Moves.Apply(kube.ID{Group: budget.ID.Group, Kind: budget.ID.Kind, Namespace: lockedAs.Namespace, Name: lockedAs.Name})
+		former := c.budgetAddedFor(lockedAs)
 		// Where the locked release had a budget of the vendor's, refit is likely to have edited that and added none.
 		hadVendors := c.History.LockedFacts()[budget.ID] != nil || slices.ContainsFunc(c.gone, isBudget)
 		if c.byID[former] != nil || hadVendors || budget.IsOwn() && lockedAs == w.ID {
@@ -74,7 +79,7 @@ func checkLostBudgets(c *comparison) (found []finding.Finding) {
 		stated, _ := locked.Value("", setting.Path{Setting: setting.Named("replicas")})
 		old, _ := stated.Int()
 		budget := tree.NewMap().With("spec", w.Budget.Value)
-		former := c.Plan.Moves.Apply(kube.ID{Group: "policy", Kind: "PodDisruptionBudget", Namespace: locked.ID.Namespace, Name: locked.ID.Name})
+		former := c.budgetAddedFor(locked.ID)
 		if now := w.Result.Replicas(); now == w.Vendor.Replicas() && c.byID[former] == nil && validate.SparePods(budget, int(old)) > 0 && validate.SparePods(budget, now) <= 0 {
 			f := finding.New(finding.Removed, source.ID, "the budget that refit added for %d replicas stays in the cluster, and blocks every drain of %d", old, now)
 			f.Hint, f.Command = "run more replicas, or delete it", kubectl("delete --ignore-not-found", former)

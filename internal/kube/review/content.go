@@ -23,13 +23,14 @@ func isBuildMark(entry tree.Field) bool {
 // contentCheck leaves out what changes with every release: the images and the marks of a build. It is "" for
 // roles and bindings, which are judged whole, and for a Secret, of which not even a check is kept.
 func contentCheck(id kube.ID, object *tree.Value, images map[string]string) string {
-	content := object.With("metadata", nil).With("status", nil).With("apiVersion", nil)
 	switch {
 	case id.Group == rbacv1.GroupName || id.HasKind("Secret."):
 		return ""
 	case id.HasKind("CustomResourceDefinition.apiextensions.k8s.io"):
 		return shortCheck(servingOf(object.Get("spec")).Canonical())
-	case content.Get("webhooks") != nil:
+	}
+	content := object.With("metadata", nil).With("status", nil).With("apiVersion", nil)
+	if content.Get("webhooks") != nil {
 		content = content.With("webhooks", content.Get("webhooks").MapItems(withoutReach))
 	}
 	for _, key := range []string{"labels", "annotations"} {

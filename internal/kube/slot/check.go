@@ -32,17 +32,24 @@ func (r *Row) Check() *Fault {
 	row := tree.From(r)
 	for _, list := range []string{"has", "lacks"} {
 		for i, name := range row.Get(list).Texts() {
-			if !slices.Contains(FieldNames(), name) {
-				return &Fault{tree.Keys(list).Index(i), fmt.Sprintf("unknown field %q", name), suggest.Hint(name, FieldNames())}
+			if fault := checkFieldName(tree.Keys(list).Index(i), name); fault != nil {
+				return fault
 			}
 		}
 	}
 	for _, name := range row.Get("overriddenBy").Keys() {
-		if !slices.Contains(FieldNames(), name) {
-			return &Fault{tree.Keys("overriddenBy", name), fmt.Sprintf("unknown field %q", name), suggest.Hint(name, FieldNames())}
+		if fault := checkFieldName(tree.Keys("overriddenBy", name), name); fault != nil {
+			return fault
 		}
 	}
 	return r.checkPaths(row)
+}
+
+func checkFieldName(at tree.Path, name string) *Fault {
+	if slices.Contains(FieldNames(), name) {
+		return nil
+	}
+	return &Fault{at, fmt.Sprintf("unknown field %q", name), suggest.Hint(name, FieldNames())}
 }
 
 func (r *Row) checkPaths(row *tree.Value) (fault *Fault) {

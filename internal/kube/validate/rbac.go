@@ -1,6 +1,8 @@
 package validate
 
-const rbacGroup = "rbac.authorization.k8s.io"
+import rbacv1 "k8s.io/api/rbac/v1"
+
+const rbacGroup = rbacv1.GroupName
 
 func checkRole(root *field) {
 	for rule := range root.at("rules").each() {
