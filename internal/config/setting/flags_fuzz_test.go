@@ -1,11 +1,30 @@
 package setting
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"refit/internal/yaml/tree"
 )
+
+func TestFlagEntries(t *testing.T) {
+	for value, want := range map[string][]string{
+		`a=[b,c],d={e,(f,g)}`: {`a=[b,c]`, `d={e,(f,g)}`},
+		`a="b\",(",c`:         {`a="b\",("`, `c`},
+		`it's,a=(b,'c,d'`:     {`it's`, `a=(b`, `'c,d'`},
+		`(a,[b),c]`:           {`(a`, `[b),c]`},
+	} {
+		if got := flagEntries(value); !slices.Equal(got, want) {
+			t.Errorf("%s gives %q, not %q", value, got, want)
+		}
+	}
+	// A search from each bracket would not end.
+	const many = 1 << 19
+	if got := len(flagEntries(strings.Repeat("(,", many))); got != many {
+		t.Errorf("%d unclosed brackets give %d entries", many, got)
+	}
+}
 
 // FuzzFlagList holds that a flag which is spelt with += gives the wanted list again.
 func FuzzFlagList(f *testing.F) {

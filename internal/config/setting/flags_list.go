@@ -17,42 +17,52 @@ func flagEntries(value string) []string {
 	return slices.DeleteFunc(splitOutside(inner, ','), func(entry string) bool { return strings.TrimSpace(entry) == "" })
 }
 
+const openers, closers = `([{"'`, `)]}"'`
+
 // splitOutside cuts text at each separator that is in no brackets or quotes. One that never closes is plain text.
 func splitOutside(text string, separator byte) (parts []string) {
-	start := 0
+	if !strings.ContainsAny(text, openers) {
+		return strings.Split(text, string(separator))
+	}
+	start, ends := 0, endsOfGroups(text)
 	for i := 0; i < len(text); i++ {
 		if text[i] == separator {
 			parts, start = append(parts, text[start:i]), i+1
-		} else {
-			i = endOfGroup(text, i)
+		} else if kind := openerAt(text, i); kind >= 0 {
+			i = max(i, ends[i+1][kind])
 		}
 	}
 	return append(parts, text[start:])
 }
 
-// endOfGroup returns where the bracket or quote at start closes, or else start.
-func endOfGroup(text string, start int) int {
-	const openers, closers = `([{"'`, `)]}"'`
-	var awaited []byte
-	for i := start; i < len(text); i++ {
-		var next byte
-		if len(awaited) > 0 {
-			next = awaited[len(awaited)-1]
-		}
-		isApostrophe := text[i] == '\'' && i > 0 && unicode.IsLetter(rune(text[i-1]))
-		switch kind := strings.IndexByte(openers, text[i]); {
-		case next != 0 && text[i] == next:
-			awaited = awaited[:len(awaited)-1]
-		case next != 0 && text[i] == '\\':
-			i++
-		case kind >= 0 && next != '"' && next != '\'' && !isApostrophe:
-			awaited = append(awaited, closers[kind])
-		}
-		if len(awaited) == 0 {
-			return i
+// endsOfGroups returns, for each position and each of the openers, where a group that is open there closes, or 0 if it
+// never does. It works from the end, so that many unclosed brackets do not each cost a search of the rest.
+func endsOfGroups(text string) [][len(openers)]int {
+	ends := make([][len(openers)]int, len(text)+2)
+	for i := len(text) - 1; i > 0; i-- {
+		inner := openerAt(text, i)
+		for kind := range len(openers) {
+			switch isQuote := openers[kind] == closers[kind]; {
+			case text[i] == closers[kind]:
+				ends[i][kind] = i
+			case text[i] == '\\':
+				ends[i][kind] = ends[i+2][kind]
+			case inner < 0 || isQuote:
+				ends[i][kind] = ends[i+1][kind]
+			case ends[i+1][inner] > 0:
+				ends[i][kind] = ends[ends[i+1][inner]+1][kind]
+			}
 		}
 	}
-	return start
+	return ends
+}
+
+// openerAt returns which of the openers is at i, or -1. An apostrophe after a letter is none.
+func openerAt(text string, i int) int {
+	if text[i] == '\'' && i > 0 && unicode.IsLetter(rune(text[i-1])) {
+		return -1
+	}
+	return strings.IndexByte(openers, text[i])
 }
 
 // unquoted takes off the quotes that some vendors leave in a value for the program to strip.
