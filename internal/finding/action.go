@@ -56,15 +56,32 @@ func (f Finding) Clauses() []string {
 // Message words the finding as one line, with its actions as commands.
 func (f Finding) Message() string {
 	clauses := f.Clauses()
-	switch old := f.Former.Full(); {
-	case f.Acceptance() != "" && f.Severity != Note && f.Command == "":
+	if f.Acceptance() != "" && f.Severity != Note && f.Command == "" {
 		clauses[len(clauses)-1] += ", then run refit upgrade"
-	case f.Acceptance() != "" || f.Former.Name == "" || !f.Offers(DropRule):
-	case len(f.Candidates) == 0:
-		clauses = append(clauses, "drop its rules with: refit upgrade --drop "+textfmt.ShellWord(old))
-	default:
-		rename := textfmt.ShellWord(old + "=" + f.Candidates[0].Full())
-		clauses = append(clauses, "settle it with: refit upgrade --rename "+rename+", or --drop "+textfmt.ShellWord(old))
+	} else if decision := f.decision(); decision != "" {
+		clauses = append(clauses, decision)
 	}
 	return strings.Join(clauses, "; ")
+}
+
+// MessageAndCommand returns the message without the command that it ends in, if it does, and that command.
+func (f Finding) MessageAndCommand() (message, command string) {
+	if f.Command == "" || f.decision() != "" {
+		return f.Message(), ""
+	}
+	command, f.Command = f.Command, ""
+	return strings.Join(f.Clauses(), "; "), command
+}
+
+// decision says how to settle a rule that has lost its target, or is "".
+func (f Finding) decision() string {
+	switch old := f.Former.Full(); {
+	case f.Acceptance() != "" || f.Former.Name == "" || !f.Offers(DropRule):
+		return ""
+	case len(f.Candidates) == 0:
+		return "drop its rules with: refit upgrade --drop " + textfmt.ShellWord(old)
+	default:
+		rename := textfmt.ShellWord(old + "=" + f.Candidates[0].Full())
+		return "settle it with: refit upgrade --rename " + rename + ", or --drop " + textfmt.ShellWord(old)
+	}
 }

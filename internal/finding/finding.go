@@ -41,6 +41,8 @@ type Finding struct {
 	Values *Values
 	// Command is a shell command that carries out the hint, or "".
 	Command string
+	// Deletes is the vendor's object that the command deletes, if it does, by its identity in the cluster.
+	Deletes kube.ID
 	Profile string
 	// Location is in the overlay where a rule is concerned, and else in the release.
 	Location Location
@@ -50,6 +52,8 @@ type Finding struct {
 	Actions []Action
 	// IsFromReview is set for what comes of comparing the lock's facts. The lock lists such a finding once it is accepted.
 	IsFromReview bool
+	// IsUpToOperator is set for a fault that would be none if an operator read the value, and not Kubernetes.
+	IsUpToOperator bool
 	// Former is the identity that a renamed or missing target has in the lock.
 	Former kube.ID
 	// Candidates are what a rule that matches nothing may have meant, likeliest first.

@@ -2,11 +2,12 @@ package installed
 
 import (
 	"path"
-	"strings"
+	"slices"
 
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/live"
+	"refit/internal/yaml/tree"
 )
 
 const versionLabel = "app.kubernetes.io/version"
@@ -28,12 +29,14 @@ func otherVersion(objects []forked, cluster, vendor string) []finding.Finding {
 // versionsIn reads a change of the version label or, in an object without one, of an image's tag.
 // Under the vendor's own label, another tag is someone's choice.
 func versionsIn(c live.Change, hasLabel bool) (what, wanted, running string) {
-	wanted, running = strings.Trim(c.Old, `"'`), strings.Trim(c.New, `"'`)
-	if c.Field == "metadata.labels."+versionLabel {
+	wanted, running = c.Texts()
+	if slices.Equal(c.Path, tree.Keys("metadata", "labels", versionLabel)) {
 		return "the version label", wanted, running
 	}
+	last := len(c.Path) - 1
+	isItemsImage := last > 0 && c.Path[last-1].IsIndex && c.Path[last].Key == "image"
 	old, now := kube.ParseImage(wanted), kube.ParseImage(running)
-	if name := path.Base(old.Repository); !hasLabel && strings.HasSuffix(c.Field, "].image") && name == path.Base(now.Repository) {
+	if name := path.Base(old.Repository); !hasLabel && isItemsImage && name == path.Base(now.Repository) {
 		return "the image " + name + " at", old.Tag, now.Tag
 	}
 	return "", "", ""

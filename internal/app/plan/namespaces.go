@@ -2,7 +2,6 @@ package plan
 
 import (
 	"context"
-	"slices"
 
 	"refit/internal/app/installed"
 	"refit/internal/finding"
@@ -50,17 +49,11 @@ func (p planner) refuseByNamespace(ctx context.Context, objects []Object) error 
 // podSecurity reports a bare Pod that its namespace's level rules out. The server takes any other workload, and refuses only its pods.
 func (p planner) podSecurity(o Object, namespace *tree.Value) []finding.Finding {
 	pod, _ := kube.AsWorkload(o.after.Set(tree.Keys("metadata", "namespace"), tree.NewString(o.ID.Namespace)))
-	admission := validate.NewContext(nil).Over(validate.NewContext([]*tree.Value{namespace}))
-	if p.version != 0 {
-		admission = admission.On(p.version)
-	}
-	known := validate.Workload(pod, admission.Over(nil))
+	admission := validate.NewContext(nil).Over(validate.NewContext([]*tree.Value{namespace})).On(p.result.Kubernetes)
 	var violations []string
 	var hint string
-	for _, problem := range validate.Workload(pod, admission) {
-		if problem.Invalid && !slices.ContainsFunc(known, func(k validate.Problem) bool { return k.Problem == problem.Problem }) {
-			violations, hint = append(violations, problem.Brief), problem.Hint
-		}
+	for _, problem := range validate.PodSecurity(pod, admission) {
+		violations, hint = append(violations, problem.Brief), problem.Hint
 	}
 	if len(violations) == 0 {
 		return nil

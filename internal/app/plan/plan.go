@@ -4,7 +4,6 @@ package plan
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"refit/internal/app/installed"
 	"refit/internal/engine"
@@ -78,7 +77,6 @@ func (p *Plan) Count(action Action) (n int) {
 type planner struct {
 	cluster *installed.Cluster
 	result  *engine.Result
-	version kube.Version
 }
 
 // Make holds a rendered release against a cluster.
@@ -91,7 +89,7 @@ func Make(ctx context.Context, cluster *installed.Cluster, in engine.Input, resu
 	if finding.Fails(plan.Findings, false) {
 		return plan, nil
 	}
-	p := planner{cluster, result, in.AssumedVersion}
+	p := planner{cluster, result}
 	applied := slices.DeleteFunc(slices.Clone(result.Release.Objects()), func(o *release.Object) bool { return result.Outcome(o).Dropped })
 	objects, err := installed.Each(ctx, applied, p.planObject)
 	if err != nil {
@@ -129,7 +127,7 @@ func Make(ctx context.Context, cluster *installed.Cluster, in engine.Input, resu
 // addNamespaces completes the command that deletes a renamed object, where the release states no namespace.
 func addNamespaces(findings []finding.Finding, objects []Object) {
 	for i, f := range findings {
-		if f.Code != finding.Renamed || !strings.HasPrefix(f.Command, "kubectl delete ") || strings.Contains(f.Command, " -n ") {
+		if f.Code != finding.Renamed || f.Command == "" || f.Deletes.Namespace != "" {
 			continue
 		}
 		if j := slices.IndexFunc(objects, func(o Object) bool { return o.source.ID == f.Target }); j >= 0 && objects[j].ID.Namespace != "" {

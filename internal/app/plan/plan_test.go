@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"refit/internal/engine"
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/internal/kube/live"
@@ -33,6 +34,20 @@ func TestAnEditThatStaysCanMakeTheObjectInvalid(t *testing.T) {
 		found := clashes(kube.IDOf(wanted), wanted, live.Object{Value: testenv.Value(t, c.live)}.Apply(wanted))
 		if len(found) != c.clashes || len(found) > 0 && strings.Contains(found[0].Problem, "s3same") {
 			t.Errorf("%s over %s gives %v", c.wanted, c.live, found)
+		}
+	}
+}
+
+func TestPodSecurityIsJudgedByTheResultsVersion(t *testing.T) {
+	namespace := testenv.Value(t, "{apiVersion: v1, kind: Namespace, metadata: {name: a, labels: {pod-security.kubernetes.io/enforce: baseline}}}")
+	// The baseline allows this sysctl from 1.32.
+	pod := testenv.Value(t, "{apiVersion: v1, kind: Pod, metadata: {name: a, namespace: a}, spec: {containers: [{name: c, image: i}], "+
+		`securityContext: {sysctls: [{name: net.ipv4.tcp_rmem, value: "1"}]}}}`)
+	for version, want := range map[kube.Version]int{31: 1, 32: 0} {
+		p := planner{result: &engine.Result{}}
+		p.result.Kubernetes = version
+		if found := p.podSecurity(Object{ID: kube.IDOf(pod), after: pod}, namespace); len(found) != want {
+			t.Errorf("%s gives %v", version, found)
 		}
 	}
 }

@@ -32,7 +32,7 @@ func refusals(o Object, wanted *tree.Value, outcome live.Outcome) (found []findi
 	}
 	if w := o.source.AsWorkload(); w != nil {
 		for _, key := range slices.Concat(lock.ImmutableFields(w.In(outcome.Before)).Keys(), lock.ImmutableFields(w.In(outcome.After)).Keys()) {
-			if o.changes("spec."+key) && !slices.Contains(fields, "spec."+key) {
+			if o.changes(tree.Keys("spec", key)) && !slices.Contains(fields, "spec."+key) {
 				fields = append(fields, "spec."+key)
 			}
 		}
@@ -55,12 +55,12 @@ func refusals(o Object, wanted *tree.Value, outcome live.Outcome) (found []findi
 
 // unboundResize reports a new size for a claim that has no volume to grow.
 func unboundResize(o Object) []finding.Finding {
-	const field = "spec.resources.requests"
+	field := tree.Keys("spec", "resources", "requests")
 	if !o.ID.HasKind("PersistentVolumeClaim.") || o.current.Get("status", "phase").Text() == "Bound" || !o.changes(field) {
 		return nil
 	}
 	f := finding.New(finding.Immutable, o.ID, "the cluster refuses to resize a claim that is not bound")
-	return []finding.Finding{f.WithHint("wait until it is bound, or delete it first").In(field, finding.Location{})}
+	return []finding.Finding{f.WithHint("wait until it is bound, or delete it first").In(field.String(), finding.Location{})}
 }
 
 // clashes reports what is invalid only once the apply has merged the wanted object with the edits that stay, such as a probe with two handlers.
@@ -87,11 +87,8 @@ func problemsOf(object *tree.Value) []validate.Problem {
 }
 
 // changes reports whether the apply changes a field, or a part of it.
-func (o Object) changes(field string) bool {
-	return slices.ContainsFunc(o.Changes, func(c Change) bool {
-		rest, isInside := strings.CutPrefix(c.Field, field)
-		return isInside && (rest == "" || rest[0] == '.' || rest[0] == '[')
-	})
+func (o Object) changes(field tree.Path) bool {
+	return slices.ContainsFunc(o.Changes, func(c Change) bool { return c.Path.HasPrefix(field) })
 }
 
 // leftoverStrategy reports a rollingUpdate that the apply leaves beside another type of strategy.

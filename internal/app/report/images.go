@@ -41,7 +41,4 @@ func changedImages(vendor, mine []images.Found) (lines []string) {
 }
 
 // isSamePlace allows for an image in a list, which goes by its own name, and which a mirror may rename.
-func isSamePlace(a, b images.Found) bool {
-	holder := func(f images.Found) string { return f.Place[:max(strings.LastIndexByte(f.Place, '['), 0)] }
-	return holder(a) == holder(b) && strings.HasSuffix(a.Place, "]") && !strings.HasSuffix(holder(a), ".env")
-}
+func isSamePlace(a, b images.Found) bool { return a.List != "" && a.List == b.List }

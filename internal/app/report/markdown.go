@@ -46,11 +46,12 @@ func (p *page) findings(groups []*group) {
 		p.WriteString("\n")
 	}
 	for _, g := range groups[:min(len(groups), p.rows)] {
-		message, hasCommand := strings.CutSuffix(g.message, ": "+g.Command)
-		head := fmt.Sprintf("%s `%s`", g.Severity, g.Code)
+		message, command := g.MessageAndCommand()
+		head := string(g.Severity)
 		if g.Severity != finding.Note {
-			head = "**" + string(g.Severity) + "**" + strings.TrimPrefix(head, string(g.Severity))
+			head = "**" + head + "**"
 		}
+		head += " `" + string(g.Code) + "`"
 		if subject := g.subject(); subject != "" {
 			head += " " + p.text(subject)
 		}
@@ -59,8 +60,8 @@ func (p *page) findings(groups []*group) {
 		}
 		// A command that is cut short could name another object.
 		fmt.Fprintf(p, "- %s: %s", head, p.text(message))
-		if hasCommand && len(g.Command) <= p.characters {
-			p.WriteString(": " + codeSpan(g.Command))
+		if command != "" && len(command) <= p.characters {
+			p.WriteString(": " + codeSpan(command))
 		}
 		p.WriteString("\n")
 	}

@@ -46,7 +46,7 @@ func withCommand(f finding.Finding, hint, caveat string, id kube.ID, flags ...st
 	if f.Hint = hint; caveat != "" {
 		f.Hint += " (" + caveat + ")"
 	}
-	f.Command = kubectl("delete", id, flags...)
+	f.Command, f.Deletes = kubectl("delete", id, flags...), id
 	return f
 }
 

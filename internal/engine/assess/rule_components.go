@@ -3,7 +3,6 @@ package assess
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"refit/internal/config/rules"
 	"refit/internal/config/setting"
@@ -13,6 +12,7 @@ import (
 	"refit/internal/kube"
 	"refit/internal/kube/release"
 	"refit/internal/kube/slot"
+	"refit/internal/kube/validate"
 	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
 )
@@ -26,7 +26,7 @@ func (w *Workload) softenUnlessReached(c *Context, found []finding.Finding) []fi
 	for i, f := range found {
 		isPatched := slices.ContainsFunc(c.Matches.PatchesOf(w.Object.Source), func(rule *rules.ObjectRule) bool { return rule.Origin.Contains(f.Origin) })
 		switch {
-		case isPatched && (f.Code == finding.LeftBehind || w.isInvalidAsStated(f)):
+		case isPatched && (f.Code == finding.LeftBehind || f.Code == finding.Invalid && !f.IsUpToOperator):
 		case isPatched && f.Code == finding.Unschedulable && f.Severity == finding.Error && w.IsEdited():
 			found[i].Severity = finding.Warning
 		default:
@@ -36,15 +36,15 @@ func (w *Workload) softenUnlessReached(c *Context, found []finding.Finding) []fi
 	return found
 }
 
-// isInvalidAsStated reports whether f is a fault in the pods, and not in something that only the operator reads:
+// isUpToOperator reports whether a problem is in something that only an operator reads:
 // a key of its own, a placeholder that it fills in, or a limit of 0, which some take to mean none.
-func (w *Workload) isInvalidAsStated(f finding.Finding) bool {
-	container, _ := w.Result.Container(f.Target.Container)
-	isOperators := slices.ContainsFunc([]string{"unknown field", "{{", "${", "$("}, func(sign string) bool { return strings.Contains(f.Problem, sign) }) ||
-		slices.ContainsFunc(container.Value.Get("resources", "limits").Fields(), func(limit tree.Field) bool {
-			return limit.Value.Text() == "0" && strings.HasSuffix(f.Setting, "."+limit.Key)
-		})
-	return f.Code == finding.Invalid && !isOperators
+func (w *Workload) isUpToOperator(problem validate.Problem) bool {
+	isNoLimit := func(c kube.Container) bool {
+		resources := c.Path.Key("resources")
+		return len(problem.Path) == len(resources)+2 && problem.Path.HasPrefix(resources) &&
+			c.Value.Get("resources", "limits", problem.Path[len(resources)+1].Key).Text() == "0"
+	}
+	return problem.UnknownField && !problem.IsNewer || problem.HasPlaceholder || slices.ContainsFunc(w.Result.Containers(), isNoLimit)
 }
 
 // checkSharedFields says so where a rule for one component changes others, which read the same field.

@@ -28,6 +28,7 @@ func checkValidWorkload(c *Context, w *Workload) (found []finding.Finding) {
 	surroundings := w.surroundingsOrigin(c)
 	for _, problem := range all {
 		f := w.blame(c, findingOf(w.ID, problem), problem.Path)
+		f.IsUpToOperator = w.Source.Slot.IsComponent() && w.isUpToOperator(problem)
 		if path, isVendors := inherited.take(problem); !isVendors {
 			found = appendFolded(found, w.blameSurroundings(c, f, problem), problem, surroundings)
 		} else if w.IsChecked {

@@ -5,6 +5,7 @@
 package images
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strconv"
@@ -24,6 +25,10 @@ type Found struct {
 	// Place is unique in the object, and outlasts reordering and new tags, since list items go by their names:
 	// containers[main].env[ENGINES][7.1]. In a workload's pod it starts at the pod's spec.
 	Place string
+	// Name is the last key or label in Place.
+	Name string
+	// List is the place of the list or text in which the image is an item with a label. It is "" for a variable.
+	List string
 	// Container is the name of the container whose image, variable or flag this is, or "".
 	Container string
 	// InPod is set for what a pod's spec holds: in a container, or as a volume.
@@ -148,13 +153,25 @@ func (s *spot) locate() (path tree.Path, place string) {
 	if !s.aside && s.depth == 0 {
 		path = append(path, s.step)
 	}
-	switch {
-	case s.label != "":
+	if s.label != "" {
 		place += "[" + s.label + "]"
-	case s.step.Key != "" && (s.step.Key != "value" || s.parent.label == ""):
+	} else if s.isInPlace() {
 		place += "." + s.step.Key
 	}
 	return path, strings.TrimPrefix(place, ".")
+}
+
+// isInPlace reports whether s adds to a place. The value of a named entry goes by that name alone.
+func (s *spot) isInPlace() bool {
+	return s.label != "" || s.step.Key != "" && (s.step.Key != "value" || s.parent.label == "")
+}
+
+// lastInPlace returns the spot that gives the place of s its last part.
+func (s *spot) lastInPlace() *spot {
+	for s.parent != nil && !s.isInPlace() {
+		s = s.parent
+	}
+	return s
 }
 
 // visit reports a find, and returns the reference that is wanted in its stead.
@@ -167,7 +184,12 @@ func (w *walker) visit(reference string, at *spot, certainty Certainty) string {
 	if w.places[place]++; w.places[place] > 1 {
 		place += "#" + strconv.Itoa(w.places[place])
 	}
-	return w.change(Found{Reference: reference, Path: path, Place: place, Container: at.container, InPod: at.inPod, Certainty: certainty})
+	last := at.lastInPlace()
+	found := Found{Reference: reference, Path: path, Place: place, Name: cmp.Or(last.label, last.step.Key), Container: at.container, InPod: at.inPod, Certainty: certainty}
+	if last.label != "" && last.parent.lastInPlace().step.Key != "env" {
+		_, found.List = last.parent.locate()
+	}
+	return w.change(found)
 }
 
 // visitText is visit for text that is an image by its form and name, and not by its field.

@@ -28,8 +28,10 @@ type Object struct {
 
 // Change is one field that differs.
 type Change struct {
-	// Field names a list's item by its key, as in spec.containers[app].image.
+	// Field is for display, and names a list's item by its key, as in spec.containers[app].image.
 	Field string
+	// Path leads to the field in the value that the comparison starts from.
+	Path tree.Path
 	// Old and New are for display, and "" where there is no value. They never hold a Secret's data.
 	Old, New string
 	// By holds the field managers of the live value, where they are known.
@@ -43,9 +45,11 @@ type Change struct {
 	// IsSecret is set for a Secret's data.
 	IsSecret bool
 
-	path  tree.Path
-	value *tree.Value
+	from, to *tree.Value
 }
+
+// Texts returns the two values as they are, where they are scalars. Unlike Old and New, they may be secret.
+func (c Change) Texts() (old, now string) { return c.from.Text(), c.to.Text() }
 
 // Author words who made the live value, as far as that is known.
 func (c Change) Author() string {
@@ -62,7 +66,7 @@ func (c Change) Author() string {
 }
 
 // On returns [Outcome.Before] with just this change.
-func (c Change) On(before *tree.Value) *tree.Value { return before.Set(c.path, c.value) }
+func (c Change) On(before *tree.Value) *tree.Value { return before.Set(c.Path, c.to) }
 
 // Outcome is what an apply does to an object.
 type Outcome struct {

@@ -19,7 +19,7 @@ var (
 
 // change describes a difference. Of a list or a text of many lines, it shows only what the other side lacks.
 func (p place) change(from, to side) Change {
-	c := Change{Field: p.name, By: p.managers(), IsUnsure: p.isInWholeList && !p.hasBase, path: p.path, value: to.full}
+	c := Change{Field: p.name, Path: p.path, By: p.managers(), IsUnsure: p.isInWholeList && !p.hasBase, from: from.full, to: to.full}
 	c.IsSecret = p.kind == "Secret" && strings.HasPrefix(p.route, "data")
 	// A Secret's annotations may hold a copy of its data.
 	hides := p.kind == "Secret" && p.route != "type" && p.route != "immutable" && !strings.HasPrefix(p.route, labels)

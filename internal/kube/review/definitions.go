@@ -126,7 +126,7 @@ func (d Definition) Findings() []finding.Finding {
 
 // summaryOf names the fields nearest to the top, which are the likeliest to be in use.
 func summaryOf(changes []crd.Change) string {
-	byDepth := func(a, b crd.Change) int { return strings.Count(a.Field, ".") - strings.Count(b.Field, ".") }
+	byDepth := func(a, b crd.Change) int { return a.Field.Depth - b.Field.Depth }
 	var phrases []string
 	for _, change := range slices.SortedStableFunc(slices.Values(changes), byDepth) {
 		phrases = append(phrases, change.String())

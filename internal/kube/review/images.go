@@ -22,7 +22,7 @@ func (f *Facts) readImages(object *tree.Value, isWorkload bool) {
 
 // isFitForLock keeps out user:password, which has the form of a short image.
 func isFitForLock(found images.Found) bool {
-	name := strings.TrimSuffix(found.Place[strings.LastIndexAny(found.Place, ".[")+1:], "]")
+	name := found.Name[strings.LastIndexByte(found.Name, '.')+1:]
 	return strings.Contains(found.Reference, "/") || images.IsImage(name, found.Reference) ||
 		wholeVersion().MatchString(kube.ParseImage(found.Reference).Tag)
 }

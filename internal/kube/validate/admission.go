@@ -60,6 +60,7 @@ func (p *pod) checkRuntimeClass(release *Context) {
 	class := release.one(indexKey{kind: "RuntimeClass", name: name.Text()})
 	if overhead.Len() > 0 && (name.IsUnset() || class != nil) && !sameAmounts(overhead.Value, class.Get("overhead", "podFixed")) {
 		p.refuseAsPod(overhead, overhead.described()+" is not that of the pod's RuntimeClass", "remove overhead; the class sets it")
+		overhead.becauseOf(overhead.String())
 	}
 	for _, label := range class.Get("scheduling", "nodeSelector").Fields() {
 		if own := p.spec.at("nodeSelector", label.Key); own.isSet() && own.Text() != label.Value.Text() {

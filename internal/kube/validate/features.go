@@ -193,7 +193,7 @@ func dropGated(object *tree.Value, path tree.Path, t reflect.Type, version kube.
 		object = object.Set(p.Path, nil)
 		switch h := features[name]; {
 		case version < h.added:
-			p.Invalid, p.UnknownField = true, true
+			p.Invalid, p.UnknownField, p.IsNewer = true, true, true
 			p.Problem, p.Hint = fmt.Sprintf("field %q is newer than Kubernetes %s", key, version), "remove it"+orNewerCluster(h.on)
 		case value.IsUnset(), value.IsScalar() && value.Text() == h.noLoss, !value.IsScalar() && value.Len() == 0:
 			return false

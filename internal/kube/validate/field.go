@@ -121,8 +121,11 @@ func (f *field) report(invalid bool, problem, hint string) {
 		path = append(path, step.step)
 	}
 	slices.Reverse(path)
-	f.run.problems = append(f.run.problems, Problem{Invalid: invalid, Path: path, Problem: problem, Hint: hint})
+	f.run.problems = append(f.run.problems, Problem{Invalid: invalid, Path: path, Problem: problem, Hint: hint, culprit: f.Text()})
 }
+
+// becauseOf says that the last problem lies in a key or in another value, and not in the value of f.
+func (f *field) becauseOf(text string) { f.run.problems[len(f.run.problems)-1].culprit = text }
 
 func (f *field) refuse(problem, hint string) { f.report(true, problem, hint) }
 
@@ -161,6 +164,7 @@ func (f *field) owner() string {
 func (f *field) forbid(circumstance string) {
 	if f.isSet() {
 		f.refuse(fmt.Sprintf("%s cannot be set %s", f.name(), circumstance), "remove "+f.name())
+		f.becauseOf("")
 	}
 }
 

@@ -61,6 +61,7 @@ func checkConfigMap(root *field) {
 	for entry := range root.at("binaryData").each() {
 		if root.Get("data", entry.name()) != nil {
 			entry.refuse(fmt.Sprintf("key %q is in both data and binaryData", entry.name()), "keep one of them")
+			entry.becauseOf(entry.name())
 		}
 	}
 }

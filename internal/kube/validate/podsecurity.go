@@ -50,6 +50,15 @@ var fieldOfReason = map[string][]string{
 	"unrestricted capabilities":         {"securityContext", "capabilities"},
 }
 
+// PodSecurity returns just those problems of [Workload] that come of the level which w's namespace enforces. Each has a Brief.
+func PodSecurity(w kube.Workload, release *Context) []Problem {
+	path, t := schemaOf(w)
+	kept, _ := dropGated(w.Value, path, t, release.Version())
+	root := newRoot(kept, release.Version())
+	newPod(w, root).checkPodSecurity(release)
+	return root.finish()
+}
+
 func (p *pod) checkPodSecurity(release *Context) {
 	namespace := release.one(indexKey{kind: "Namespace", name: p.workload.ID.Namespace})
 	labels := namespace.Get("metadata", "labels")

@@ -16,7 +16,9 @@ func checkProfile(profile *field) {
 	kind.requireOneOf("RuntimeDefault", "Localhost", "Unconfined")
 	switch {
 	case kind.Text() != "Localhost":
-		file.forbid("with " + kind.described())
+		if file.forbid("with " + kind.described()); file.isSet() {
+			file.becauseOf(kind.Text())
+		}
 	case profile.name() == "seccompProfile" && file.isSet():
 		file.isLocalPath()
 	case !file.require():
@@ -57,6 +59,7 @@ func (p *pod) checkAppArmorAnnotation(annotation, context *field) {
 	case context == nil && p.isPartial():
 	case context == nil:
 		annotation.refuse(fmt.Sprintf("annotation %q names no container of the pod", annotation.name()), "end it with a container's name")
+		annotation.becauseOf(annotation.name())
 	case value != "" && !isProfileAnnotation(value):
 		refuseProfileAnnotation(annotation)
 	case p.isWindows():
@@ -79,5 +82,6 @@ func refuseProfileAnnotation(annotation *field) {
 func checkProfilesAgree(annotation *field, value string, profile *field) {
 	if profile.isSet() && asAnnotation(profile) != value {
 		profile.refuse(fmt.Sprintf("%s contradicts the annotation %s", profile.described(), annotation.described()), "remove the annotation, which the field replaces")
+		profile.becauseOf(profile.String() + value)
 	}
 }

@@ -46,6 +46,7 @@ func checkToleration(toleration *field) {
 	}
 	if seconds := toleration.at("tolerationSeconds"); seconds.isSet() && effect.Text() != "NoExecute" {
 		seconds.refuse(fmt.Sprintf("the toleration of %q has tolerationSeconds with %s", key.Text(), effect.described()), "use effect NoExecute, or remove tolerationSeconds")
+		seconds.becauseOf(effect.Text())
 	}
 }
 

@@ -56,8 +56,10 @@ func objectSchemaProblems(object *tree.Value) []Problem {
 		case t != reflect.TypeFor[corev1.Secret]():
 		case section == "data":
 			problems[i].Problem, problems[i].Hint = secretProblem(problem.Path, "base64"), "encode it, or move it to stringData"
+			problems[i].culprit = ""
 		case section == "stringData":
 			problems[i].Problem, problems[i].Hint = secretProblem(problem.Path, "a string"), "put it in quotes"
+			problems[i].culprit = ""
 		}
 	}
 	return problems
@@ -74,9 +76,11 @@ func secretProblem(path tree.Path, wanted string) string {
 func schemaProblems(object *tree.Value, path tree.Path, t reflect.Type) []Problem {
 	var problems []Problem
 	for _, m := range apitypes.Check(object.At(path), t) {
-		problems = append(problems, Problem{
-			Invalid: true, UnknownField: m.UnknownField, Path: path.Join(m.Path), Problem: m.Problem, Hint: m.Hint,
-		})
+		problem := Problem{Invalid: true, UnknownField: m.UnknownField, Path: path.Join(m.Path), Problem: m.Problem, Hint: m.Hint}
+		if problem.culprit = object.At(problem.Path).Text(); m.UnknownField {
+			problem.culprit = m.Path[len(m.Path)-1].Key
+		}
+		problems = append(problems, problem)
 	}
 	return problems
 }

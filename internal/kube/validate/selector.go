@@ -94,6 +94,7 @@ func checkSelectsOwnPods(selector, labels *field) {
 			has = "have " + r.key + "=" + label.Text()
 		}
 		label.refuse(fmt.Sprintf("the selector asks for %s, but the pods %s", r, has), "leave the labels that the selector uses as they are, and use another key")
+		label.becauseOf(fmt.Sprint(r) + label.Text())
 	}
 }
 

@@ -156,6 +156,7 @@ func (f *field) mustBe(s *syntax) {
 func (f *field) keyIs(s *syntax) {
 	if !s.accepts(f.name()) {
 		f.refuse(fmt.Sprintf("%q is not a valid %s", f.name(), s.noun), s.hint)
+		f.becauseOf(f.name())
 	}
 }
 

@@ -3,9 +3,7 @@
 package validate
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"refit/internal/kube"
 	"refit/internal/kube/apitypes"
@@ -19,12 +17,19 @@ type Problem struct {
 	Invalid bool
 	// UnknownField is set when Path ends in a field that Kubernetes does not have.
 	UnknownField bool
+	// IsNewer is set if a later version has that field.
+	IsNewer bool
+	// HasPlaceholder is set when the key or value at fault holds ${NAME}, $(NAME) or {{NAME}}, which something may yet fill in.
+	HasPlaceholder bool
 	// Path leads from the object to the field at fault, which may be a missing one.
 	Path tree.Path
 	// Problem quotes the values at fault but not their place, so it stays the same when they move.
 	Problem, Hint string
 	// Brief, if set, is Problem for a list of several that have one hint.
 	Brief string
+
+	// culprit is the text at fault: the value at Path, unless the rule names another.
+	culprit string
 }
 
 // Workload returns every problem of w, in a fixed order. A custom resource is judged by its pod template.
@@ -72,25 +77,4 @@ func inspect(object *tree.Value, version kube.Version, schemaProblems []Problem,
 		}
 	}
 	return foldPlaceholders(problems)
-}
-
-// foldPlaceholders turns all errors about one ${NAME} into one problem.
-// Warnings about it are dropped, since they do not apply to the value that will replace it.
-func foldPlaceholders(problems []Problem) []Problem {
-	var folded []Problem
-	seen := map[string]bool{}
-	for _, problem := range problems {
-		_, rest, opens := strings.Cut(problem.Problem, "${")
-		name, _, closes := strings.Cut(rest, "}")
-		switch {
-		case !opens || !closes:
-			folded = append(folded, problem)
-		case problem.Invalid && !seen[name]:
-			seen[name] = true
-			problem.Problem = fmt.Sprintf("placeholder ${%s} is not filled in", name)
-			problem.Hint = "substitute it before you apply the manifest, as envsubst does"
-			folded = append(folded, problem)
-		}
-	}
-	return folded
 }

@@ -118,6 +118,20 @@ func TestPlainNamesAreValid(t *testing.T) {
 	}
 }
 
+func TestAPlaceholderCountsOnlyWhereItIsAtFault(t *testing.T) {
+	for rule, want := range map[string]bool{
+		`nodeSelector: {a: "{{pool}}"}`:                                                         true,
+		`nodeSelector: {"$(KEY)": a}`:                                                           true,
+		`podAnnotations: {"a b": "${VALUE}"}`:                                                   false,
+		`tolerations: [{key: a, efect: "${EFFECT}"}]`:                                           false,
+		inMain(`env: [{name: "$(A)", value: a, valueFrom: {secretKeyRef: {name: s, key: k}}}]`): false,
+	} {
+		if problems := Workload(deploymentWith(t, rule), nil); len(problems) != 1 || problems[0].HasPlaceholder != want {
+			t.Errorf("%s gives %+v", rule, problems)
+		}
+	}
+}
+
 func TestNewerFieldIsUnknown(t *testing.T) {
 	problems := Workload(deploymentWith(t, "schedulingGroup: {podGroupName: a}, notYetInvented: 1"), nil)
 	if len(problems) != 2 || !problems[0].UnknownField || !problems[1].UnknownField {

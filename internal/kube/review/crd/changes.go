@@ -11,13 +11,12 @@ import (
 
 // Change is something about a field that can break an object which was valid.
 type Change struct {
-	// Field has [] for any item of a list, and * for any key of a map.
-	Field string
+	Field Field
 	// What follows the field's name, as "is gone" does.
 	What string
 }
 
-func (c Change) String() string { return c.Field + " " + c.What }
+func (c Change) String() string { return c.Field.Name + " " + c.What }
 
 const (
 	gone     = "is gone"
@@ -25,9 +24,9 @@ const (
 )
 
 // Changes returns the fields that are gone, retyped, newly required or limited to fewer values.
-func Changes(old, now Schema) []Change { return appendChanges(nil, "", old, now) }
+func Changes(old, now Schema) []Change { return appendChanges(nil, Field{}, old, now) }
 
-func appendChanges(all []Change, path string, old, now Schema) []Change {
+func appendChanges(all []Change, path Field, old, now Schema) []Change {
 	if old.value == nil || now.value == nil {
 		return all
 	}
@@ -40,17 +39,17 @@ func appendChanges(all []Change, path string, old, now Schema) []Change {
 		all = append(all, Change{path, "no longer takes " + textfmt.Join(lost, "or", 4)})
 	}
 	for _, name := range without(now.required(), old.required()) {
-		all = append(all, Change{child(path, name), required})
+		all = append(all, Change{path.child(name), required})
 	}
 	oldFields, newFields := old.fields(), now.fields()
 	for _, name := range slices.Sorted(maps.Keys(oldFields)) {
 		if field, stays := newFields[name]; stays {
-			all = appendChanges(all, child(path, name), oldFields[name], field)
+			all = appendChanges(all, path.child(name), oldFields[name], field)
 		} else if !now.keepsAnyField() {
-			all = append(all, Change{child(path, name), gone})
+			all = append(all, Change{path.child(name), gone})
 		}
 	}
-	return appendChanges(appendChanges(all, path+"[]", old.items(), now.items()), child(path, "*"), old.entries(), now.entries())
+	return appendChanges(appendChanges(all, path.item(), old.items(), now.items()), path.child("*"), old.entries(), now.entries())
 }
 
 // Faults returns what a schema has against an object, in the words of [Changes].
@@ -58,10 +57,10 @@ func Faults(object *tree.Value, schema Schema) []Change {
 	for _, key := range notCompared {
 		object = object.With(key, nil)
 	}
-	return appendFaults(nil, "", object, schema)
+	return appendFaults(nil, Field{}, object, schema)
 }
 
-func appendFaults(all []Change, path string, value *tree.Value, s Schema) []Change {
+func appendFaults(all []Change, path Field, value *tree.Value, s Schema) []Change {
 	if value.IsUnset() || s.value == nil {
 		return all
 	}
@@ -72,21 +71,21 @@ func appendFaults(all []Change, path string, value *tree.Value, s Schema) []Chan
 		all = append(all, Change{path, "no longer takes " + value.Text()})
 	}
 	for _, item := range value.Items() {
-		all = appendFaults(all, path+"[]", item, s.items())
+		all = appendFaults(all, path.item(), item, s.items())
 	}
 	if value.Kind() != tree.Map {
 		return all
 	}
 	for _, name := range without(s.required(), value.Keys()) {
-		all = append(all, Change{child(path, name), required})
+		all = append(all, Change{path.child(name), required})
 	}
 	for _, field := range value.Fields() {
 		if known := s.value.Get("properties", field.Key); known != nil {
-			all = appendFaults(all, child(path, field.Key), field.Value, Schema{known})
+			all = appendFaults(all, path.child(field.Key), field.Value, Schema{known})
 		} else if s.keepsAnyField() {
-			all = appendFaults(all, child(path, "*"), field.Value, s.entries())
+			all = appendFaults(all, path.child("*"), field.Value, s.entries())
 		} else if !s.value.Get("x-kubernetes-embedded-resource").IsTrue() {
-			all = append(all, Change{child(path, field.Key), gone})
+			all = append(all, Change{path.child(field.Key), gone})
 		}
 	}
 	return all
@@ -104,7 +103,22 @@ func typeOf(value *tree.Value) string {
 	return map[tree.Kind]string{tree.Bool: "boolean", tree.Number: "number", tree.String: "string", tree.List: "array", tree.Map: "object"}[value.Kind()]
 }
 
-func child(path, name string) string { return strings.TrimPrefix(path+"."+name, ".") }
+// Field is a place in a schema.
+type Field struct {
+	// Name has [] for any item of a list, and * for any key of a map.
+	Name string
+	// Depth counts the keys that lead to it.
+	Depth int
+}
+
+func (f Field) child(key string) Field {
+	if f.Name != "" {
+		key = f.Name + "." + key
+	}
+	return Field{key, f.Depth + 1}
+}
+
+func (f Field) item() Field { return Field{f.Name + "[]", f.Depth} }
 
 func without(all, some []string) []string {
 	return slices.DeleteFunc(slices.Clone(all), func(word string) bool { return slices.Contains(some, word) })
