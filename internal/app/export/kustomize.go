@@ -70,6 +70,9 @@ func flux(result *engine.Result) (product, error) {
 	if added := addedTo(result); len(added) > 0 {
 		text += "# A patch cannot add an object. Commit the documents below where a Kustomization applies them.\n" + streamOf(added)
 		made.notes = append(made.notes, "a patch cannot add an object, so commit the "+textfmt.Count(len(added), "document")+" after the patches where a Kustomization applies them")
+		if slices.ContainsFunc(result.Release.Vendor().Files(), func(f *release.File) bool { return f.InFolder }) {
+			made.notes = append(made.notes, "if that is in the release's folder, let source name the vendor's files instead, or the next export takes yours for the vendor's")
+		}
 	}
 	made.files = []safefile.File{file("", text)}
 	return made, nil

@@ -73,6 +73,9 @@ func checkDuplicates(c *Context, _ *Release) (found []finding.Finding) {
 		case vendors != nil && !vendors.IsOwn():
 			f = finding.New(finding.Duplicate, object.ID, "the vendor has this object too, at %s", placeOf(c, vendors))
 			f.Hint = "rename yours, or take it out of add and patch the vendor's under objects"
+			if vendors.Document.File.InFolder {
+				f.Hint = "if that file is a copy of yours, as from an export, let source name the vendor's files and not their folder; otherwise " + f.Hint
+			}
 		case earlier != nil:
 			f = finding.New(finding.Duplicate, object.ID, "this object is added twice, also at %s", placeOf(c, earlier))
 			f.Hint = "keep one; a profile can patch it under objects"

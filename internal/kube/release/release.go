@@ -23,7 +23,7 @@ type File struct {
 	Name, Text string
 	// Version is the one that a download's URL shows, or "".
 	Version string
-	// InFolder lets a file that holds no manifests be left out.
+	// InFolder is set for a file that was found rather than named. It is left out if it holds no manifests.
 	InFolder bool
 	// Own is set for the user's own objects. They are in the result, but not in the vendor's release or its digest.
 	Own bool
