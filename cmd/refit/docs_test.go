@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -40,6 +41,55 @@ func TestDocsAreCurrent(t *testing.T) {
 				t.Errorf("out of date; run this test with REFIT_UPDATE=1:\n%s", textdiff.Unified("page", "current", textdiff.Piece{Old: old, New: current}))
 			}
 		})
+	}
+}
+
+// TestDocsOpenWithAnExample wants an example that a test runs on the first screen of each page.
+func TestDocsOpenWithAnExample(t *testing.T) {
+	const firstScreen = 30
+	// No user comes to these to do a job.
+	exempt := []string{"architecture.md", "keys.md", "performance.md", "testing.md"}
+	// These examples need a server or a terminal, so the test that has one runs them.
+	runBy := map[string]string{
+		"plan.md":     "internal/test/installs/shop_test.go",
+		"releases.md": "internal/test/cases/releases_test.go",
+		"ui.md":       "ui/docs_example_test.go",
+	}
+	pages, _ := filepath.Glob(testenv.Root("docs", "*.md"))
+	for _, page := range pages {
+		name, start := filepath.Base(page), "```console\n$ "
+		if test := runBy[name]; test != "" {
+			start = "```text\n$ "
+			if !strings.Contains(string(testenv.Read(t, testenv.Root(test))), `ShownOutput(t, "`+name+`"`) {
+				t.Errorf("%s does not run the example of %s", test, name)
+			}
+		}
+		before, _, found := strings.Cut(string(testenv.Read(t, page)), start)
+		if (!found || strings.Count(before, "\n") >= firstScreen) && !slices.Contains(exempt, name) {
+			t.Errorf("%s has no console block in its first %d lines; open it with a small example", name, firstScreen)
+		}
+	}
+}
+
+// TestDocsThatTheCodeNamesExist covers the pages that messages and comments send their readers to.
+func TestDocsThatTheCodeNamesExist(t *testing.T) {
+	mention := regexp.MustCompile(`[ "(]docs/([\w-]+\.md)(?:#([\w-]+))?`)
+	for _, folder := range []string{"cmd", "internal", "manifest", "overlay", "ui"} {
+		err := filepath.WalkDir(testenv.Root(folder), func(path string, _ fs.DirEntry, err error) error {
+			if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") {
+				return err
+			}
+			for _, link := range mention.FindAllStringSubmatch(string(testenv.Read(t, path)), -1) {
+				page, err := os.ReadFile(testenv.Root("docs", link[1]))
+				if err != nil || link[2] != "" && !slices.Contains(anchorsOf(string(page)), link[2]) {
+					t.Errorf("%s names %s, which is not in the manual", path, link[0][1:])
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			t.Error(err)
+		}
 	}
 }
 
@@ -83,7 +133,7 @@ func runExamples(t *testing.T, page string) string {
 	return codeBlock.ReplaceAllStringFunc(page, func(block string) string {
 		match := codeBlock.FindStringSubmatch(block)
 		file, language, content := match[1], match[2], match[3]
-		if _, err := rules.Parse("example", content); err != nil && language != "console" && strings.Contains(content, "kind: Overlay") {
+		if _, err := rules.Parse("example", content); err != nil && !strings.HasPrefix(content, "$ ") && strings.Contains(content, "kind: Overlay") {
 			t.Errorf("%v in:\n%s", err, content)
 		}
 		if file != "" {

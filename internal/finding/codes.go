@@ -88,7 +88,7 @@ var Catalog = []Entry{
 	{Immutable, Warning, "A cluster that runs the locked release will refuse the update, as it does a changed selector. For a Job's template, and for a switch to `Recreate` under server-side apply, it is a note. In a plan it is certain, and an error."},
 	{PrivilegeAdded, Warning, "Since the lock, a workload has gained host access, a capability or privilege, or a container has lost its hardening."},
 	{NamespaceLeft, Warning, "After `namespaces` moved everything it knows of, some text still mentions the old namespace. Or a patch or `namespace` moves an object away from one that refers to it."},
-	{APIVersionNotServed, Warning, "The [version of Kubernetes](kubernetes.md) has no API for an object: its `apiVersion` is removed or yet to come, or the cluster lacks its CRD. One that a cluster can turn on is a note."},
+	{APIVersionNotServed, Warning, "The [version of Kubernetes](checks.md#versions-of-kubernetes) has no API for an object: its `apiVersion` is removed or yet to come, or the cluster lacks its CRD. One that a cluster can turn on is a note."},
 	{Unread, Warning, "A document is not a Kubernetes object, or kubectl would skip it. A file left out of a folder is a note."},
 	{SourceChanged, Warning, "A URL that names a version or a commit gives other bytes than it did before."},
 	{DefaultReplaced, Warning, "An operator drops a value of its own once a component has yours, and refit cannot carry that value over."},

@@ -59,7 +59,7 @@ func sectionsOf(t *testing.T, page string) map[string][]block {
 	for _, match := range titleOrBlock.FindAllStringSubmatch(contentOf(t, testenv.Root("docs", page)), -1) {
 		if match[1] != "" {
 			title = match[1]
-		} else {
+		} else if match[2] != "console" { // the tests of cmd/refit run those
 			sections[title] = append(sections[title], block{language: match[2], file: match[4], text: match[3]})
 		}
 	}
