@@ -84,43 +84,60 @@ func (s Subject) withOverlay(overlay *rules.Overlay, label string) Edit {
 	return edit
 }
 
-// overPatches takes what an edit of settings changes out of the objects' own patches.
+// overPatches takes what an edit of settings changes out of the objects' own patches. It renders twice, for any number of them.
 func (s Subject) overPatches(edit Edit) (Edit, error) {
+	var patched []*release.Object
+	parts := map[*release.Workload][]ownPart{}
 	for _, w := range s.Workloads() {
 		if old := (Object{s.View, w.Object}); len(old.ownRules()) == 0 || old.IsDropped() {
 			continue
 		}
-		parts := s.changedParts(edit.Overlay, w)
-		if len(parts) == 0 {
-			continue
-		}
-		tried, err := s.session.Try(edit.State)
-		if err != nil {
-			return Edit{}, err
-		}
-		if edit.Overlay, err = (Object{tried, tried.versionOf(w.Object)}).yielding(w, parts); err != nil {
-			return Edit{}, err
+		if parts[w] = s.changedParts(edit.Overlay, w); len(parts[w]) > 0 && !slices.Contains(patched, w.Object) {
+			patched = append(patched, w.Object)
 		}
 	}
-	return edit, nil
+	if patched == nil {
+		return edit, nil
+	}
+	tried, err := s.session.Try(edit.State)
+	if err != nil {
+		return Edit{}, err
+	}
+	objects := make([]*release.Object, len(patched))
+	for i, object := range patched {
+		objects[i] = tried.versionOf(object)
+	}
+	ruled, err := tried.withoutPatches(objects...)
+	if err != nil {
+		return Edit{}, err
+	}
+	var changed []ownPatch
+	for i, object := range objects {
+		base, now := ruled.Parse(ruled.versionOf(object)), tried.Parse(object)
+		wanted := now
+		for _, w := range patched[i].Workloads {
+			wanted = yielding(w, parts[w], base, wanted)
+		}
+		if patch.Between(now, wanted) != nil {
+			changed = append(changed, ownPatch{object, patch.Between(base, wanted)})
+		}
+	}
+	if changed != nil {
+		edit.Overlay, err = tried.Overlay.Change(tried.withPatches(changed...))
+	}
+	return edit, err
 }
 
-// yielding returns the overlay with a patch that leaves some parts of a workload as its rules make them.
-func (o Object) yielding(w *release.Workload, parts []ownPart) (*rules.Overlay, error) {
-	base, err := o.unpatched()
-	if err != nil {
-		return nil, err
+// yielding returns a patched object with some parts of a workload as they are without the patch.
+func yielding(w *release.Workload, parts []ownPart, unpatched, object *tree.Value) *tree.Value {
+	if len(parts) == 0 {
+		return object
 	}
-	now := o.View.Parse(o.Object)
-	ruled, result := w.In(base), w.In(now)
+	ruled, result := w.In(unpatched), w.In(object)
 	for _, p := range parts {
 		result = p.copied(ruled, result)
 	}
-	wanted := w.Slot.Write(now, result)
-	if patch.Between(now, wanted) == nil {
-		return o.Overlay, nil
-	}
-	return o.Overlay.Change(o.withPatch(patch.Between(base, wanted)))
+	return w.Slot.Write(object, result)
 }
 
 // withRulesFor returns the object once its workloads' own rules agree with a wanted value. What is no scalar is left to the patch.

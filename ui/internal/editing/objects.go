@@ -168,23 +168,61 @@ func (o Object) become(wanted *tree.Value, label string) (Edit, error) {
 	if err != nil {
 		return Edit{}, err
 	}
-	edit, err := o.changed(o.withPatch(patch.Between(base, wanted)), label)
+	edit, err := o.changed(o.withPatches(ownPatch{o.Object, patch.Between(base, wanted)}), label)
 	if o.ID.Kind == "Secret" {
 		edit.Caveat = "the overlay holds this Secret's values unencrypted"
 	}
 	return edit, err
 }
 
-// withPatch returns the overlay's value with one patch in place of the object's own. It keeps the last rule's place, if nothing follows that.
-func (o Object) withPatch(changes *tree.Value) *tree.Value {
-	all, own := o.Matches.PatchesOf(o.Object), o.ownRules()
-	switch {
-	case changes == nil:
-		return o.without(isAny)
-	case len(own) == 1 && own[0] == all[len(all)-1]:
-		return o.Overlay.Value().Set(own[0].Origin.Path.Key("patch"), changes)
+// ownPatch is the one patch that an object is to have, which is nil for none.
+type ownPatch struct {
+	object  *release.Object
+	changes *tree.Value
+}
+
+// withPatches returns the overlay's value with patches in place of their objects' own rules. A patch has to apply last,
+// so it stays where it was only if no other rule for its object follows.
+func (v *View) withPatches(patches ...ownPatch) *tree.Value {
+	root := v.Overlay.Value()
+	var stale []tree.Path
+	var added []*tree.Value
+	for _, p := range patches {
+		o := Object{v, p.object}
+		all, own := v.Matches.PatchesOf(p.object), o.ownRules()
+		if p.changes != nil && len(own) == 1 && own[0] == all[len(all)-1] {
+			root = root.Set(own[0].Origin.Path.Key("patch"), p.changes)
+			continue
+		}
+		for _, r := range own {
+			stale = append(stale, r.Origin.Path)
+		}
+		if p.changes != nil {
+			added = append(added, o.selector().With("patch", p.changes))
+		}
 	}
-	return o.Overlay.WithLast(o.without(isAny), o.Profile, "objects", o.selector().With("patch", changes))
+	// The last goes first, so that the others keep their places.
+	slices.SortFunc(stale, func(a, b tree.Path) int { return b[len(b)-1].Index - a[len(a)-1].Index })
+	for _, path := range stale {
+		root = rules.Without(root, path)
+	}
+	for _, rule := range added {
+		root = v.Overlay.WithLast(root, v.Profile, "objects", rule)
+	}
+	return root
+}
+
+// withoutPatches renders the release without some objects' own rules.
+func (v *View) withoutPatches(objects ...*release.Object) (*View, error) {
+	none := make([]ownPatch, len(objects))
+	for i, object := range objects {
+		none[i].object = object
+	}
+	overlay, err := v.Overlay.Change(v.withPatches(none...))
+	if err != nil {
+		return nil, err
+	}
+	return v.session.Try(v.withOverlay(overlay, "").State)
 }
 
 // unpatched returns the object as it would come out without its own patches.
@@ -193,11 +231,7 @@ func (o Object) unpatched() (*tree.Value, error) {
 		return o.View.Parse(o.Object), nil
 	}
 	if o.View.unpatched[o.Object] == nil {
-		edit, err := o.changed(o.without(isAny), "")
-		if err != nil {
-			return nil, err
-		}
-		tried, err := o.session.Try(edit.State)
+		tried, err := o.withoutPatches(o.Object)
 		if err != nil {
 			return nil, err
 		}
