@@ -18,7 +18,7 @@ func homeKeys() keymap {
 		{inHome, "V", "newer version", "Open it, and pick a newer version of its release", (*model).openOverlayAndMove, noReadableOverlay},
 		{inHome, "o", "file", "Pick a release or an overlay from the files", (*model).browse, nil},
 		{inHome, "u", "URL", "Type the URL or the path of a release", (*model).askLocation, nil},
-		{inHome, "/", "filter", "Filter the overlays as you type", (*model).startFilter, nil},
+		{inHome, "/", "filter", "Filter the overlays as you type", (*model).startFilter, noOverlays},
 		{inHome, "esc", "", "Clear the filter, or go back to the open release", (*model).leaveHome, nil},
 		{inHome, "m", "", "Turn the mouse off, or on", (*model).toggleMouse, nil},
 		{inHome, "?", "help", "List the keys", (*model).showHelp, nil},
@@ -52,8 +52,8 @@ func workloadKeys() keymap {
 
 		{onWorkloads, "f", "fix", "Take the suggested fix for pods that do not fit", (*model).fix, noFix},
 		{onWorkloads, "c", "cpu/mem", "Edit the requests and limits of all containers in a grid", func(m *model) { m.openGrid(0) }, noWorkloads},
-		{onWorkloads, "p", "pool", "Place on a node pool: select its label and tolerate its taints", (*model).pickPool, noPools},
-		{onWorkloads, "D", "DaemonSets", "Let the placement of all workloads reach DaemonSets, or no longer", (*model).toggleDaemonSets, notOnAllWorkloads},
+		{onWorkloads, "p", "pool", "Place on a pool: select its label and tolerate its taints", (*model).pickPool, noPools},
+		{onWorkloads, "D", "DaemonSets", "Let the placement of all workloads reach DaemonSets, or not", (*model).toggleDaemonSets, notOnAllWorkloads},
 	}
 }
 
@@ -70,7 +70,7 @@ func objectKeys() keymap {
 		{inFields, "enter e right l", "edit", "Edit the value", (*model).editField, noField},
 		{inFields, "a", "add", "Add a key to a ConfigMap or Secret, or a field to any other object", (*model).addField, noEditableObject},
 		{inFields, "d delete", "remove", "Remove the value or, on its name, a whole list item", (*model).removeField, noField},
-		{inFields, "r", "vendor's", "Go back to the vendor's value", (*model).resetField, noField},
+		{inFields, "r", "vendor's", "Go back to the vendor's value", (*model).resetField, fieldIsVendors},
 		{inFields, "esc left h", "back", "Clear the filter, or go back to the objects", (*model).leaveFields, nil},
 	}
 }
@@ -100,7 +100,7 @@ func reviewKeys() keymap {
 		{inReview, "space", "", "Settle alike findings one by one", (*model).takeApart, notAGroup},
 		{inReview, "esc q", "later", "Leave the rest for later; a save locks only what is settled", (*model).leaveReview, nil},
 
-		{inPlan, "c", "another cluster", "Plan for another kubeconfig context", (*model).pickPlanContext, nil},
+		{inPlan, "c", "another context", "Plan for another kubeconfig context", (*model).pickPlanContext, nil},
 		{inPlan, "/", "search", "Keep the lines that hold a text, with those around them", (*model).startFilter, nil},
 		{inPlan, "esc", "back", "Clear the search, or go back to the workloads", (*model).leavePlan, nil},
 	}
@@ -111,7 +111,7 @@ func releaseKeys() keymap {
 		{inRelease, "w", "", "Show the workloads", showScreen(workloadsScreen), nil},
 		{inRelease, "O", "", "Show all objects", showScreen(objectsScreen), nil},
 		{inRelease, "v", "", "Review what has changed since the lock", showScreen(reviewScreen), nothingToReview},
-		{inRelease, "L", "", "Show what applying the result would do to a cluster, which is only read", (*model).showPlan, nil},
+		{inRelease, "L", "", "Plan what applying would do to a cluster, which is only read", (*model).showPlan, nil},
 		{inRelease, "H", "", "Go home, to the other overlays under this folder", (*model).goHome, nil},
 		{inRelease, "u z", "undo", "Undo", (*model).undo, nothingToUndo},
 		{inRelease, "U Z ctrl+r", "", "Redo", (*model).redo, nil},
@@ -119,7 +119,7 @@ func releaseKeys() keymap {
 		{inRelease, ": ctrl+p", "actions", "Search all actions and settings", (*model).pickAction, nil},
 		{inRelease, "x", "export", "Export the patched manifest, or files for another tool", (*model).export, nil},
 		{inRelease, "V", "version", "Move to a newer version of the release", (*model).pickVersion, nil},
-		{inRelease, "C", "cluster", "Read a cluster, by its kubeconfig context, to see where the pods can run", (*model).pickCluster, nil},
+		{inRelease, "C", "cluster", "Read a cluster by its context, to see where the pods can run", (*model).pickCluster, nil},
 		{inRelease, "N", "", "Name a node list, to see where the pods can run", func(m *model) { m.openForm(m.shown().NodesForm()) }, nil},
 		{inRelease, "P", "profile", "Switch to another profile, or create one", (*model).pickProfile, nil},
 		{inRelease, "M", "", "Move a namespace", func(m *model) { m.openForm(m.shown().NamespaceForm()) }, nil},
@@ -186,8 +186,8 @@ func formKeys() keymap {
 
 func dialogKeys() keymap {
 	return keymap{
-		{inPicker, "enter", "take", "Take the entry; typing narrows the list", on((*picker).take), nil},
-		{inPicker, "space", "mark", "Mark the entry, where several can be taken", on((*picker).mark), nil},
+		{inPicker, "enter", "pick", "Pick the entry; typing narrows the list", on((*picker).take), nil},
+		{inPicker, "space", "mark", "Mark the entry, where several can be picked", on((*picker).mark), nil},
 		{inPicker, "down ctrl+n tab", "next", "Down", moveBy(1), nil},
 		{inPicker, "up ctrl+p shift+tab", "", "Up", moveBy(-1), nil},
 		{inPicker, "pgdown", "", "A page down", turnPage(1), nil},

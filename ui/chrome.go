@@ -74,7 +74,7 @@ func (m *model) screenBar(first look.Pane) look.Line {
 func (m *model) statusLine() look.Line {
 	text := m.status
 	if f, isFiltering := m.dialog().(*filter); isFiltering {
-		text = look.Join(look.Warning.Of("/"), f.input.Draw(m.width-3, ""))
+		text = look.Join(look.Accent.Of("/"), f.input.Draw(m.width-3, ""))
 	} else if text == nil && m.dialog() == nil && m.screen != homeScreen {
 		text = m.cursorNote()
 	}
@@ -97,6 +97,10 @@ func (m *model) cursorNote() look.Line {
 	switch m.focus {
 	case &m.settings:
 		return m.settings.note(m)
+	case &m.fields:
+		if len(m.fields.visible(m)) > 0 {
+			return look.Faint.Of(m.field().Name).Shortened(m.width - 2)
+		}
 	case &m.objects:
 		if object, has := m.objects.current(m); has && len(object.FindingsOn(object.ID)) > 0 {
 			return views.FindingLine(object.FindingsOn(object.ID)[0])

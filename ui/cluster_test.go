@@ -19,7 +19,7 @@ func TestPickingAContextAndSeeingThePlan(t *testing.T) {
 	d := drive(t, Config{Release: []string{release}}, "").resize(120, 40)
 	t.Setenv("KUBECONFIG", server.Kubeconfig)
 	d.keys("L").sees("Plan for", "current").keys("enter").sees("create ConfigMap/store/shop", "unchanged Deployment/store/shop")
-	d.keys("w c tab tab tab 50% enter L").sees("restart Deployment/store/shop", "1Gi -> 512Mi").keys("u").sees("edited since")
+	d.keys("w c tab tab tab 50% enter L").sees("restart Deployment/store/shop", "1Gi → 512Mi").keys("u").sees("edited since")
 	d.keys("w C enter").sees("placement is judged on", "only")
 	if code, _ := server.Request(t, http.MethodGet, "/api/v1/namespaces/store/configmaps/shop", nil); code != http.StatusNotFound {
 		t.Errorf("the ConfigMap answers %d, but nothing may be written", code)

@@ -31,7 +31,7 @@ func keysPage() string {
 	return page.String()
 }
 
-func TestTheKeysPageIsCurrent(t *testing.T) {
+func TestDocsHaveTheCurrentKeys(t *testing.T) {
 	path := testenv.Root("docs", "keys.md")
 	if os.Getenv("REFIT_UPDATE") != "" {
 		testenv.Write(t, path, keysPage())

@@ -132,7 +132,7 @@ workloads:
 profiles:
   edge: {workloads: [{name: pebble-controller, runtimeClassName: kata}]}
 `).resize(160, 48).keys("enter")
-	d.sees("○ schedulerName shared ‹all›", "● replicas 2 3", "~ node-role.kubernetes.io/ removed")
+	d.sees("○ schedulerName shared ‹all›", "● replicas 2 3", "~ node-role.kubernetes.io/control-plane=\"\" removed")
 	d.keys("P edge enter").sees("profile edge", "○ replicas 2 3 ‹base›", "● runtimeClassName kata")
 }
 

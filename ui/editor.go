@@ -124,7 +124,7 @@ func (m *model) takeEditorsText(closed editorClosed) {
 	case closed.err != nil:
 		m.fail(fmt.Errorf("the editor failed (%w)%s", closed.err, where))
 	case file.Text == closed.given:
-		m.status = look.Warning.Of("the edit is cancelled" + where)
+		m.status = caution("the edit is cancelled" + where)
 	default:
 		m.takeText(closed.textEdit, text)
 	}

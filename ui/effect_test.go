@@ -110,3 +110,13 @@ func TestTheHeadingClaimsNoPrefixThatANameLacks(t *testing.T) {
 		t.Errorf("the prefix is %q, though all names share edge-", got)
 	}
 }
+
+func TestAnEditOfSeveralTakesItsValueFromEachPatch(t *testing.T) {
+	patch := func(n, spec string) string {
+		return "\n  - {kind: Deployment, name: service-" + n + ", patch: {spec: {" + spec + "}}}"
+	}
+	release := testenv.Write(t, filepath.Join(t.TempDir(), "release.yaml"), manyWorkloads(4))
+	d := drive(t, Config{Release: []string{release}}, "objects:"+patch("2", "replicas: 5")+patch("0", "replicas: 5")+patch("3", "replicas: 5")+patch("1", "replicas: 5, paused: true"))
+	d.keys("space j space j space a replicas enter ctrl+u 2 enter")
+	d.holds("workloads: [{name: service-2, replicas: 2}, {name: service-0, replicas: 2}, {name: service-1, replicas: 2}]\nobjects:" + patch("3", "replicas: 5") + patch("1", "paused: true"))
+}

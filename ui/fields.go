@@ -99,6 +99,13 @@ func (m *model) leaveFields() {
 	}
 }
 
+func fieldIsVendors(m *model) string {
+	if reason := noField(m); reason != "" {
+		return reason
+	}
+	return textIf(m.field().Row(editing.Own).Source == editing.Vendor, "this is the vendor's value already")
+}
+
 func noField(m *model) string {
 	return cmp.Or(noEditableObject(m), textIf(len(m.fields.visible(m)) == 0, "there is no field here"))
 }

@@ -43,7 +43,7 @@ func (m *model) saveElsewhere(title, why string, then func(*model)) {
 		}
 		return path
 	}
-	m.ask(editing.Asking(title, field, func(a editing.Answers) string { return "write " + pathOf(a) }), func(m *model, a editing.Answers) error {
+	m.ask(editing.Asking(title, "save", field, func(a editing.Answers) string { return "write " + pathOf(a) }), func(m *model, a editing.Answers) error {
 		session, err := m.session.SaveAs(pathOf(a))
 		if err != nil {
 			return err
@@ -60,7 +60,7 @@ func (m *model) savedNote() look.Line {
 	v := m.shown()
 	note := done("saved " + filepath.Base(v.Overlay.Name) + " and its lock")
 	if n := len(v.Pending()); n > 0 {
-		return look.Join(note, look.Warning.F("; %s still to review", textfmt.Count(n, "finding")))
+		return look.Join(note, look.Strong.F("; %s still to review", textfmt.Count(n, "finding")))
 	}
 	if n := finding.Count(v.Findings, finding.Error); n > 0 {
 		return look.Join(note, look.Bad.F("; %s will stop render", textfmt.Count(n, "error")))

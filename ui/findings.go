@@ -32,7 +32,7 @@ func (d *detailPane) drawFindings(m *model, width, height int) []look.Line {
 		if m.focus == d {
 			cursor = d.findings.At(i, m.hasFocus(d))
 		}
-		return append([]look.Line{views.FindingHead(found[i:i+1], cursor, width)}, look.Indented(2, views.Advice(found[i], width-2))...)
+		return append([]look.Line{views.FindingHead(found[i:i+1], cursor, 0, width)}, look.Indented(4, views.Advice(found[i], width-4))...)
 	})
 }
 

@@ -315,6 +315,8 @@ func (f *form) hint(_ *model, hint string) string {
 	switch next := f.nextAsked(); {
 	case hint == "apply" && next >= 0 && f.area == nil:
 		return "next: " + cmp.Or(f.all()[next].Label, f.all()[next].Name)
+	case hint == "apply":
+		return f.spec.Verb
 	case hint == "next field" && f.completion() != "":
 		return "complete"
 	case hint == "next field" && len(f.all()) == 1, hint == "choose" && len(f.options()) == 0, hint == "apply and save" && f.act != nil:

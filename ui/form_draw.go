@@ -15,20 +15,29 @@ const maxOptionsShown = 8
 
 func (f *form) draw(m *model, width, height int) look.Pane {
 	fields := f.all()
-	labelWidth := 8
+	// The path of a nested field is long and seldom needed, so it moves only its own value to the right.
+	column := 8
 	for _, field := range fields {
-		labelWidth = min(max(labelWidth, len(cmp.Or(field.Label, field.Name))+2), width/2)
+		if label := cmp.Or(field.Label, field.Name); !strings.Contains(label, ".") {
+			column = max(column, len(label)+2)
+		}
 	}
 	below := f.feedback(m, width, max(height/4, 1))
-	room, valueWidth := height-len(below), width-labelWidth-3
+	room := height - len(below)
 	body := f.fields.Window(len(fields), room, func(i int) []look.Line {
 		label := cmp.Or(fields[i].Label, fields[i].Name)
+		labelWidth := min(max(column, len(label)+2), width*3/5)
+		valueWidth := width - labelWidth - 3
 		if i != f.fields.Cursor {
 			value := look.Plain.Of(strings.Join(strings.Fields(f.answers[fields[i].Name]), " "))
 			if value == nil {
 				value = look.Faint.Of(fields[i].Placeholder)
 			}
-			return []look.Line{look.Join(look.Spaces(3), look.Plain.Of(label).Column(labelWidth-1), look.Spaces(1), value.Shortened(valueWidth))}
+			tone := look.Plain
+			if strings.Contains(label, ".") && f.answers[fields[i].Name] == "" {
+				tone = look.Faint
+			}
+			return []look.Line{look.Join(look.Spaces(3), tone.Of(label).Column(labelWidth-1), look.Spaces(1), value.Shortened(valueWidth))}
 		}
 		head := look.Join(look.Accent.Of("▸  "), look.Accent.Of(label).Column(labelWidth-1), look.Spaces(1))
 		if f.area != nil {
@@ -76,12 +85,12 @@ func (f *form) feedback(m *model, width, most int) []look.Line {
 	if len(lines) > 0 {
 		lines[0] = look.Spread(lines[0], fits, width)
 	}
-	lines = append(lines, look.AtMost(look.Warning.Marked(look.Warning.Of(" ! "), t.edit.Caveat, width), 2)...)
+	lines = append(lines, look.AtMost(look.Plain.Marked(look.Warning.Of(" ! "), t.edit.Caveat, width), 2)...)
 	if isChanged {
 		if news := t.view.FindingsSince(m.session.Now()); len(news) > 0 {
 			lines = append(lines, look.Indented(1, look.AtMost(views.FindingText(news[0], width-1), max(most+1-len(lines), 2)))...)
 		} else if notes := t.view.PassedOverSince(m.session.Now()); len(notes) > 0 {
-			lines = append(lines, look.AtMost(look.Warning.Marked(look.Warning.Of(" ! "), views.PassedOver(notes), width), maxStatusLines)...)
+			lines = append(lines, look.AtMost(look.Plain.Marked(look.Warning.Of(" ! "), views.PassedOver(notes), width), maxStatusLines)...)
 		}
 	}
 	return lines

@@ -83,17 +83,23 @@ func divider(rules [2][]int, height int) string {
 	return look.Block(lines, 1, height)
 }
 
+// A compact dialog says how wide its contents are.
+type compact interface{ widest(*model) int }
+
 // floatWidth is the whole width where a margin would show only scraps of the panes.
-func (m *model) floatWidth() int {
+func (m *model) floatWidth(d drawer) int {
 	if m.width < maxFloatWidth+8 {
 		return m.width
+	}
+	if c, isCompact := d.(compact); isCompact {
+		return min(max(c.widest(m)+look.BoxMargin+2, minWidth), maxFloatWidth)
 	}
 	return maxFloatWidth
 }
 
 // float lays a dialog over the panes, which then take no clicks.
 func (m *model) float(d drawer, body string, height int) string {
-	width := m.floatWidth()
+	width := m.floatWidth(d)
 	p := d.draw(m, width-look.BoxMargin-1, height-look.BoxMargin)
 	p.Body = p.Body[:min(len(p.Body), height-look.BoxMargin)]
 	box := p.Box(width)

@@ -29,7 +29,7 @@ type grid struct {
 func (m *model) openGrid(column int) {
 	spec := m.subject().Grid(column)
 	if !slices.ContainsFunc(spec.Rows, func(r editing.GridRow) bool { return r.Workload != nil }) {
-		m.status = look.Warning.Of("there is no container here that takes resources")
+		m.status = caution("there is no container here that takes resources")
 		return
 	}
 	var names []string
@@ -76,8 +76,8 @@ func (g *grid) draw(m *model, width, height int) look.Pane {
 	g.window.Cursor = g.fields.Cursor / columns
 	room := max(height-2-len(below), 1)
 	rows := g.window.Window(len(g.rows), room, func(i int) []look.Line { return g.drawRow(v, table, i, room) })
-	head := table.row("", func(i int) string { return editing.Columns[i].Heading })
-	totals := table.row("Σ release, "+textfmt.Count(v.Sums().Pods, "pod"), v.Sums().Total.Text)
+	head := table.row(look.Faint, "", func(i int) string { return editing.Columns[i].Heading })
+	totals := table.row(look.Strong, "Σ release, "+textfmt.Count(v.Sums().Pods, "pod"), v.Sums().Total.Text)
 	body := withHelp(slices.Concat([]look.Line{head}, rows, []look.Line{totals}), below, "", width, height)
 	return look.Pane{Title: look.Heading(g.spec.Title, true), Corner: g.window.Position(), Body: body, HasFocus: true}
 }
@@ -102,17 +102,17 @@ func (g *grid) drawRow(v *editing.View, table gridTable, i, room int) (lines []l
 	case isOneOfMany && isFirst && isLast:
 		label = views.WithoutPrefix(row.Workload.ID.Title(), g.prefix)
 	case isOneOfMany:
-		if label = look.Join(look.Faint.Of("› "), label); isFirst && room > 1 {
-			lines = append(lines, look.Join(look.Spaces(2), views.WithoutPrefix(row.Workload.ID.Title(), g.prefix)))
+		if label = look.Join(look.Faint.Of("  › "), label); isFirst && room > 1 {
+			lines = append(lines, look.Join(look.Spaces(3), views.WithoutPrefix(row.Workload.ID.Title(), g.prefix)))
 		}
 	}
 	var cells look.Line
 	for j := range columns {
 		cells = look.Join(cells, g.drawCell(v, i, j, table.cell).Fit(table.cell))
 	}
-	lines = append(lines, g.window.At(i, false).Point(nil, label.Column(table.label-look.PointWidth), cells))
+	lines = append(lines, g.window.At(i, false).Point(look.Spaces(1), label.Column(table.label-look.PointWidth-1), cells))
 	if row.Workload != nil && isLast && !isFirst {
-		lines = append(lines, table.row("Σ per pod", v.PodDemand(row.Workload).Text))
+		lines = append(lines, table.row(look.Faint, textIf(g.rows[0].Workload == nil, "  ")+"Σ per pod", v.PodDemand(row.Workload).Text))
 	}
 	return lines
 }
@@ -136,10 +136,10 @@ func (g *grid) drawCell(v *editing.View, row, column, width int) look.Line {
 // gridTable holds the widths of the columns.
 type gridTable struct{ label, cell int }
 
-func (t gridTable) row(label string, text func(column int) string) look.Line {
-	row := look.Faint.Of("  " + label).Fit(t.label)
+func (t gridTable) row(tone look.Tone, label string, text func(column int) string) look.Line {
+	row := tone.Of("   " + label).Fit(t.label)
 	for i := range columns {
-		row = look.Join(row, look.Faint.Of(" "+cmp.Or(text(i), "–")).Fit(t.cell))
+		row = look.Join(row, tone.Of(" "+cmp.Or(text(i), "–")).Fit(t.cell))
 	}
 	return row
 }

@@ -11,9 +11,9 @@ import (
 
 // help lists the keys of the screen that it was opened on, and explains what the cursor was on.
 type help struct {
-	pager  look.Pager
-	width  int
-	scopes []scope
+	pager         look.Pager
+	width, length int
+	scopes        []scope
 	// field is the help of a form's field, and row the setting under the cursor, where there is one.
 	field string
 	row   *editing.Row
@@ -34,10 +34,11 @@ func (h *help) scroller(*model) look.Scroller { return &h.pager }
 
 func (h *help) draw(m *model, width, height int) look.Pane {
 	if width != h.width {
-		h.width = width
-		h.pager.Show(views.Lines(look.Indented(1, h.lines(m, width-1))...))
+		lines := look.Indented(1, h.lines(m, width-1))
+		h.width, h.length = width, len(lines)
+		h.pager.Show(views.Lines(lines...))
 	}
-	body := h.pager.View(width, height)
+	body := h.pager.View(width, min(height, h.length))
 	return look.Pane{Title: look.Heading("Help", true), Corner: h.pager.Position(), Body: body}
 }
 

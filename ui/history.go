@@ -13,7 +13,7 @@ func (m *model) redo() { m.stepHistory("redid: ", m.session.Redo) }
 func (m *model) stepHistory(verb string, step func() (string, error)) {
 	label, err := step()
 	if err != nil {
-		m.status = look.Warning.Of(err.Error())
+		m.status = caution(err.Error())
 		return
 	}
 	m.status = look.Join(look.Accent.Of(verb), look.Plain.Of(label))

@@ -190,7 +190,7 @@ func (m *model) askRelease(verb, folder string, take func(m *model, location str
 	complete := field.Complete
 	field.Complete = func(typed string) []editing.Option { return complete(cmp.Or(typed, folder)) }
 	reading := func(a editing.Answers) string { return strings.ToLower(verb) + " " + source.Redact(a["release"]) }
-	m.ask(editing.Asking(verb, field, reading), func(m *model, a editing.Answers) error {
+	m.ask(editing.Asking(verb, "open", field, reading), func(m *model, a editing.Answers) error {
 		location := editing.ExpandHome(a["release"])
 		if _, err := os.Stat(location); err != nil && !source.IsURL(location) {
 			return fmt.Errorf("there is no %s, and a URL starts with https://", location)
@@ -207,9 +207,10 @@ func (m *model) leaveHome() {
 	}
 }
 
-func noOverlay(m *model) string {
-	return textIf(len(m.home.visible()) == 0, "there is no overlay here; o picks a release")
-}
+const withoutOverlay = "there is no overlay here; o picks a release"
+
+func noOverlays(m *model) string { return textIf(len(m.home.all) == 0, withoutOverlay) }
+func noOverlay(m *model) string  { return textIf(len(m.home.visible()) == 0, withoutOverlay) }
 
 func noReadableOverlay(m *model) string {
 	if reason := noOverlay(m); reason != "" {

@@ -4,8 +4,6 @@ import (
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
-
-	"refit/ui/internal/look"
 )
 
 // typist is a dialog in which letters are text.
@@ -43,14 +41,14 @@ func (m *model) press(key tea.KeyMsg) {
 	case isTyping:
 		t.typed(m, key)
 	case key.Paste:
-		m.status = look.Warning.Of("pasted text goes into a field; open one first")
+		m.status = caution("pasted text goes into a field; open one first")
 	}
 	m.followSelection()
 }
 
 func (m *model) perform(b *binding) {
 	if reason := b.whyNot(m); reason != "" {
-		m.status = look.Warning.Of(reason)
+		m.status = caution(reason)
 		return
 	}
 	b.run(m)

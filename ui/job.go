@@ -123,7 +123,7 @@ func (j *job) draw(m *model, width, _ int) look.Pane {
 	defer j.lock.Unlock()
 	progress := look.Faint.Of("waiting for an answer")
 	if j.expected > 0 {
-		progress = look.Join(look.Meter(look.Accent, float64(j.received)/float64(j.expected), width/2), look.Plain.F(" %d of %d KiB", j.received>>10, j.expected>>10))
+		progress = look.Join(look.Meter(look.Accent, float64(j.received)/float64(j.expected), width/2), look.Plain.F(" %d of %d KiB", j.received>>10, max(j.expected>>10, 1)))
 	} else if j.received > 0 {
 		progress = look.Plain.F("%d KiB", j.received>>10)
 	}

@@ -149,7 +149,7 @@ func (m *model) foldedBelow(list drawer, middle focusable, height int) band {
 
 func (m *model) objectBands(form docked, height int) []band {
 	list, half := []sized{{&m.objects, height}}, height/2
-	switch left := m.width * 9 / 20; {
+	switch left := m.width / 2; {
 	case !m.isWide() && m.focus == &m.objects:
 		rows := min(len(m.shown().Release.Objects())+1, height-max(height/3, 5))
 		return []band{m.across(sized{&m.objects, rows}, sized{&m.fields, height - rows - 1}, sized{&m.detail, 1})}

@@ -194,9 +194,9 @@ func (m *model) editNote(edit editing.Edit, before *editing.View) look.Line {
 	case isSameRelease && len(added) > 0:
 		return views.FindingLine(added[0])
 	case isSameRelease && len(notes) > 0:
-		return look.Warning.Of("! " + now.EffectSince(before) + "; " + views.PassedOver(notes))
+		return caution(now.EffectSince(before) + "; " + views.PassedOver(notes))
 	case edit.Caveat != "":
-		return look.Warning.Of("! " + edit.Caveat)
+		return caution(edit.Caveat)
 	case isSameRelease && now.Overlay != before.Overlay:
 		effect := look.Faint.Of(" · " + now.EffectSince(before))
 		return look.Join(note.Fit(min(note.Width(), m.width-effect.Width()-1)), effect)
@@ -205,6 +205,11 @@ func (m *model) editNote(edit editing.Edit, before *editing.View) look.Line {
 }
 
 func done(what string) look.Line { return look.Join(look.Good.Of("✓ "), look.Plain.Of(what)) }
+
+// caution is the status of something that was not done, or not all of it.
+func caution(what string) look.Line {
+	return look.Join(look.Warning.Of("! ").Bold(), look.Plain.Of(what))
+}
 
 func (m *model) fail(err error) { m.status = look.Bad.Of("✗ " + explain(err)) }
 

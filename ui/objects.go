@@ -56,6 +56,10 @@ func (o *objectsPane) draw(m *model, width, height int) look.Pane {
 	return p
 }
 
+func (o *objectsPane) hint(m *model, hint string) string {
+	return textIf(hint == "vendor's" && m.object().IsDropped(), "bring back")
+}
+
 func (m *model) leaveObjects() {
 	if !m.clearFilter() {
 		m.show(workloadsScreen)

@@ -100,31 +100,50 @@ func (p *picker) hint(_ *model, hint string) string {
 	switch {
 	case hint == "mark" && p.takeSeveral == nil:
 		return hidden
-	case hint == "take" && len(p.marked) > 0:
-		return "take those marked"
+	case hint == "pick" && len(p.marked) > 0:
+		return "pick those marked"
 	}
 	return ""
 }
 
-func (p *picker) draw(_ *model, width, height int) look.Pane {
-	visible, textWidth, noteWidth := p.visible(), 0, 0
+// pickerMargin is for the cursor, the mark, and the gap before a note.
+const pickerMargin = look.PointWidth + 2
+
+func (p *picker) widths() (text, note int) {
 	for _, c := range p.choices {
-		textWidth, noteWidth = max(textWidth, look.Plain.Of(c.text).Width()), max(noteWidth, look.Plain.Of(c.note).Width())
+		text, note = max(text, look.Plain.Of(c.text).Width()), max(note, look.Plain.Of(c.note).Width())
 	}
-	textWidth = min(textWidth, max(width-6-noteWidth, width/2))
+	return text, note
+}
+
+func (p *picker) widest(*model) int {
+	text, note := p.widths()
+	return max(pickerMargin+text+note, len(p.title)+len("── 10/10 ──"))
+}
+
+func (p *picker) draw(_ *model, width, height int) look.Pane {
+	visible := p.visible()
+	textWidth, noteWidth := p.widths()
+	if len(visible) == 1 {
+		textWidth = max(textWidth, look.Plain.Of(p.at(visible[0]).text).Width())
+	}
+	textWidth = min(textWidth, width-pickerMargin-min(noteWidth, width/4))
 	rows := min(max(len(p.choices), 1), height-1, 20)
 	body := p.list.Window(len(visible), rows, func(i int) []look.Line {
 		c := p.at(visible[i])
-		text := look.Plain.Of(c.text).Shortened(width - 12)
 		mark := look.Accent.If(slices.Contains(p.marked, visible[i]), "✓").Fit(1)
-		return []look.Line{p.list.At(i, true).Point(mark, text.Fit(max(textWidth, text.Width())), look.Faint.Of(" "+c.note))}
+		return []look.Line{p.list.At(i, true).Point(mark, look.Plain.Of(c.text).Column(textWidth), look.Faint.Of(" "+c.note)).Fit(width)}
 	})
 	if len(visible) == 0 {
 		body = []look.Line{look.Faint.Of("   nothing fits")}
 	}
 	prompt := look.Join(look.Accent.Of(" > "), p.input.Draw(width-3, "type to search"))
+	corner := p.list.Position()
+	if p.list.Filter() != "" {
+		corner = look.Separated(look.Spaces(2), look.Faint.F("%d/%d", len(visible), len(p.choices)), corner)
+	}
 	return look.Pane{
-		Title: look.Heading(p.title, true), Corner: look.Faint.F("%d/%d", len(visible), len(p.choices)), ListTop: 1,
+		Title: look.Heading(p.title, true), Corner: corner, ListTop: 1,
 		Body: slices.Concat([]look.Line{prompt}, body, make([]look.Line, rows-len(body))),
 	}
 }

@@ -31,8 +31,10 @@ func (p *planPane) draw(m *model, width, height int) look.Pane {
 		p.pager.Show(views.Plan(p.plan, width))
 	}
 	body := p.pager.View(width, height)
-	isStale := p.of.Overlay != m.shown().Overlay || p.of.Profile != m.shown().Profile
-	title := look.Separated(look.Spaces(2), p.pager.FilterNote(), look.Warning.If(isStale, "edited since; L plans again"))
+	title := p.pager.FilterNote()
+	if p.of.Overlay != m.shown().Overlay || p.of.Profile != m.shown().Profile {
+		title = look.Separated(look.Spaces(2), title, caution("edited since; L plans again"))
+	}
 	return look.Pane{Title: title, Corner: p.pager.Position(), Body: body, HasFocus: m.hasFocus(p)}
 }
 

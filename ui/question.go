@@ -23,13 +23,25 @@ func answer(action func(*model)) func(*model) {
 	}
 }
 
-func (q *question) draw(m *model, width, height int) look.Pane {
-	var keys []look.Line
+func (q *question) widest(m *model) int {
+	widest := len(q.text)
+	for _, l := range q.keyLines(m) {
+		widest = max(widest, l.Width())
+	}
+	return widest + 2
+}
+
+func (q *question) keyLines(m *model) (keys []look.Line) {
 	for _, b := range m.keys.in(q.answers) {
 		if b.whyNot(m) == "" {
 			keys = append(keys, look.Join(look.Accent.Of(b.keyNames()[0]).Fit(7), look.Plain.Of(b.help)).Pressing(b.keyNames()[0]))
 		}
 	}
+	return keys
+}
+
+func (q *question) draw(m *model, width, height int) look.Pane {
+	keys := q.keyLines(m)
 	lines := look.Spaced(look.AtMost(look.Plain.Wrapped(q.text, width-2), height-len(keys)-3), keys)
 	return look.Pane{Title: look.Heading(q.title, true), Body: append(append([]look.Line{nil}, look.Indented(2, lines)...), nil)}
 }

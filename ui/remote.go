@@ -13,7 +13,6 @@ import (
 	"refit/internal/external/cluster"
 	"refit/internal/external/source"
 	"refit/internal/external/tags"
-	"refit/ui/internal/look"
 )
 
 // pickVersion lists the versions after that of the overlay's source. Only a URL has such a list, so for files it asks.
@@ -128,7 +127,7 @@ func (m *model) readCluster(name string) {
 			}
 			m.config, m.plan.context, m.status = config, name, done("placement is judged on "+name)
 			if m.detail.turnTo(nodesTab); m.shown().Nodes() == nil {
-				m.status = look.Warning.Of("! this context may not list nodes, so placement is not judged")
+				m.status = caution("this context may not list nodes, so placement is not judged")
 			}
 		}, err
 	})

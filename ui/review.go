@@ -25,7 +25,7 @@ func (r *reviewPane) scroller(m *model) look.Scroller { return r.Holding(len(r.v
 func (r *reviewPane) visible(m *model) []editing.Alike {
 	v := m.session.Now()
 	if key := (listKey{view: v, filter: r.Filter()}); key != r.rowsOf {
-		groups := look.Filtered(r.Filter(), v.Grouped(r.apart), func(alike editing.Alike) (words string) {
+		groups := look.Filtered(r.Filter(), editing.Grouped(v.Pending(), r.apart), func(alike editing.Alike) (words string) {
 			for _, f := range alike {
 				words += findingWords(f) + " "
 			}
@@ -53,11 +53,12 @@ func (r *reviewPane) current(m *model) editing.Alike {
 
 func (r *reviewPane) draw(m *model, width, height int) look.Pane {
 	entries, v, p := r.visible(m), m.shown(), look.Pane{HasFocus: m.hasFocus(r)}
+	codeWidth := views.CodeWidth(v.Pending())
 	p.Body = r.Window(len(entries), height, func(i int) []look.Line {
 		if entries[i] == nil {
 			return []look.Line{r.At(i, p.HasFocus).Point(look.Faint.Of(" ·"), look.Plain.Of("images, restarts and other changes"), nil)}
 		}
-		return []look.Line{views.FindingHead(entries[i], r.At(i, p.HasFocus), width)}
+		return []look.Line{views.FindingHead(entries[i], r.At(i, p.HasFocus), codeWidth, width)}
 	})
 	progress := look.Good.Of("nothing to settle")
 	if pending := len(v.Pending()); pending > 0 && pending < r.most {

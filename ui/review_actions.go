@@ -7,7 +7,6 @@ import (
 	"refit/internal/finding"
 	"refit/internal/kube"
 	"refit/ui/internal/editing"
-	"refit/ui/internal/look"
 )
 
 // settle makes an edit of the review, and goes on to the workloads once nothing is left.
@@ -45,7 +44,7 @@ func (m *model) acceptShown() {
 	}
 	shown := slices.Concat(m.review.acceptableShown(m)...)
 	if len(shown) == 0 {
-		m.status = look.Warning.Of("nothing here can be accepted as it is; t picks a target, and d drops a rule")
+		m.status = caution("nothing here can be accepted as it is; t picks a target, and d drops a rule")
 		return
 	}
 	m.settle(m.shown().SettleAll(shown, ""))

@@ -104,7 +104,7 @@ func (s *settingsPane) summary(m *model, width int) []look.Line {
 	table := views.NewSettings(s.brief, width)
 	lines := []look.Line{table.Head()}
 	for i, r := range s.brief {
-		lines = append(lines, table.Lines(r, i == 0 || r.Label != s.brief[i-1].Label, look.Off)...)
+		lines = append(lines, table.Lines(table.Brief(r), i == 0 || r.Label != s.brief[i-1].Label, look.Off)...)
 	}
 	return lines
 }

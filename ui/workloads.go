@@ -127,7 +127,13 @@ func (w *workloadsPane) draw(m *model, width, height int) look.Pane {
 func (w *workloadsPane) note(m *model) look.Line {
 	s := m.subject()
 	if words := m.fixSubject().FixWords(); words != "" && (m.detail.tab != nodesTab || !m.subject().HasPendingPods()) {
-		return look.Join(look.Accent.Of("f "), look.Plain.Of(words))
+		fix := look.Join(look.Accent.Of("f "), look.Plain.Of(words))
+		if found := s.FindingsAbout(w.current(m)); len(found) > 0 && m.focus == w {
+			if why := look.Join(views.SeverityMark(found[0].Severity), look.Plain.Of(" "+found[0].Problem), look.Spaces(3)); why.Width()+fix.Width() < m.width {
+				return look.Join(why, fix)
+			}
+		}
+		return fix
 	}
 	if found := s.FindingsAbout(w.current(m)); len(found) > 0 && m.focus == w && (found[0].Code != finding.Unschedulable || m.detail.tab != nodesTab) {
 		return views.FindingLine(found[0])

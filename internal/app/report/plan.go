@@ -100,12 +100,17 @@ func (p Plan) shown(c live.Change) live.Change {
 	return truncated(c)
 }
 
-// ChangesOf has first the changes that undo an edit or restart pods, and last what stays.
-func (p Plan) ChangesOf(o plan.Object) []string {
-	var grave, plain []string
+// PlannedChange is a change to a field, with what there is to say of it.
+type PlannedChange struct {
+	live.Change
+	Remarks []string
+}
+
+// ChangesOf has first the changes that undo an edit or restart pods.
+func (p Plan) ChangesOf(o plan.Object) []PlannedChange {
+	var grave, plain []PlannedChange
 	for _, c := range o.Changes {
 		var remarks []string
-		c.Change = p.shown(c.Change)
 		if c.Restarts && o.Action == plan.Restart {
 			remarks = append(remarks, "restarts the pods")
 		}
@@ -117,12 +122,22 @@ func (p Plan) ChangesOf(o plan.Object) []string {
 			remarks = append(remarks, "was set by "+strings.Join(c.By, " and "))
 		}
 		if len(remarks) > 0 {
-			grave = append(grave, describe(c.Change)+" ("+strings.Join(remarks, "; ")+")")
+			grave = append(grave, PlannedChange{p.shown(c.Change), remarks})
 		} else {
-			plain = append(plain, describe(c.Change))
+			plain = append(plain, PlannedChange{Change: p.shown(c.Change)})
 		}
 	}
-	lines := p.cut(append(grave, plain...))
+	return append(grave, plain...)
+}
+
+// changeLines words an object's changes, and then what stays.
+func (p Plan) changeLines(o plan.Object) []string {
+	lines := p.cut(each(p.ChangesOf(o), func(c PlannedChange) string {
+		if c.Remarks == nil {
+			return describe(c.Change)
+		}
+		return describe(c.Change) + " (" + strings.Join(c.Remarks, "; ") + ")"
+	}))
 	return append(lines, p.cut(each(o.Lingering, func(c live.Change) string {
 		return "= " + c.Field + ": " + p.shown(c).New + " (stays: " + c.Author() + ")"
 	}))...)
@@ -139,7 +154,7 @@ func (p Plan) text() string {
 	var out strings.Builder
 	for _, o := range p.Ordered() {
 		fmt.Fprintf(&out, "%-9s %s\n", o.Action, textfmt.Printable(p.Namesakes.Name(o.ID)))
-		for _, line := range p.ChangesOf(o) {
+		for _, line := range p.changeLines(o) {
 			out.WriteString("    " + textfmt.Printable(line) + "\n")
 		}
 	}
@@ -151,7 +166,7 @@ func (p Plan) markdown() string {
 	objects := table{title: "Objects", columns: []string{"action", "object", "change"}}
 	for _, o := range p.Ordered() {
 		head := []string{string(o.Action), p.Namesakes.Name(o.ID)}
-		lines := p.ChangesOf(o)
+		lines := p.changeLines(o)
 		if len(lines) == 0 {
 			lines = []string{""}
 		}

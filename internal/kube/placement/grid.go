@@ -24,6 +24,8 @@ type Constraint struct {
 	Setting string
 	// Title is short, such as pool=infra or 2Gi memory.
 	Title string
+	// IsLabel is set if it is about one label, whose value is what a cell has found.
+	IsLabel bool
 }
 
 // GridRow is one node, with a cell for each constraint.
@@ -52,32 +54,36 @@ func (v Verdict) Grid(now Now) Grid {
 	s := v.alone
 	g := Grid{Rows: make([]GridRow, s.nodes.Len())}
 	add := func(setting, title string, judge func(*node) (bool, string)) {
-		g.Constraints = append(g.Constraints, Constraint{setting, textfmt.Printable(title)})
+		g.Constraints = append(g.Constraints, Constraint{Setting: setting, Title: textfmt.Printable(title)})
 		for i, n := range s.nodes.all {
 			passes, found := judge(n)
 			g.Rows[i] = GridRow{textfmt.Printable(n.name), append(g.Rows[i].Cells, Cell{Passes: passes, Found: textfmt.Printable(found)})}
 		}
+	}
+	addLabel := func(setting, title string, judge func(*node) (bool, string)) {
+		add(setting, title, judge)
+		g.Constraints[len(g.Constraints)-1].IsLabel = true
 	}
 	if !s.isScheduled() {
 		add("nodeName", s.NodeName, func(n *node) (bool, string) { return n.name == s.NodeName, "" })
 	}
 	chosen := s.selection()
 	for _, r := range chosen.selector {
-		add("nodeSelector", r.Key+"="+r.Values[0], func(n *node) (bool, string) { return r.holdsOn(n), n.labels[r.Key] })
+		addLabel("nodeSelector", r.Key+"="+r.Values[0], func(n *node) (bool, string) { return r.holdsOn(n), n.labels[r.Key] })
 	}
 	chosen.selector = nil
 	if len(chosen.affinity) == 1 {
 		for _, r := range chosen.affinity[0] {
-			add("affinity", r.String(), func(n *node) (bool, string) { return r.holdsOn(n), n.labels[r.Key] })
+			addLabel("affinity", r.String(), func(n *node) (bool, string) { return r.holdsOn(n), n.labels[r.Key] })
 		}
 	} else {
 		add("affinity", "node affinity", func(n *node) (bool, string) { return passesWithout(chosen.mismatches(n, s.nodes)) })
 	}
 	for _, key := range s.spreadKeys() {
-		add("topologySpreadConstraints", "has "+key, hasLabel(key))
+		addLabel("topologySpreadConstraints", "has "+key, hasLabel(key))
 	}
 	for _, key := range s.affinityKeys() {
-		add("affinity", "has "+key, hasLabel(key))
+		addLabel("affinity", "has "+key, hasLabel(key))
 	}
 	add("tolerations", "taints", func(n *node) (bool, string) {
 		var keys []string

@@ -169,7 +169,7 @@ status: {resources: {cpu: 4}}
 func TestGrid(t *testing.T) {
 	r := releaseOn(t, zones(t), []kube.Workload{running(t, "Job/batch", "a1", "batch", requesting("memory: 4Gi"))}, onInfra(t, "a", 1, requesting("memory: 5Gi")))
 	grid := r.Workloads[0].Grid(r.Judge().Now[0])
-	want := "{[{nodeSelector pool=infra} {tolerations taints} {resources 5Gi memory} { other pods}] [" +
+	want := "{[{nodeSelector pool=infra true} {tolerations taints false} {resources 5Gi memory false} { other pods false}] [" +
 		"{a1 [{true infra false} {true  false} {true 8Gi true} {false too little free memory for 5Gi false}]} " +
 		"{a2 [{false general false} {true  false} {true 16Gi false} {true  false}]} " +
 		"{b1 [{true infra false} {true  false} {true 8Gi false} {true  false}]} " +

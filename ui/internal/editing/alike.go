@@ -16,12 +16,15 @@ import (
 )
 
 // Alike is findings that one decision settles: the same change under one of the user's values, or news of one kind.
+// Those that need no decision are alike if they read the same.
 type Alike []finding.Finding
 
 // Likeness is equal for findings that are alike. It is "" for one that needs a decision of its own.
 func Likeness(f finding.Finding) string {
 	key := fmt.Sprint(f.Code, f.Severity, f.Profile, f.Actions)
 	switch {
+	case !f.NeedsReview():
+		return key + f.Message()
 	case f.Acceptance() == "" || f.Offers(finding.Retarget):
 		return ""
 	case len(f.Actions) == 1 && f.Origin.IsZero():
@@ -30,10 +33,15 @@ func Likeness(f finding.Finding) string {
 	return key + f.Setting + f.Problem
 }
 
-// Grouped returns the findings that await review, with alike ones together unless their likeness is among apart.
-func (v *View) Grouped(apart []string) (groups []Alike) {
+// ReadsAlike reports whether one wording serves for all of the findings.
+func (a Alike) ReadsAlike() bool {
+	return !slices.ContainsFunc(a, func(f finding.Finding) bool { return f.Message() != a[0].Message() })
+}
+
+// Grouped puts alike findings together, unless their likeness is among apart.
+func Grouped(findings []finding.Finding, apart []string) (groups []Alike) {
 	index := map[string]int{}
-	for _, f := range v.Pending() {
+	for _, f := range findings {
 		key := Likeness(f)
 		if at, isKnown := index[key]; isKnown && key != "" && !slices.Contains(apart, key) {
 			groups[at] = append(groups[at], f)

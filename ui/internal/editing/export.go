@@ -39,7 +39,7 @@ func (s *Session) ExportForm(offered string) *Form {
 	for _, f := range append([]export.Format{manifest}, export.Formats...) {
 		format.Options = append(format.Options, Option{Text: string(f), Note: exports[f].about})
 	}
-	form := &Form{Title: "Export", Answers: Answers{"format": string(manifest), "path": offered}}
+	form := &Form{Title: "Export", Verb: "export", Answers: Answers{"format": string(manifest), "path": offered}}
 	form.Fields = func(a Answers) []Field {
 		path := PathField("path", ".", "The file or folder to write. An input is never overwritten.")
 		path.Placeholder = exports[formatOf(a)].path

@@ -18,6 +18,8 @@ import (
 // Form is a set of questions whose answers make an edit.
 type Form struct {
 	Title string
+	// Verb is what Enter does, in a form that makes no edit.
+	Verb string
 	// Answers is what the form opens with, and Start the name of the field that it opens on.
 	Answers Answers
 	Start   string
@@ -85,8 +87,8 @@ func (f *Form) Check(answers Answers) (int, error) {
 }
 
 // Asking returns a form of one field that must be filled in, and makes no edit.
-func Asking(title string, field Field, reading func(Answers) string) *Form {
-	return &Form{Title: title, Answers: Answers{}, Fields: fixed(field), Edit: func(a Answers) (Edit, string, error) {
+func Asking(title, verb string, field Field, reading func(Answers) string) *Form {
+	return &Form{Title: title, Verb: verb, Answers: Answers{}, Fields: fixed(field), Edit: func(a Answers) (Edit, string, error) {
 		if a[field.Name] == "" {
 			return Edit{}, "", Blank(field.Name)
 		}

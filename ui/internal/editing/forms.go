@@ -103,14 +103,18 @@ var pairLabels = map[string][2]string{"imageMirrors": {"registry", "mirror"}, "h
 func (s Subject) pairForm(r Row) *Form {
 	row := r.Path.Setting
 	form := &Form{Answers: Answers{"key": r.Path.Name, "value": r.shown().Text()}, Expand: splitAt("key", "value")}
-	labels := pairLabels[row.Key]
+	labels, isMove := pairLabels[row.Key]
+	blank := `""`
+	if isMove {
+		blank = ""
+	}
 	if r.Path.HasName {
 		form.Start = "value"
 	}
 	form.Fields = func(a Answers) []Field {
 		return []Field{
 			{Name: "key", Label: labels[0], Asked: true, Help: r.Help(), Options: s.suggest(row, "key", a)},
-			{Name: "value", Label: labels[1], Asked: true, Help: r.Help(), Options: s.suggest(row, "value", a), Placeholder: `""`},
+			{Name: "value", Label: labels[1], Asked: true, Help: r.Help(), Options: s.suggest(row, "value", a), Placeholder: blank},
 		}
 	}
 	form.Edit = func(a Answers) (Edit, string, error) {

@@ -52,7 +52,7 @@ func describeResources(value *tree.Value) string {
 			phrases = append(phrases, fmt.Sprintf("%s %s/%s", pair[0].Heading[:3], cmp.Or(request, "–"), cmp.Or(limit, "–")))
 		}
 	}
-	return strings.Join(phrases, " ")
+	return strings.Join(phrases, ", ")
 }
 
 // resultingResources returns what a container ends up with or, for all workloads, what their rules set.

@@ -81,7 +81,7 @@ func (v *View) NamespaceForm() *Form {
 	form.Fields = fixed(from, Field{Name: "to", Asked: true, Help: help})
 	form.Edit = func(a Answers) (Edit, string, error) {
 		switch {
-		case a["from"] == "":
+		case a["from"] == "", a["to"] == "" && moves.Get(a["from"]).Text() == "":
 			return Edit{}, "", Blank("namespace")
 		case a["from"] == noNamespace && a["to"] == "":
 			return v.setInSection("give the objects no namespace", "", "namespace")
@@ -120,7 +120,9 @@ func (v *View) NodesForm() *Form {
 	field := PathField("file", filepath.Dir(v.Overlay.Name), "The output of kubectl get nodes -o yaml, as a path from the overlay's folder. It is saved in the overlay; --nodes and --cluster win over it.")
 	answers := Answers{"file": v.Overlay.Section(v.Profile).Nodes}
 	return &Form{Title: "Node list", Answers: answers, Fields: fixed(field), Edit: func(a Answers) (Edit, string, error) {
-		if a["file"] == "" {
+		if a["file"] == "" && v.Overlay.Section(v.Profile).Nodes == "" {
+			return Edit{}, "", Blank("file")
+		} else if a["file"] == "" {
 			return v.setInSection("name no node list", "", "nodes")
 		}
 		path := resolve(filepath.Dir(v.Overlay.Name), a["file"])

@@ -116,7 +116,11 @@ func (v *View) DiffFilling(object *release.Object, lines int) []textdiff.Line {
 	if more <= 0 || object.IsOwn() {
 		return diff
 	}
-	return textdiff.Lines(object.Document.Body, v.Body(object.Document), diffContext+more)
+	diff = textdiff.Lines(object.Document.Body, v.Body(object.Document), diffContext+more)
+	if spare := (lines - len(diff) - diffContext) / (2*hunks - 1); spare > 1 { // the document ends on one side
+		return textdiff.Lines(object.Document.Body, v.Body(object.Document), diffContext+more+spare)
+	}
+	return diff
 }
 
 // FindingsAbout returns the findings about an object and its containers, worst first. For nil there are none.
@@ -186,7 +190,7 @@ func (v *View) Workload(id kube.ID) *release.Workload {
 func (v *View) SourceOf(object *release.Workload) Source {
 	applied := v.Matches.RulesOf(object)
 	switch {
-	case slices.ContainsFunc(applied, func(r *rules.Rule) bool { return !r.Name.IsGlob() && v.isInProfile(r) }):
+	case slices.ContainsFunc(applied, func(r *rules.Rule) bool { return !r.Name.IsGlob() && v.isInProfile(r) }), len(Object{v, object.Object}.ownRules()) > 0:
 		return Own
 	case len(applied) > 0 || len(v.Matches.PatchesOf(object.Object)) > 0:
 		return Inherited

@@ -67,6 +67,22 @@ func Separated(separator Line, parts ...Line) (l Line) {
 	return l
 }
 
+// Listed gives as many whole names as fit a width, and counts the rest.
+func Listed(names []Line, width int) (l Line) {
+	for i, name := range names {
+		next, more := Separated(Faint.Of(", "), l, name), Faint.If(i < len(names)-1, fmt.Sprint(" +", len(names)-1-i))
+		switch {
+		case next.Width()+more.Width() <= width:
+			l = next
+		case i == 0:
+			return Join(name.Fit(width-more.Width()), more)
+		default:
+			return Join(l, Faint.F(" +%d", len(names)-i))
+		}
+	}
+	return l
+}
+
 // Spaces returns n of them.
 func Spaces(n int) Line { return Plain.Repeated(" ", n) }
 

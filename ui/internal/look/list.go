@@ -131,7 +131,7 @@ func (l *List) FilterNote(shown, all int) Line {
 	if l.filter == "" {
 		return nil
 	}
-	return Warning.F("/%s %d/%d", l.filter, shown, all)
+	return Accent.F("/%s %d/%d", l.filter, shown, all)
 }
 
 // Rows is a [List] that holds its entries, so that the cursor stays on one when they change.

@@ -53,3 +53,27 @@ func TestAPagerReadsLittleMoreThanItShows(t *testing.T) {
 		t.Errorf("the search shows %q", got)
 	}
 }
+
+func TestWrappingKeepsEveryCharacterWithinTheWidth(t *testing.T) {
+	l := Join(Bad.Of("a word 存储控制器x存储 "), Plain.Of("registry.example.com/long_name:v1 end"))
+	for width := 2; width <= l.Width(); width++ {
+		var all string
+		for _, part := range l.Wrapped(width) {
+			if all += part.String(); part.Width() > width {
+				t.Errorf("%q is wider than %d", part, width)
+			}
+		}
+		if strings.ReplaceAll(all, " ", "") != strings.ReplaceAll(l.String(), " ", "") {
+			t.Errorf("a width of %d gives %q", width, all)
+		}
+	}
+}
+
+func TestAListOfNamesCountsThoseThatDoNotFit(t *testing.T) {
+	names := []Line{Plain.Of("first"), Plain.Of("second"), Plain.Of("third")}
+	for width, want := range map[int]string{20: "first, second, third", 19: "first, second +1", 15: "first +2", 7: "fir… +2"} {
+		if got := Listed(names, width).String(); got != want {
+			t.Errorf("a width of %d gives %q", width, got)
+		}
+	}
+}

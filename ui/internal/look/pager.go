@@ -116,7 +116,7 @@ func (p *Pager) FilterNote() Line {
 	if p.filter == "" {
 		return nil
 	}
-	return Join(Warning.F("/%s %d", p.filter, p.matches), Warning.If(!p.isWhole, "+"), Warning.Of(" found"))
+	return Join(Accent.F("/%s %d", p.filter, p.matches), Accent.If(!p.isWhole, "+"), Accent.Of(" found"))
 }
 
 // searchContext is how many lines stay on each side of a match.
@@ -133,7 +133,7 @@ func (p *Pager) search(yield func(Line) bool) {
 		switch text := l.String(); {
 		case strings.Contains(strings.ToLower(text), lower):
 			if hasGap && p.matches > 0 {
-				due = []Line{Faint.Of(" ⋮")}
+				due = []Line{Faint.If(heading == nil, " ┆")}
 			}
 			due = slices.Concat(due, heading, before, []Line{l.highlighted(text, pattern)})
 			heading, before, after, hasGap = nil, nil, searchContext, false

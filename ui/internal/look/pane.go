@@ -105,6 +105,10 @@ func Meter(t Tone, part float64, width int) Line {
 // Bar shows an amount, and in a thin line how far it may grow. Both are parts of the width; any amount takes half a cell.
 func Bar(t Tone, amount, limit float64, width int) Line {
 	halves := func(part float64) int { return min(int(part*float64(2*width)+0.999), 2*width) }
-	filled := Join(t.Repeated("━", halves(amount)/2), t.Repeated("╸", halves(amount)%2))
+	half := "╸"
+	if halves(limit) > halves(amount) {
+		half = "╾" // the thin line goes on without a gap
+	}
+	filled := Join(t.Repeated("━", halves(amount)/2), t.Repeated(half, halves(amount)%2))
 	return Join(filled, Faint.Repeated("─", halves(limit)/2-filled.Width())).Fit(width)
 }

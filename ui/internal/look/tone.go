@@ -22,6 +22,7 @@ const (
 	Strong
 	Accent
 	Good
+	// Warning is for a mark or a word, since yellow is hard to read on a light background.
 	Warning
 	Bad
 	// Yours and Inherited are values from the rule being edited, and from any other.
@@ -53,7 +54,7 @@ var styles = sync.OnceValue(func() [toneCount]lipgloss.Style {
 		Plain: base, Faint: base.Faint(true), Strong: base.Bold(true), Accent: coloured(cyan).Bold(true),
 		Good: coloured(green), Warning: coloured(yellow), Bad: coloured(red),
 		Yours: coloured(magenta).Bold(true), Inherited: coloured(cyan), Key: coloured(brightBlue),
-		Selected: coloured(cyan).Reverse(true), Found: coloured(yellow).Reverse(true), rendered: base,
+		Selected: coloured(cyan).Reverse(true), Found: base.Reverse(true), rendered: base,
 	}
 })
 

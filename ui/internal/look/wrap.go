@@ -17,7 +17,7 @@ func (t Tone) Wrapped(text string, width int) (lines []Line) {
 				current = Join(current, Spaces(1), next).As(t)
 				continue
 			}
-			pieces := next.brokenUp(width)
+			pieces := next.Wrapped(width)
 			if current != nil {
 				lines = append(lines, current)
 			}
@@ -30,18 +30,19 @@ func (t Tone) Wrapped(text string, width int) (lines []Line) {
 	return lines
 }
 
-// Wrapped breaks a line at its spaces, and keeps its styles.
+// Wrapped breaks a line at its spaces, or else as a long name, and keeps its styles.
 func (l Line) Wrapped(width int) (lines []Line) {
-	for l.Width() > width && len(lines) < maxFolds {
-		head := l.Cut(0, width+1).String()
+	width = max(width, 2)
+	for l = l.bounded(width); l.Width() > width; {
+		head := ansi.Truncate(l.String(), width+1, "")
 		at := strings.LastIndex(head, " ")
-		if at <= 0 {
-			break
+		taken, gap := ansi.StringWidth(head[:max(at, 0)]), 1
+		if taken <= width/3 {
+			taken, gap = l.nameBreak(width), 0
 		}
-		taken := ansi.StringWidth(head[:at])
-		lines, l = append(lines, l.Cut(0, taken)), l.Cut(taken+1, l.Width())
+		lines, l = append(lines, l.Cut(0, taken)), l.Cut(taken+gap, l.Width())
 	}
-	return append(lines, l.Folded(width)...)
+	return append(lines, l)
 }
 
 // Paragraphs is [Tone.Wrapped] with an empty line between paragraphs.
@@ -64,40 +65,25 @@ func Spaced(blocks ...[]Line) (lines []Line) {
 	return lines
 }
 
-// brokenUp breaks a long name after one of its separators or, if none is near the edge, at the edge.
-func (l Line) brokenUp(width int) (lines []Line) {
-	for l.Width() > max(width, 2) {
-		head := l.Cut(0, width).String()
-		upTo := func(separators string) int { return ansi.StringWidth(head[:strings.LastIndexAny(head, separators)+1]) }
-		taken := upTo("/:=,@")
-		if taken <= width/3 {
-			taken = upTo("._-")
+// nameBreak returns the cells up to the last separator of a long name or, if none is near the edge, up to the edge.
+func (l Line) nameBreak(width int) int {
+	head := ansi.Truncate(l.String(), width, "")
+	for _, separators := range []string{"/:=,@", "._-"} {
+		if taken := ansi.StringWidth(head[:strings.LastIndexAny(head, separators)+1]); taken > width/3 {
+			return taken
 		}
-		if taken <= width/3 {
-			break
-		}
-		lines, l = append(lines, l.Cut(0, taken)), l.Cut(taken, l.Width())
 	}
-	return append(lines, l.Folded(width)...)
+	return max(ansi.StringWidth(head), 1)
 }
 
 // maxFolds bounds the lines that one line becomes, since a certificate or a schema can be one line of a megabyte.
 const maxFolds = 40
 
-// Folded breaks a line wherever it reaches the width.
-func (l Line) Folded(width int) (lines []Line) {
-	width = max(width, 2)
+func (l Line) bounded(width int) Line {
 	if l.Width() > width*maxFolds {
-		l = l.Fit(width * maxFolds)
+		return l.Fit(width * maxFolds)
 	}
-	for total := l.Width(); total > width; total = l.Width() {
-		head, taken := l.Cut(0, width), width
-		if !strings.HasPrefix(l.String(), head.String()) { // a wide character is astride the edge
-			taken--
-		}
-		lines, l = append(lines, head), l.Cut(taken, total)
-	}
-	return append(lines, l)
+	return l
 }
 
 // Hanging puts first before the first line, and as many spaces before the others.

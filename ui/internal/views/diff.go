@@ -94,7 +94,7 @@ func (s diffStyle) draw(l textdiff.Line, isOld bool) []look.Line {
 	number, sign, key, value := l.NewNumber, look.Spaces(2), look.Key, look.Plain
 	switch l.Kind {
 	case textdiff.Gap:
-		return []look.Line{look.Faint.Of("⋮").Right(s.digits + 1)}
+		return []look.Line{look.Faint.Of("┆").Right(s.digits + 1)}
 	case textdiff.Added:
 		sign, key, value = look.Good.Of("+ "), look.Good, look.Good
 	case textdiff.Removed:
@@ -104,5 +104,5 @@ func (s diffStyle) draw(l textdiff.Line, isOld bool) []look.Line {
 		number = l.OldNumber
 	}
 	gutter := look.Join(look.Faint.F(" %*d ", s.digits, number), sign)
-	return look.Hanging(gutter, coloured(l.Text[min(s.indent, len(l.Text)):], key, value).Folded(s.width-gutter.Width()))
+	return look.Hanging(gutter, folded(l.Text[min(s.indent, len(l.Text)):], key, value, s.width-gutter.Width()))
 }

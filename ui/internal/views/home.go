@@ -43,7 +43,7 @@ func (t Overlays) Row(o *Overlay, cursor look.Cursor, waiting look.Line) look.Li
 	newest, found := waiting, waiting
 	switch v := o.Versions; {
 	case v.IsOutdated():
-		newest = look.Warning.Of("↑ " + v.Latest)
+		newest = look.Join(look.Warning.Of("↑ "), look.Plain.Of(v.Latest)).Bold()
 	case v.Latest != "":
 		newest = look.Faint.Of(v.Latest)
 	case v.Err != nil:
@@ -79,7 +79,7 @@ func AboutOverlay(o *Overlay, width int) []look.Line {
 	if o.Status != nil {
 		news := slices.DeleteFunc(slices.Clone(o.Status.Findings), func(f finding.Finding) bool { return f.Severity == finding.Note })
 		for _, f := range news[:min(len(news), 4)] {
-			found = append(append(found, FindingHead(editing.Alike{f}, look.Off, width)), look.Indented(2, look.AtMost(Advice(f, width-2), 3))...)
+			found = append(append(found, FindingHead(editing.Alike{f}, look.Off, 0, width)), look.Indented(4, look.AtMost(Advice(f, width-4), 3))...)
 		}
 	}
 	// The source has been given above, without any credentials.

@@ -37,7 +37,7 @@ func severityLook(severity finding.Severity) (look.Tone, string) {
 // SeverityMark takes one cell.
 func SeverityMark(severity finding.Severity) look.Line {
 	tone, mark := severityLook(severity)
-	return tone.Of(mark)
+	return tone.Of(mark).Bold()
 }
 
 // Counts shows how many errors and warnings there are.
@@ -107,12 +107,20 @@ func PassedOver(notes []finding.Finding) string {
 	return strings.TrimSpace("passed over "+where) + ": " + strings.Join(notes[0].Clauses(), "; ")
 }
 
+// CodeWidth is that of the longest code among findings.
+func CodeWidth(findings []finding.Finding) (width int) {
+	for _, f := range findings {
+		width = max(width, len(f.Code))
+	}
+	return width
+}
+
 // FindingHead draws the line that a finding, or several alike, has in a list.
-func FindingHead(alike editing.Alike, cursor look.Cursor, width int) look.Line {
+func FindingHead(alike editing.Alike, cursor look.Cursor, codeWidth, width int) look.Line {
 	f := alike[0]
-	code, name, about := look.Strong.Of(string(f.Code)), look.Plain.Of(editing.ShortName(f.Target)), f.Setting
+	code, name, about := look.Strong.Of(string(f.Code)).Fit(max(codeWidth, len(f.Code))), look.Plain.Of(editing.ShortName(f.Target)), f.Setting
 	if len(alike) > 1 {
-		name = look.Plain.F("×%d", len(alike))
+		name = look.Plain.F("×%-2d", len(alike))
 	}
 	for _, other := range alike {
 		if other.Setting != f.Setting {
@@ -124,7 +132,15 @@ func FindingHead(alike editing.Alike, cursor look.Cursor, width int) look.Line {
 	}
 	room := width - code.Width() - look.PointWidth - 3
 	setting := look.Faint.If(about != "", "  "+about).Shortened(max(room*2/5, room-name.Width()))
-	return cursor.Point(look.Join(look.Spaces(1), SeverityMark(f.Severity)), code, look.Join(look.Spaces(1), name.Shortened(room-setting.Width()), setting))
+	rest := look.Join(look.Spaces(1), name.Shortened(room-setting.Width()), setting)
+	if room -= rest.Width() + 1; len(alike) > 1 && about == "" && room > 12 {
+		var names []look.Line
+		for _, each := range alike {
+			names = append(names, look.Faint.Of(editing.ShortName(each.Target)))
+		}
+		rest = look.Join(rest, look.Spaces(2), look.Listed(names, room))
+	}
+	return cursor.Point(look.Join(look.Spaces(1), SeverityMark(f.Severity)), code, rest)
 }
 
 // Advice starts each clause of a finding on a line of its own.

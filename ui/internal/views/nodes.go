@@ -17,13 +17,15 @@ import (
 	"refit/ui/internal/look"
 )
 
-const withoutNodes = `With a node list, this shows where the pods can run, and why not elsewhere.
-C reads one from a kubeconfig context. Or save one with "kubectl get nodes -o yaml", and press N to name it.`
+func withoutNodes(width int) look.Text {
+	return joined(Notice("With a node list, this shows where the pods can run, and why not elsewhere.", width), Lines(look.Indented(1, slices.Concat([]look.Line{nil},
+		KeyLine("C", "read a cluster, by its kubeconfig context", width-1), KeyLine("N", `name a file from "kubectl get nodes -o yaml"`, width-1)))...))
+}
 
 // Nodes says where a subject's pods can run. One workload gets a grid; of several, those that do not fit come first and get one.
 func Nodes(s editing.Subject, fixWords string, width int) look.Text {
 	if s.Nodes() == nil {
-		return Notice(withoutNodes, width)
+		return withoutNodes(width)
 	}
 	placed := slices.DeleteFunc(slices.Clone(s.Workloads()), func(w *release.Workload) bool { return s.PlacementOf(w) == nil })
 	slices.SortStableFunc(placed, func(a, b *release.Workload) int { return min(s.Missing(b), 1) - min(s.Missing(a), 1) })
@@ -33,8 +35,8 @@ func Nodes(s editing.Subject, fixWords string, width int) look.Text {
 	}
 	caveat := joined(Lines(nil), Notice("Note that "+s.Caveat()+".", width))
 	if len(s.Chosen) == 1 && len(placed) == 1 {
-		w := placed[0]
-		return joined(Lines(verdictHead(s.View, w, "", width)), Lines(crowding(s.PlacementOf(w), width)...), Lines(nodeGrid(s.PlacementOf(w), width)...), Lines(fix...), Lines(reasons(s.PlacementOf(w), width)...), caveat)
+		head, v := []look.Line{verdictHead(s.View, placed[0], "", width)}, s.PlacementOf(placed[0])
+		return joined(Lines(slices.Concat(head, crowding(v, width), nodeGrid(v, width), remarks(v, width), fix, exclusions(v, width))...), caveat)
 	}
 	return joined(Lines(fix...), blocks(len(placed), func(i int) look.Text {
 		lines := []look.Line{verdictHead(s.View, placed[i], placed[i].ID.Title(), width)}
@@ -73,8 +75,8 @@ func verdictHead(v *editing.View, w *release.Workload, name string, width int) l
 	return look.Join(look.Spaces(1), look.Separated(look.Spaces(1), Badge(v, w), look.Strong.Of(name), look.Plain.Of(words))).Fit(width)
 }
 
-// reasons says in sentences what the grid cannot. Why each node is left out matters only while pods do not fit.
-func reasons(v *assess.Placement, width int) (lines []look.Line) {
+// remarks says in sentences what the grid cannot.
+func remarks(v *assess.Placement, width int) (lines []look.Line) {
 	add := func(mark look.Line, t look.Tone, text string) { lines = append(lines, t.Marked(mark, text, width)...) }
 	add(look.Bad.Of(" ✗ "), look.Plain, v.Limit)
 	for _, warning := range []string{cmp.Or(v.Deadlock, v.Now.Deadlock), v.CouldStart} {
@@ -86,14 +88,19 @@ func reasons(v *assess.Placement, width int) (lines []look.Line) {
 	for _, note := range v.NotSimulated {
 		add(look.Faint.Of(" i "), look.Faint, note)
 	}
-	for i, excluded := range v.Excluded {
-		if v.Fits >= v.Wanted {
-			break
-		}
-		lines = append(lines, make([]look.Line, 1-min(i, 1))...)
-		add(look.Spaces(1), look.Plain, "not "+textfmt.Join(excluded.Nodes, "or", 6))
+	return lines
+}
+
+// exclusions says in full why each node is left out, which matters only while pods do not fit.
+func exclusions(v *assess.Placement, width int) []look.Line {
+	if v.Fits >= v.Wanted || len(v.Excluded) == 0 {
+		return nil
+	}
+	lines := []look.Line{nil}
+	for _, excluded := range v.Excluded {
+		lines = append(lines, look.Plain.Marked(look.Spaces(1), "not "+textfmt.Join(excluded.Nodes, "or", 6), width)...)
 		for _, reason := range excluded.Reasons {
-			add(look.Faint.Of(" · "), look.Faint, reason)
+			lines = append(lines, look.Faint.Marked(look.Faint.Of(" · "), reason, width)...)
 		}
 	}
 	return lines
@@ -143,13 +150,12 @@ func (g *nodeGroup) markTaken(cells []placement.Cell) {
 }
 
 func gridCell(c placement.Constraint, cell placement.Cell) look.Line {
-	isLabel := c.Setting == "nodeSelector" || c.Setting == "topologySpreadConstraints" || c.Setting == "affinity" && !strings.Contains(cell.Found, " ")
 	switch {
 	case cell.Passes:
 		return look.Good.Of("✓")
-	case isLabel && cell.Found == "":
+	case c.IsLabel && cell.Found == "":
 		return look.Bad.Of("✗ no label")
-	case isLabel:
+	case c.IsLabel:
 		return look.Bad.Of("✗ is " + strconv.Quote(cell.Found))
 	case c.Setting == "affinity":
 		return look.Bad.Of("✗ no term fits")

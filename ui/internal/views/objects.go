@@ -1,6 +1,9 @@
 package views
 
 import (
+	"strings"
+	"unicode"
+
 	"refit/internal/finding"
 	"refit/internal/kube/release"
 	"refit/ui/internal/editing"
@@ -24,12 +27,26 @@ func NewObjects(v *editing.View, width int) Objects {
 		namespaces[o.ID.Namespace] = true
 	}
 	room := width - rowMargin - stateWidth
-	t.kind = min(t.kind, 25, room*2/5)
+	t.kind = min(t.kind, max(room-t.name, min(len("ClusterRoleBinding")+2, room*2/5)))
 	if t.namespace = min(max(t.namespace, len("namespace"))+2, room/4); len(namespaces) == 1 || len(namespaces) == 2 && room-t.kind-t.name < t.namespace {
 		t.namespace = 0
 	}
 	t.name = min(t.name+2, room-t.kind-t.namespace)
 	return t
+}
+
+// kindWithin gives a long kind that does not fit by its initials, as people say CRD.
+func kindWithin(kind string, width int) string {
+	initials := strings.Map(func(r rune) rune {
+		if unicode.IsUpper(r) {
+			return r
+		}
+		return -1
+	}, kind)
+	if len(kind) <= width || len(initials) < 3 {
+		return kind
+	}
+	return initials
 }
 
 // Head names the columns.
@@ -53,5 +70,5 @@ func (t Objects) Row(object *release.Object, cursor look.Cursor) look.Line {
 		news = SeverityMark(found[0].Severity)
 	}
 	return cursor.Point(SourceMark(o.Source()), name.Column(t.name), look.Join(look.Spaces(1), news.Fit(2),
-		look.Faint.Of(o.ID.Kind).Shortened(t.kind-1).Fit(t.kind), look.Faint.Of(o.ID.Namespace).Shortened(t.namespace-1).Fit(t.namespace), state))
+		look.Faint.Of(kindWithin(o.ID.Kind, t.kind-1)).Column(t.kind-1), look.Spaces(1), look.Faint.Of(o.ID.Namespace).Shortened(t.namespace-1).Fit(t.namespace), state))
 }

@@ -21,14 +21,15 @@ type Overview struct {
 	// prefixHeading names the column while the prefix is cut.
 	prefixHeading string
 
-	name, kind, pods, bar, limit, runsOn, changed int
+	name, kind, pods, cpu, bar, limit, runsOn, changed int
 	// hasAny says whether any workload has an amount in a column. Where none has, there is no bar or limit to show.
 	hasAny [len(editing.Columns)]bool
 }
 
 const (
-	amountWidth = 8
+	memoryWidth = 8
 	limitWidth  = 7
+	maxRunsOn   = 26
 	// rowMargin is for the cursor, the source's mark and the finding's.
 	rowMargin = look.PointWidth + 4
 	allName   = "All workloads"
@@ -109,7 +110,9 @@ func NewOverview(v *editing.View, width int) Overview {
 			bars, limits = bars+1-i%2, limits+i%2
 		}
 	}
-	room := width - rowMargin - t.name - t.pods - 2*amountWidth - bars*(1+t.bar)
+	t.cpu = max(len(v.Sums().Total.Text(editing.CPU)), len("10.25")) + 1
+	runsOn := runsOnWidth(v)
+	room := width - rowMargin - t.name - t.pods - t.cpu - memoryWidth - bars*(1+t.bar)
 	// grow gives a column as much as there is room for, up to most, or nothing if that is less than least. Some columns come twice.
 	grow := func(column *int, times, least, most int) {
 		if more := min(most-*column, room/max(times, 1)); more > 0 && *column+more >= least {
@@ -121,7 +124,7 @@ func NewOverview(v *editing.View, width int) Overview {
 	}
 	grow(&t.name, 1, 0, min(short, whole))
 	if v.Nodes() != nil {
-		grow(&t.runsOn, 1, 10, 16)
+		grow(&t.runsOn, 1, 10, min(runsOn, 21))
 	}
 	grow(&t.limit, limits, limitWidth, limitWidth)
 	grow(&t.kind, 1, min(kinds, 6)+1, min(max(kinds, 4), 14)+1)
@@ -129,13 +132,32 @@ func NewOverview(v *editing.View, width int) Overview {
 		t.kind, room = 7, room+t.kind-7
 	}
 	grow(&t.name, 1, whole, whole)
-	grow(&t.changed, 1, 16, 20)
-	grow(&t.runsOn, 1, 10, 23)
+	grow(&t.changed, 1, 16, 27)
+	grow(&t.runsOn, 1, 10, runsOn)
 	grow(&t.bar, bars, 0, 12)
 	grow(&t.name, 1, 0, t.name+2)
 	grow(&t.changed, 1, 12, width)
 	t.isPrefixCut = t.name < whole && t.prefix != ""
 	return t
+}
+
+// runsOnWidth is what the column needs, with its margin. A large release is not measured.
+func runsOnWidth(v *editing.View) int {
+	if len(v.Release.Slots()) > editing.MaxPreviewed {
+		return maxRunsOn
+	}
+	widest := max(len("any node"), len(runsOnOfAll(v)))
+	for _, w := range v.Release.Slots() {
+		widest = max(widest, len(v.RunsOn(w)))
+	}
+	return min(widest+2, maxRunsOn)
+}
+
+func runsOnOfAll(v *editing.View) string {
+	if slices.ContainsFunc(v.Release.Slots(), (*release.Workload).IsDaemonSet) && !v.SparesDaemonSets() {
+		return "DaemonSets too"
+	}
+	return ""
 }
 
 // Head names the columns.
@@ -168,10 +190,9 @@ func (t Overview) All(cursor look.Cursor) look.Line {
 	total := func(column int) look.Line {
 		return t.resource(column, amount(look.Strong, sums.Total.Text(column)), look.Faint.Of("sum"), amount(look.Faint, sums.Total.Text(column+1)))
 	}
-	hasDaemonSets := slices.ContainsFunc(t.v.Release.Slots(), (*release.Workload).IsDaemonSet)
 	return cursor.Point(SourceMark(editing.Subject{View: t.v}.Source()), look.Strong.Of(allName).Column(t.name), look.Join(
 		look.Spaces(3+t.kind), look.Join(pods, look.Spaces(1)).Right(t.pods), total(editing.CPU), total(editing.Memory),
-		look.Faint.If(hasDaemonSets && !t.v.SparesDaemonSets(), "  DaemonSets too").Fit(t.runsOn), t.changes(t.v.ChangesToAll())))
+		look.Faint.Of("  "+runsOnOfAll(t.v)).Fit(t.runsOn), t.changes(t.v.ChangesToAll())))
 }
 
 // Row draws one workload, with what one of its pods asks for.
@@ -204,7 +225,7 @@ func (t Overview) Row(w *release.Workload, cursor look.Cursor, isMarked bool) lo
 		runsOn = runsOn.As(look.Bad)
 	}
 	return cursor.Point(mark, name.Column(t.name), look.Join(start, look.Join(pods, look.Spaces(1)).Right(t.pods),
-		t.amounts(w, editing.CPU), t.amounts(w, editing.Memory), runsOn.Fit(t.runsOn), t.changes(v.ChangesTo(w))))
+		t.amounts(w, editing.CPU), t.amounts(w, editing.Memory), runsOn.Column(t.runsOn), t.changes(v.ChangesTo(w))))
 }
 
 func amount(tone look.Tone, text string) look.Line {
@@ -223,7 +244,10 @@ func (t Overview) amounts(w *release.Workload, column int) look.Line {
 }
 
 func (t Overview) resource(column int, request, bar, limit look.Line) look.Line {
-	l := request.Right(amountWidth)
+	l := request.Right(memoryWidth)
+	if column == editing.CPU {
+		l = request.Right(t.cpu)
+	}
 	if t.hasAny[column] {
 		l = look.Join(l, look.Spaces(1), bar.Fit(t.bar))
 	}
@@ -233,10 +257,11 @@ func (t Overview) resource(column int, request, bar, limit look.Line) look.Line 
 	return l
 }
 
+// changes names the settings that fit, and counts the rest.
 func (t Overview) changes(changes []editing.Change) look.Line {
 	var words []look.Line
 	for _, c := range changes {
 		words = append(words, ToneOf(c.Source).Of(c.Key))
 	}
-	return look.Join(look.Spaces(2), look.Separated(look.Faint.Of(", "), words...)).Fit(t.changed)
+	return look.Join(look.Spaces(2), look.Listed(words, t.changed-2)).Fit(t.changed)
 }

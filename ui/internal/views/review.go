@@ -28,7 +28,7 @@ func Evidence(v *editing.View, alike editing.Alike, width int) look.Text {
 	f := alike[0]
 	width--
 	var told []look.Line
-	if slices.ContainsFunc(alike, func(other finding.Finding) bool { return other.Message() != f.Message() }) {
+	if !alike.ReadsAlike() {
 		for _, each := range alike {
 			told = look.Spaced(told, append(title(each, 1, width), Advice(withItemsBelow(each), width)...), items(each, width))
 		}
@@ -98,7 +98,7 @@ func values(v *editing.View, f finding.Finding, width int) []look.Line {
 	row := func(label string, tone look.Tone, text string) []look.Line {
 		return tone.Marked(look.Faint.Of(label).Column(labelWidth), cmp.Or(text, "–"), width-2)
 	}
-	lines := slices.Concat(row(from, look.Plain, f.Values.Old), row(to, look.Warning, f.Values.New))
+	lines := slices.Concat(row(from, look.Plain, f.Values.Old), row(to, look.Strong, f.Values.New))
 	if f.Values.Mine != "" {
 		lines = append(lines, row("yours", look.Yours, f.Values.Mine)...)
 	}
@@ -182,6 +182,7 @@ func listed(heading string, ids []kube.ID, width int) []look.Line {
 	if len(ids) == 0 {
 		return nil
 	}
+	const kindWidth = len("ClusterRoleBinding")
 	var kinds []string
 	names := map[string][]string{}
 	for _, id := range ids {
@@ -191,7 +192,7 @@ func listed(heading string, ids []kube.ID, width int) []look.Line {
 	}
 	lines := []look.Line{look.Join(look.Strong.Of(heading), look.Faint.F(" %d", len(ids)))}
 	for _, kind := range kinds {
-		lines = append(lines, look.Plain.Marked(look.Faint.Of("  "+kind+" ").Shortened(width/2), textfmt.Join(names[kind], "and", 40), width)...)
+		lines = append(lines, look.Plain.Marked(look.Join(look.Spaces(2), look.Faint.Of(kindWithin(kind, kindWidth)).Column(kindWidth), look.Spaces(2)), textfmt.Join(names[kind], "and", 40), width)...)
 	}
 	return lines
 }

@@ -1,6 +1,8 @@
 package views
 
 import (
+	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +13,7 @@ import (
 // Settings draws rows of the vendor's values beside the user's. It holds the widths of the columns.
 type Settings struct {
 	label, vendor, yours int
+	hasPaths             bool
 }
 
 const (
@@ -19,31 +22,58 @@ const (
 	addition       = "+ "
 )
 
-// NewSettings gives the vendor's values the whole width until the user has one. The two sides then share it by their longest values.
+// NewSettings gives the vendor's values the whole width until the user has one. Each side then gets half, or what the other leaves.
 func NewSettings(rows []editing.Row, width int) Settings {
-	t := Settings{label: 12}
+	t := Settings{label: widestLabel(rows, math.MaxInt)}
+	vendors, yours := len("vendor")+2, 0
 	for _, r := range rows {
-		t.label = max(t.label, look.Plain.Of(r.Label).Width()+1)
+		if vendors = max(vendors, min(look.Plain.Of(r.Vendor).Width()+2, width)); r.Yours != "" {
+			yours = max(yours, min(len(addition+r.Yours)+origin(r).Width(), width), width/6)
+		}
 	}
-	vendors, yours := 0, 0
-	for _, r := range rows {
-		vendors, yours = max(vendors, min(len(r.Vendor), width)), max(yours, min(len(r.Yours), width))
-	}
-	const tag = 8 // for an addition's sign and an origin
+	spare := width - marksWidth - vendors - yours
 	switch {
 	case len(rows) > 0 && rows[0].Group == "": // an object's fields, whose paths are long
-		t.label = min(t.label, width/2)
+		t.label, t.hasPaths = min(t.label, max(width/2, spare)), true
 	case yours == 0:
-		t.label = min(t.label, max(width/3, 19))
+		t.label = min(t.label, max(width/3, 19, spare))
 	default:
-		t.label = min(t.label, max(width/4, 19, width-marksWidth-vendors-yours-tag))
+		t.label = min(t.label, max(width/4, 19, spare))
 	}
-	t.vendor = width - marksWidth - t.label
-	if yours > 0 {
-		t.yours = min(max(t.vendor*(yours+tag)/(vendors+yours+tag), t.vendor/3), t.vendor*3/5)
-		t.vendor -= t.yours
+	if !t.hasPaths {
+		t.label = widestLabel(rows, t.label)
+	}
+	if t.vendor = width - marksWidth - t.label; yours > 0 {
+		both := t.vendor
+		t.vendor = min(max(vendors, both/3), max(both/2, both-yours))
+		t.yours = both - t.vendor
 	}
 	return t
+}
+
+// widestLabel returns the width of a column for the labels that need no more than most.
+func widestLabel(rows []editing.Row, most int) int {
+	widest := 12
+	for _, r := range rows {
+		if width := look.Plain.Of(r.Label).Width() + 1; width <= most {
+			widest = max(widest, width)
+		}
+	}
+	return widest
+}
+
+var kubernetesDomain = regexp.MustCompile(`[a-z.-]*kubernetes\.io/`)
+
+// Brief returns a row for a summary: a value that would take several lines loses Kubernetes' own domains.
+func (t Settings) Brief(r editing.Row) editing.Row {
+	within := func(text string, width int) string {
+		if len(text) <= width {
+			return text
+		}
+		return kubernetesDomain.ReplaceAllString(text, "…/")
+	}
+	r.Vendor, r.Yours = within(r.Vendor, t.vendor-1), within(r.Yours, t.yours-len(addition))
+	return r
 }
 
 // Head names the columns.
@@ -51,7 +81,7 @@ func (t Settings) Head() look.Line {
 	return look.Join(look.Spaces(marksWidth+t.label), look.Faint.Of("vendor").Fit(t.vendor), look.Faint.If(t.yours > 0, "yours"))
 }
 
-// Lines draws one row.
+// Lines draws one row. A label that is too long for its column gets a line of its own, and a path loses its start.
 func (t Settings) Lines(r editing.Row, withLabel bool, cursor look.Cursor) []look.Line {
 	label, found := look.Plain.If(withLabel, r.Label), look.Line(nil)
 	if r.IsEmpty() && r.Container == "" {
@@ -62,8 +92,36 @@ func (t Settings) Lines(r editing.Row, withLabel bool, cursor look.Cursor) []loo
 	}
 	values := t.values(r)
 	lines := look.Indented(marksWidth+t.label, values)
-	lines[0] = cursor.Point(SourceMark(r.Source), label.Column(t.label-found.Width()), look.Join(found, values[0]))
+	room := t.label - 1 - found.Width()
+	if t.hasPaths {
+		label = endOfPath(label.String(), room)
+	} else if label.Width() > room {
+		head := cursor.Point(SourceMark(r.Source), label.Shortened(room+t.vendor), found)
+		if values[0] == nil {
+			return []look.Line{head}
+		}
+		return append([]look.Line{head}, lines...)
+	}
+	lines[0] = cursor.Point(SourceMark(r.Source), label.Column(room), look.Join(found, look.Spaces(1), values[0]))
 	return lines
+}
+
+// endOfPath leaves out the first steps of a path until it fits, since an object's fields differ at the end.
+func endOfPath(path string, width int) look.Line {
+	l := look.Plain.Of(path)
+	for l.Width() > width {
+		_, rest, hasMore := strings.Cut(path, ".")
+		if !hasMore {
+			break
+		}
+		path, l = rest, look.Join(look.Faint.Of("…"), look.Plain.Of(rest))
+	}
+	return l
+}
+
+// origin says in a word where an inherited value is from. The status line has it in full.
+func origin(r editing.Row) look.Line {
+	return look.Faint.If(r.Source == editing.Inherited && r.From.Tag != "", " ‹"+r.From.Tag+"›")
 }
 
 // values keeps each side in its own column. It gives at least one line.
@@ -90,7 +148,7 @@ func (t Settings) yoursLines(r editing.Row) []look.Line {
 	if r.Yours == editing.Removed {
 		tone = look.Bad
 	}
-	from := look.Faint.If(r.Source == editing.Inherited && r.From.Tag != "", " ‹"+r.From.Tag+"›") // the status line has it in full
+	from := origin(r)
 	lines := phrase(tone, text, t.yours)
 	if last := len(lines) - 1; lines[last].Width()+from.Width() <= t.yours {
 		lines[last] = look.Join(lines[last], from)
@@ -104,6 +162,9 @@ func (t Settings) yoursLines(r editing.Row) []look.Line {
 func phrase(t look.Tone, text string, width int) []look.Line {
 	if whole := t.Of(text); whole.Width() <= width || strings.Contains(text, "\n") || whole.Width() > 2*maxPhraseLines*width {
 		return []look.Line{whole.Shortened(width)}
+	}
+	if head, rest, isList := strings.Cut(text, ", "); isList && max(len(head), len(rest))+len(addition) <= width {
+		return []look.Line{t.Of(head + ","), look.Join(look.Spaces(len(addition)), t.Of(rest))}
 	}
 	first := look.Line(nil)
 	if rest, isAddition := strings.CutPrefix(text, addition); isAddition {

@@ -33,6 +33,17 @@ func coloured(text string, key, value look.Tone) look.Line {
 	return look.Join(lead, key.Of(name), scalar, commentTone(value).Of(comment))
 }
 
+// folded is [coloured] in a width. What does not fit goes on below, further in than the line began.
+func folded(text string, key, value look.Tone, width int) []look.Line {
+	if whole := coloured(text, key, value); whole.Width() <= width {
+		return []look.Line{whole}
+	}
+	const hang = 2
+	indent := min(len(text)-len(strings.TrimLeft(text, " ")), width/2)
+	lines := coloured(text[indent:], key, value).Wrapped(width - indent - hang)
+	return append(look.Indented(indent, lines[:1]), look.Indented(indent+hang, lines[1:])...)
+}
+
 func commentTone(value look.Tone) look.Tone {
 	if value == look.Plain {
 		return look.Faint
@@ -53,7 +64,7 @@ func YAML(text string, width int) look.Text {
 		number := 0
 		for l := range strings.SplitSeq(text, "\n") {
 			number++
-			body := coloured(strings.TrimSuffix(l, "\r"), look.Key, look.Plain).Folded(width - digits - 3)
+			body := folded(strings.TrimSuffix(l, "\r"), look.Key, look.Plain, width-digits-3)
 			for _, drawn := range look.Hanging(look.Faint.F(" %*d  ", digits, number), body) {
 				if !yield(drawn) {
 					return
@@ -66,7 +77,7 @@ func YAML(text string, width int) look.Text {
 // Snippet shows a few lines of YAML in colour.
 func Snippet(text string, width int) (lines []look.Line) {
 	for l := range strings.Lines(text) {
-		lines = append(lines, coloured(strings.TrimRight(l, "\r\n"), look.Key, look.Plain).Folded(width)...)
+		lines = append(lines, folded(strings.TrimRight(l, "\r\n"), look.Key, look.Plain, width)...)
 	}
 	return lines
 }
