@@ -15,17 +15,25 @@ import (
 type vendorDocument struct {
 	source    *release.Document
 	parsed    *yamledit.Document
+	giveBack  func()
 	originals []*assess.Original
 }
 
 func (v *vendorDocument) parse() *yamledit.Document {
 	if v.parsed == nil {
-		v.parsed = v.source.Parse()
+		v.parsed, v.giveBack = v.source.Borrow()
 		for _, object := range v.source.Objects {
 			v.originals = append(v.originals, &assess.Original{Source: object, Parsed: v.parsed})
 		}
 	}
 	return v.parsed
+}
+
+// close ends the document's way. What is kept of it holds values and locations, and never its parse.
+func (v *vendorDocument) close() {
+	if v.giveBack != nil {
+		v.giveBack()
+	}
 }
 
 func (v *vendorDocument) visit(visit func(*release.Object, func() *tree.Value)) {

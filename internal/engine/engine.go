@@ -101,6 +101,7 @@ func run(baseline *Baseline, inputs []Input, options Options) ([]*Result, error)
 	documents, holders := documentsOf(results)
 	finished := parallel.Map(documents, func(source *release.Document) []*document {
 		vendor := &vendorDocument{source: source}
+		defer vendor.close()
 		versions := make([]*document, len(inputs))
 		for i, result := range results {
 			if source.File.Own && !slices.Contains(holders[source], result) {

@@ -20,7 +20,7 @@ func (l *Lock) amend(id kube.ID, change func(w *Workload)) *Lock {
 	for i, old := range next.Workloads {
 		if old.ID == id.In("") {
 			w := *old
-			w.Containers, w.values = slices.Clone(old.Containers), maps.Clone(old.values)
+			w.Containers = slices.Clone(old.Containers)
 			change(&w)
 			next.Workloads[i] = &w
 		}
@@ -49,7 +49,7 @@ func (l *Lock) With(lockedAs kube.ID, current *Workload, container string) *Lock
 		for _, c := range current.Containers {
 			if c.Name == container {
 				w.Containers = append(w.Containers, c)
-				w.values[setting.ContainerName(container)] = current.values[setting.ContainerName(container)]
+				w.setValues(setting.ContainerName(container), current.valuesOf(setting.ContainerName(container)))
 			}
 		}
 	})
@@ -72,7 +72,7 @@ func (l *Lock) Renamed(from kube.ID, to kube.ID, immutable *tree.Value) *Lock {
 		for i := range w.Containers {
 			if w.Containers[i].Name == from.Container {
 				w.Containers[i].Name = to.Container
-				w.values[setting.ContainerName(to.Container)] = w.values[setting.ContainerName(from.Container)]
+				w.setValues(setting.ContainerName(to.Container), w.valuesOf(setting.ContainerName(from.Container)))
 			}
 		}
 	})
@@ -96,9 +96,9 @@ func (l *Lock) WithValue(id kube.ID, p setting.Path, value *tree.Value) *Lock {
 		case p.Shape == setting.Image && i >= 0:
 			w.Containers[i].Image = setting.ImageText(replace(tree.NewString(w.Containers[i].Image)))
 		case p.IsSchedulingOrResources():
-			w.values[at] = Values{w.values[at].With(p.Key, replace(w.values[at].Get(p.Key)))}
+			w.setValues(at, Values{w.valuesOf(at).With(p.Key, replace(w.valuesOf(at).Get(p.Key)))})
 		default:
-			w.values[at] = w.values[at].Record(p.String(), RedactPart(p, value))
+			w.setValues(at, w.valuesOf(at).Record(p.String(), RedactPart(p, value)))
 		}
 	})
 }

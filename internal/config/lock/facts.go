@@ -113,7 +113,7 @@ func lazyFacts(name string, section piece) func() (factsByID, error) {
 	return sync.OnceValues(func() (factsByID, error) {
 		all := make(factsByID, strings.Count(section.text, "\n- ")+1)
 		for _, b := range parallel.Map(batchesOf(section), func(p piece) batch {
-			facts, err := read(name, p, (*reader).facts)
+			facts, err := read(name, p, nil, (*reader).facts)
 			return batch{facts, err}
 		}) {
 			if b.err != nil {

@@ -69,16 +69,24 @@ type Workload struct {
 	// Immutable holds the fields that a cluster will not let an update change.
 	Immutable *tree.Value
 	// values holds the workload's own under "", and each container's under its name.
-	values map[setting.ContainerName]Values
+	values *tree.Value
+}
+
+func (l *Workload) valuesOf(at setting.ContainerName) Values { return Values{l.values.Get(string(at))} }
+
+func (l *Workload) setValues(at setting.ContainerName, values Values) {
+	l.values = l.values.With(string(at), values.Value)
 }
 
 // Of records w's fingerprint, and its scheduling and resource settings.
 func Of(w kube.Workload, fingerprint rename.Fingerprint) *Workload {
-	locked := &Workload{Fingerprint: fingerprint, Immutable: ImmutableFields(w), values: map[setting.ContainerName]Values{}}
+	locked := &Workload{Fingerprint: fingerprint, Immutable: ImmutableFields(w)}
 	for _, at := range locked.ContainerNames() {
+		var values *tree.Value
 		for _, s := range setting.SchedulingAndResources(at != "") {
-			locked.values[at] = Values{locked.values[at].With(s.Key, s.Read(w, at))}
+			values = values.With(s.Key, s.Read(w, at))
 		}
+		locked.setValues(at, Values{values})
 	}
 	return locked
 }
@@ -112,7 +120,7 @@ func ImmutableFields(w kube.Workload) *tree.Value {
 // Track also records the part of w that p names. It is for a Workload that is still being built.
 func (l *Workload) Track(w kube.Workload, at setting.ContainerName, p setting.Path) {
 	if _, recorded := l.Value(at, p); !recorded && p.Shape != setting.Intent {
-		l.values[at] = l.values[at].Record(p.String(), RedactPart(p, p.Read(w, at)))
+		l.setValues(at, l.valuesOf(at).Record(p.String(), RedactPart(p, p.Read(w, at))))
 	}
 }
 
@@ -125,9 +133,9 @@ func (l *Workload) Value(at setting.ContainerName, p setting.Path) (value *tree.
 	case p.Shape == setting.Image:
 		return p.In(tree.NewString(l.Containers[i].Image)), true
 	case p.IsSchedulingOrResources():
-		return p.In(l.values[at].Get(p.Key)), true
+		return p.In(l.valuesOf(at).Get(p.Key)), true
 	}
-	return l.values[at].Lookup(p.String())
+	return l.valuesOf(at).Lookup(p.String())
 }
 
 // Find returns the locked workload with the given identity, or nil.

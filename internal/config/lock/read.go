@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"refit/internal/config/setting"
@@ -25,14 +26,14 @@ func Parse(name, text string) (*Lock, error) {
 	// The text is cut by lines, whichever line ends git or an editor has given it.
 	outline, entries := cutWorkloads(strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"))
 	outline, facts := cutFacts(outline.text)
-	l, err := read(name, outline, (*reader).lock)
+	l, err := read(name, outline, nil, (*reader).lock)
 	if l == nil {
 		return nil, err
 	}
 	l.facts = lazyFacts(name, facts)
-	for _, entry := range parallel.Map(entries, func(p piece) readEntry { return readWorkload(name, p) }) {
-		l.Workloads = append(l.Workloads, entry.workload)
-		err = cmp.Or(err, entry.err)
+	for _, batch := range parallel.Map(slices.Collect(slices.Chunk(entries, 64)), func(b []piece) workloadBatch { return readWorkloads(name, b) }) {
+		l.Workloads = append(l.Workloads, batch.workloads...)
+		err = cmp.Or(err, batch.err)
 	}
 	if err != nil {
 		return nil, err
@@ -40,15 +41,22 @@ func Parse(name, text string) (*Lock, error) {
 	return l, nil
 }
 
-type readEntry struct {
-	workload *Workload
-	err      *finding.InputError
+type workloadBatch struct {
+	workloads []*Workload
+	err       *finding.InputError
 }
 
-// readWorkload reads a piece that is a list of one workload.
-func readWorkload(name string, p piece) readEntry {
-	workload, err := read(name, p, func(r *reader) *Workload { return r.workload(tree.Path{}.Index(0)) })
-	return readEntry{workload, err}
+// readWorkloads reads pieces that are each a list of one workload. Neighbours share the values that they have in common.
+func readWorkloads(name string, pieces []piece) (batch workloadBatch) {
+	var previous *tree.Value
+	for _, p := range pieces {
+		workload, err := read(name, p, previous, func(r *reader) *Workload {
+			previous = r.document.Value()
+			return r.workload(tree.Path{}.Index(0))
+		})
+		batch.workloads, batch.err = append(batch.workloads, workload), cmp.Or(batch.err, err)
+	}
+	return batch
 }
 
 // piece is a part of the file, with the number of lines above it.
@@ -87,9 +95,9 @@ type reader struct {
 }
 
 // read returns what take makes of a piece. It does not call take unless the piece is sound YAML.
-func read[T any](name string, p piece, take func(*reader) T) (taken T, _ *finding.InputError) {
+func read[T any](name string, p piece, like *tree.Value, take func(*reader) T) (taken T, _ *finding.InputError) {
 	r := &reader{name: name, piece: p}
-	yamledit.ReadAuthored(p.text, func(document *yamledit.Document, err error) {
+	yamledit.ReadAuthored(p.text, like, func(document *yamledit.Document, err error) {
 		r.document = document
 		if r.checkSyntax(err); r.err == nil {
 			taken = take(r)
@@ -150,10 +158,10 @@ func (r *reader) lock() *Lock {
 }
 
 func without(m *tree.Value, keys ...string) *tree.Value {
-	for _, key := range keys {
-		m = m.With(key, nil)
+	if m.Kind() != tree.Map {
+		return m
 	}
-	return m
+	return tree.NewMap(slices.DeleteFunc(slices.Clone(m.Fields()), func(f tree.Field) bool { return slices.Contains(keys, f.Key) })...)
 }
 
 func (r *reader) list(path tree.Path) []*tree.Value {
@@ -184,7 +192,8 @@ func (r *reader) values(entry tree.Path) Values {
 
 func (r *reader) workload(path tree.Path) *Workload {
 	entry := r.document.Value().At(path)
-	w := &Workload{Immutable: entry.Get("immutable"), values: map[setting.ContainerName]Values{"": r.values(path)}}
+	w := &Workload{Immutable: entry.Get("immutable")}
+	w.setValues("", r.values(path))
 	r.requireFit(path, apitypes.Decode(without(entry, "id", "immutable", "values", "unset", "containers"), &w.Fingerprint))
 	w.ID = r.id(path)
 	for i, item := range r.list(path.Key("containers")) {
@@ -193,7 +202,7 @@ func (r *reader) workload(path tree.Path) *Workload {
 		r.requireFit(at, apitypes.Decode(without(item, "values", "unset"), &container))
 		w.Containers = append(w.Containers, container)
 		if container.Name != "" {
-			w.values[setting.ContainerName(container.Name)] = r.values(at)
+			w.setValues(setting.ContainerName(container.Name), r.values(at))
 		}
 	}
 	return w

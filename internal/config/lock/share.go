@@ -1,7 +1,6 @@
 package lock
 
 import (
-	"maps"
 	"slices"
 
 	"refit/internal/yaml/tree"
@@ -16,7 +15,8 @@ func (l *Workload) ShareWith(earlier *Workload) {
 	if isWrittenAlike(l.Immutable, earlier.Immutable) {
 		l.Immutable = earlier.Immutable
 	}
-	if maps.EqualFunc(l.values, earlier.values, Values.isWrittenLike) {
+	isAlike := func(a, b tree.Field) bool { return a.Key == b.Key && Values{a.Value}.isWrittenLike(Values{b.Value}) }
+	if slices.EqualFunc(l.values.Fields(), earlier.values.Fields(), isAlike) {
 		l.values = earlier.values
 	}
 }

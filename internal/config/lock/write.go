@@ -63,9 +63,9 @@ func (l *Workload) value() *tree.Value {
 	for _, field := range fingerprint.With("containers", nil).Fields() {
 		entry = entry.With(field.Key, field.Value)
 	}
-	entry = l.values[""].addTo(entry.With("immutable", l.Immutable))
+	entry = l.valuesOf("").addTo(entry.With("immutable", l.Immutable))
 	return entry.With("containers", fingerprint.Get("containers").MapItems(func(container *tree.Value) *tree.Value {
-		return l.values[setting.ContainerName(container.Get("name").Text())].addTo(container)
+		return l.valuesOf(setting.ContainerName(container.Get("name").Text())).addTo(container)
 	}))
 }
 

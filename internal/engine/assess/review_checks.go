@@ -86,10 +86,10 @@ func checkPermissions(c *comparison) []finding.Finding {
 func checkForeignAccounts(c *comparison) (found []finding.Finding) {
 	// Names are enough, since a release may state an account's namespace in one place and not in another.
 	isKnown := map[string]bool{}
-	for _, o := range c.old {
+	for o := range c.old {
 		isKnown[path.Base(o.Account)] = true
 	}
-	for _, o := range c.now {
+	for o := range c.now {
 		for _, subject := range o.Subjects {
 			isKnown[path.Base(subject)] = true
 		}

@@ -19,8 +19,6 @@ type comparison struct {
 	review *Review
 	// pairs has the objects of the result, and gone those that only the locked release has.
 	pairs, gone []*pair
-	// old and now are all that a cluster holds of each release.
-	old, now []review.Object
 	// byID finds a pair, or what is gone, by its identity in the cluster.
 	byID map[kube.ID]*pair
 }
@@ -50,15 +48,24 @@ func compare(c *Context, r *Release) *comparison {
 		})
 		both.pairGone(locked)
 	}
-	for _, p := range slices.Concat(both.pairs, both.gone) {
-		if p.old != nil {
-			both.old = append(both.old, review.Object{ID: p.applied, Facts: p.old})
-		}
-		if p.now != nil {
-			both.now = append(both.now, review.Object{ID: p.applied, Facts: p.now})
+	return both
+}
+
+// old and now yield all that a cluster holds of each release.
+func (c *comparison) old(yield func(review.Object) bool) {
+	for _, p := range slices.Concat(c.pairs, c.gone) {
+		if p.old != nil && !yield(review.Object{ID: p.applied, Facts: p.old}) {
+			return
 		}
 	}
-	return both
+}
+
+func (c *comparison) now(yield func(review.Object) bool) {
+	for _, p := range c.pairs {
+		if p.now != nil && !yield(review.Object{ID: p.applied, Facts: p.now}) {
+			return
+		}
+	}
 }
 
 func (c *comparison) pairCurrent() {

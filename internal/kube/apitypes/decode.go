@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
@@ -25,23 +26,40 @@ type Mismatch struct {
 // Decode fills target from value as the API server's strict decoder would. Unlike
 // a JSON decoder it goes on after a mismatch, and gives the path of each one.
 func Decode[T any](value *tree.Value, target *T) []Mismatch {
-	return decodeInto(value, reflect.ValueOf(target).Elem())
+	d := decoders.Get().(*decoder)
+	d.onlyChecks = false
+	return d.run(value, reflect.ValueOf(target).Elem())
 }
 
 // Check returns the parts of value that do not fit type t.
 func Check(value *tree.Value, t reflect.Type) []Mismatch {
-	return decodeInto(value, reflect.New(t).Elem())
-}
-
-func decodeInto(value *tree.Value, target reflect.Value) []Mismatch {
-	d := decoder{path: make(tree.Path, 0, 16)}
-	d.decode(value, target)
-	return d.mismatches
+	d := decoders.Get().(*decoder)
+	d.onlyChecks = true
+	return d.run(value, d.scratchOf(t))
 }
 
 type decoder struct {
 	path       tree.Path
 	mismatches []Mismatch
+	// onlyChecks builds nothing: all values of a type are written over each other, in scratch.
+	onlyChecks bool
+	scratch    map[reflect.Type]reflect.Value
+}
+
+var decoders = sync.Pool{New: func() any { return &decoder{scratch: map[reflect.Type]reflect.Value{}} }}
+
+func (d *decoder) run(value *tree.Value, target reflect.Value) (mismatches []Mismatch) {
+	d.decode(value, target)
+	mismatches, d.mismatches = d.mismatches, nil
+	decoders.Put(d)
+	return mismatches
+}
+
+func (d *decoder) scratchOf(t reflect.Type) reflect.Value {
+	if _, isMade := d.scratch[t]; !isMade {
+		d.scratch[t] = reflect.New(t).Elem()
+	}
+	return d.scratch[t]
 }
 
 func (d *decoder) report(problem, hint string) {
@@ -58,7 +76,9 @@ func (d *decoder) decode(value *tree.Value, target reflect.Value) {
 	if value.IsUnset() {
 		return
 	}
-	if target.Kind() == reflect.Pointer {
+	if target.Kind() == reflect.Pointer && d.onlyChecks {
+		target = d.scratchOf(target.Type().Elem())
+	} else if target.Kind() == reflect.Pointer {
 		target.Set(reflect.New(target.Type().Elem()))
 		target = target.Elem()
 	}
@@ -77,13 +97,8 @@ func (d *decoder) decode(value *tree.Value, target reflect.Value) {
 		}
 	case kind == reflect.Struct && value.Kind() == tree.Map:
 		d.decodeStruct(value, target)
-	case kind == reflect.Map && value.Kind() == tree.Map:
-		d.decodeMap(value, target)
-	case kind == reflect.Slice && value.Kind() == tree.List:
-		target.Set(reflect.MakeSlice(target.Type(), value.Len(), value.Len()))
-		for i, item := range value.Items() {
-			d.decodeAt(tree.Step{Index: i, IsIndex: true}, item, target.Index(i))
-		}
+	case kind == reflect.Map && value.Kind() == tree.Map, kind == reflect.Slice && value.Kind() == tree.List:
+		d.decodeElements(value, target)
 	default:
 		d.wrongType(value, target.Type())
 	}
@@ -98,8 +113,9 @@ func (d *decoder) decodeInt(value *tree.Value, target reflect.Value) {
 }
 
 func (d *decoder) decodeStruct(value *tree.Value, target reflect.Value) {
+	fields := Fields(target.Type())
 	for _, entry := range value.Fields() {
-		if field, ok := Lookup(target.Type(), entry.Key); ok {
+		if field := named(fields, entry.Key); field != nil {
 			d.decodeAt(tree.Step{Key: entry.Key}, entry.Value, target.FieldByIndex(field.index))
 			continue
 		}
@@ -107,6 +123,26 @@ func (d *decoder) decodeStruct(value *tree.Value, target reflect.Value) {
 			Path: d.path.Key(entry.Key), UnknownField: true,
 			Problem: fmt.Sprintf("unknown field %q", entry.Key), Hint: suggest.Hint(entry.Key, Names(target.Type())),
 		})
+	}
+}
+
+func (d *decoder) decodeElements(value *tree.Value, target reflect.Value) {
+	switch {
+	case d.onlyChecks:
+		element := d.scratchOf(target.Type().Elem())
+		for _, entry := range value.Fields() {
+			d.decodeAt(tree.Step{Key: entry.Key}, entry.Value, element)
+		}
+		for i, item := range value.Items() {
+			d.decodeAt(tree.Step{Index: i, IsIndex: true}, item, element)
+		}
+	case value.Kind() == tree.Map:
+		d.decodeMap(value, target)
+	default:
+		target.Set(reflect.MakeSlice(target.Type(), value.Len(), value.Len()))
+		for i, item := range value.Items() {
+			d.decodeAt(tree.Step{Index: i, IsIndex: true}, item, target.Index(i))
+		}
 	}
 }
 

@@ -89,13 +89,19 @@ func appendField(fields []Field, owner reflect.Type, field reflect.StructField) 
 
 // Lookup returns the field of struct type t that has the given JSON name.
 func Lookup(t reflect.Type, name string) (Field, bool) {
-	fields := Fields(t)
-	for i := range fields {
-		if fields[i].Name == name {
-			return fields[i], true
-		}
+	if field := named(Fields(t), name); field != nil {
+		return *field, true
 	}
 	return Field{}, false
+}
+
+func named(fields []Field, name string) *Field {
+	for i := range fields {
+		if fields[i].Name == name {
+			return &fields[i]
+		}
+	}
+	return nil
 }
 
 // Names returns the JSON names of the fields of struct type t.

@@ -38,6 +38,18 @@ func (d *Document) parseAgain() *yamledit.Document {
 	return parsed
 }
 
+// Borrow is [Document.Parse] in far less memory. The parse must not be used after giveBack, but its values may.
+func (d *Document) Borrow() (parsed *yamledit.Document, giveBack func()) {
+	if d.kept != nil {
+		return d.kept(), func() {}
+	}
+	parsed, giveBack, err := yamledit.Borrow(d.Body)
+	if err != nil {
+		panic(d.inputError(err)) // as in parseAgain
+	}
+	return parsed, giveBack
+}
+
 // Location turns a position in the document into one in its file.
 func (d *Document) Location(at yamledit.Position) finding.Location {
 	return finding.Location{File: d.File.Name, Line: d.Line + at.Line - 1, Column: at.Column}
@@ -60,14 +72,9 @@ type Object struct {
 
 // Parse returns the object's value; see [Document.Parse].
 func (o *Object) Parse() *tree.Value {
-	if o.Document.kept != nil {
-		return o.In(o.Document.Parse())
-	}
-	value, err := yamledit.ParseValue(o.Document.Body)
-	if err != nil {
-		panic(o.Document.inputError(err)) // as in parseAgain
-	}
-	return value.At(o.Path)
+	parsed, giveBack := o.Document.Borrow()
+	defer giveBack()
+	return o.In(parsed)
 }
 
 // In returns the object's value in a parse of its document.

@@ -35,12 +35,11 @@ type matcher struct {
 	matched map[*subject]*pair
 }
 
-func (p policy) decide(old, current []*subject) Result {
-	gone := without(old, current)
-	traitCounts := countTraits(old, current)
+func (p policy) decide(old, current side) Result {
+	gone, traitCounts := old.alone, old.counts.raisedTo(current.counts)
 	c := matcher{policy: p, pairsOf: map[*subject][]*pair{}, matched: map[*subject]*pair{}}
-	c.matchPairs(traitCounts.pairs(gone, without(current, old)))
-	if matches := len(c.matched) / 2; len(gone) == len(old) && matches*unrelatedRatio < max(len(old), len(current)) {
+	c.matchPairs(traitCounts.pairs(gone, current.alone))
+	if matches := len(c.matched) / 2; len(gone) == old.size && matches*unrelatedRatio < max(old.size, current.size) {
 		c.unmatch(func(p *pair) bool { return !p.keepsName() && !p.from.isContainer() })
 	}
 

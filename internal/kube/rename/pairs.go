@@ -1,23 +1,5 @@
 package rename
 
-import "refit/internal/kube"
-
-// without returns the subjects whose key is not among the others, each key once.
-func without(subjects, others []*subject) []*subject {
-	seen := make(map[kube.ID]bool, len(others))
-	for _, s := range others {
-		seen[s.key] = true
-	}
-	var rest []*subject
-	for _, s := range subjects {
-		if !seen[s.key] {
-			seen[s.key] = true
-			rest = append(rest, s)
-		}
-	}
-	return rest
-}
-
 // index lists the subjects that have each trait.
 type index map[trait][]*subject
 

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"refit/internal/kube"
+	"refit/internal/parallel"
 )
 
 // Result says what became of the identities that are gone.
@@ -64,21 +65,22 @@ const (
 func Match(old, current []Fingerprint) Result { return defaultPolicy.match(old, current) }
 
 func (p policy) match(old, current []Fingerprint) Result {
-	byID := make(map[kube.ID]*Fingerprint, len(current))
-	for i := range current {
-		byID[current[i].ID] = &current[i]
-	}
+	byID := indexByID(current)
 	var result Result
 	if slices.ContainsFunc(old, func(f Fingerprint) bool { return byID[f.ID] == nil }) {
-		result = p.decide(workloadSubjects(old), workloadSubjects(current))
+		sides := parallel.Map([]func() side{
+			func() side { return workloadSide(old, byID) },
+			func() side { return workloadSide(current, indexByID(old)) },
+		}, func(read func() side) side { return read() })
+		result = p.decide(sides[0], sides[1])
 	}
 	successors := make(map[kube.ID]kube.ID, len(result.Renames))
 	for _, rename := range result.Renames {
 		successors[rename.From] = rename.To
 	}
-	for _, f := range old {
+	for i, f := range old {
 		if successor := byID[cmp.Or(successors[f.ID], f.ID)]; successor != nil {
-			containers := p.matchContainers(f, *successor)
+			containers := p.matchContainers(&old[i], successor)
 			result.Renames = append(result.Renames, containers.Renames...)
 			result.Unmatched = append(result.Unmatched, containers.Unmatched...)
 		}
@@ -86,9 +88,9 @@ func (p policy) match(old, current []Fingerprint) Result {
 	return result
 }
 
-func (p policy) matchContainers(old, current Fingerprint) Result {
+func (p policy) matchContainers(old, current *Fingerprint) Result {
 	if slices.EqualFunc(old.Containers, current.Containers, func(a, b Container) bool { return a.Name == b.Name }) {
 		return Result{}
 	}
-	return p.decide(containerSubjects(old), containerSubjects(current))
+	return p.decide(containerSide(old, current), containerSide(current, old))
 }

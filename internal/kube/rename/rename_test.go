@@ -169,7 +169,7 @@ func TestMatchContainersGivesEvidence(t *testing.T) {
 		From: old.ID.In("main"), To: current.ID.In("server"),
 		Evidence: []string{"same image registry.example.com/acme/shop", "the only container", "2 of 3 env vars in common"},
 	}}}
-	if got := defaultPolicy.matchContainers(old, current); !reflect.DeepEqual(got, want) {
+	if got := defaultPolicy.matchContainers(&old, &current); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

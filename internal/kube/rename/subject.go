@@ -1,17 +1,15 @@
 package rename
 
 import (
+	"iter"
 	"slices"
 
 	"refit/internal/kube"
-	"refit/internal/parallel"
 )
 
 // subject is a workload or a container, in the terms in which either is compared.
 type subject struct {
-	id kube.ID
-	// key is equal for subjects that are the same without question.
-	key  kube.ID
+	id   kube.ID
 	name name
 	// images holds the repositories of what keeps running.
 	images []string
@@ -25,24 +23,32 @@ type subject struct {
 
 func (s *subject) isContainer() bool { return s.id.Container != "" }
 
-func workloadSubjects(workloads []Fingerprint) []*subject {
-	return parallel.Map(workloads, func(f Fingerprint) *subject {
-		s := &subject{id: f.ID, key: f.ID, name: parseName(f.ID.Name), runsToCompletion: f.ID.Kind == "Job" || f.ID.Kind == "CronJob"}
-		s.identifiers = appendTraits(s.identifiers, labelClass, f.Selector...)
-		if f.ServiceAccount != "default" {
-			s.identifiers = appendTraits(s.identifiers, accountClass, f.ServiceAccount)
-		}
-		for _, c := range f.Containers {
-			if !c.Init {
-				s.identifiers = appendTraits(s.identifiers, containerClass, c.Name)
-				s.include(c)
+func workloadSubjects(workloads []Fingerprint) iter.Seq[*subject] {
+	return func(yield func(*subject) bool) {
+		for i := range workloads {
+			if !yield(workloadSubject(&workloads[i])) {
+				return
 			}
 		}
-		return s.complete()
-	})
+	}
 }
 
-func containerSubjects(f Fingerprint) []*subject {
+func workloadSubject(f *Fingerprint) *subject {
+	s := &subject{id: f.ID, name: parseName(f.ID.Name), runsToCompletion: f.ID.Kind == "Job" || f.ID.Kind == "CronJob"}
+	s.identifiers = appendTraits(s.identifiers, labelClass, f.Selector...)
+	if f.ServiceAccount != "default" {
+		s.identifiers = appendTraits(s.identifiers, accountClass, f.ServiceAccount)
+	}
+	for _, c := range f.Containers {
+		if !c.Init {
+			s.identifiers = appendTraits(s.identifiers, containerClass, c.Name)
+			s.include(c)
+		}
+	}
+	return s.complete()
+}
+
+func containerSubjects(f *Fingerprint) iter.Seq[*subject] {
 	running := 0
 	for _, c := range f.Containers {
 		if !c.Init {
@@ -54,11 +60,11 @@ func containerSubjects(f Fingerprint) []*subject {
 		if c.Name == "" {
 			continue // it has no identity apart from its workload's
 		}
-		s := &subject{id: f.ID.In(c.Name), key: kube.ID{Container: c.Name}, name: parseName(c.Name), runsToCompletion: c.Init, isOnlyContainer: !c.Init && running == 1}
+		s := &subject{id: f.ID.In(c.Name), name: parseName(c.Name), runsToCompletion: c.Init, isOnlyContainer: !c.Init && running == 1}
 		s.include(c)
 		subjects = append(subjects, s.complete())
 	}
-	return subjects
+	return slices.Values(subjects)
 }
 
 func (s *subject) include(c Container) {

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"refit/internal/parallel"
 )
 
 // class is a sort of trait.
@@ -63,19 +61,9 @@ func appendTraits(traits []trait, class class, texts ...string) []trait {
 // traitCounts counts the subjects that have a trait, in whichever release has more of them.
 type traitCounts map[trait]int
 
-func countTraits(old, current []*subject) traitCounts {
-	count := func(subjects []*subject) traitCounts {
-		c := make(traitCounts, 4*len(subjects))
-		for _, s := range subjects {
-			for _, t := range s.traits {
-				c[t]++
-			}
-		}
-		return c
-	}
-	counts := parallel.Map([][]*subject{old, current}, count)
-	c := counts[0]
-	for t, n := range counts[1] {
+// raisedTo changes c, and returns it.
+func (c traitCounts) raisedTo(other traitCounts) traitCounts {
+	for t, n := range other {
 		// A trait that is not counted is as rare as one that only one subject has.
 		if n > 1 {
 			c[t] = max(c[t], n)

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -88,9 +89,9 @@ func (o Object) Uses(moved Moved) (ids []kube.ID) {
 // AccountID returns the identity of a workload's service account. Its name is "" for the default one.
 func (f *Facts) AccountID(moved Moved) kube.ID { return moved(referenced("ServiceAccount", f.Account)) }
 
-func policyOf(objects []Object, moved Moved) rbac.Policy {
+func policyOf(objects iter.Seq[Object], moved Moved) rbac.Policy {
 	p := rbac.Policy{Roles: map[kube.ID]rbac.Role{}}
-	for _, o := range objects {
+	for o := range objects {
 		if o.ID.Group != rbacv1.GroupName {
 			continue
 		}
@@ -114,7 +115,7 @@ func policyOf(objects []Object, moved Moved) rbac.Policy {
 }
 
 // Permissions reports each subject that may do more than before. formerAccounts maps an account to the one that its pods used.
-func Permissions(old, now []Object, formerAccounts map[kube.ID]kube.ID, moved Moved) (found []finding.Finding) {
+func Permissions(old, now iter.Seq[Object], formerAccounts map[kube.ID]kube.ID, moved Moved) (found []finding.Finding) {
 	for _, gain := range rbac.Gains(policyOf(old, moved), policyOf(now, moved), formerAccounts) {
 		clauses := slices.Concat(gain.Escalations, gain.Others)
 		if len(clauses) == 0 {

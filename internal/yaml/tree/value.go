@@ -67,6 +67,9 @@ func NewInt(n int64) *Value { return NewNumber(strconv.FormatInt(n, 10)) }
 // NewNumber returns the number that encoding/json writes as text.
 func NewNumber(text string) *Value { return &Value{kind: Number, text: text} }
 
+// NewScalar returns a null, a boolean, a number or a string from what [Value.Text] would give.
+func NewScalar(kind Kind, text string) *Value { return &Value{kind: kind, text: text} }
+
 // NewList returns a list that takes ownership of items.
 func NewList(items ...*Value) *Value {
 	// One allocation holds all three.

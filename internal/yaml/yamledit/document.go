@@ -70,30 +70,27 @@ var parses atomic.Int64
 // Parses counts the documents that this process has parsed in full, so that tests can hold work to a budget.
 func Parses() int { return int(parses.Load()) }
 
-// ParseValue is [Parse] for a caller that needs no positions, in far less memory.
-func ParseValue(text string) (*tree.Value, error) {
+// Borrow is [Parse] in far less memory. The document must not be used after giveBack, but its values may.
+func Borrow(text string) (_ *Document, giveBack func(), _ error) {
 	nodes := borrowArena()
-	defer nodes.giveBack()
-	parsed, err := parseInto(nodes, text, kubectl)
-	if err != nil {
-		return nil, err
-	}
-	return parsed.Value(), nil
+	parsed, err := parseInto(nodes, text, kubectl, nil)
+	return parsed, nodes.giveBack, err
 }
 
 // ReadAuthored is [ParseAuthored] in far less memory. use may keep the document's values, but not the document.
-func ReadAuthored(text string, use func(*Document, error)) {
+// Those share what they have in common with like, which may be nil.
+func ReadAuthored(text string, like *tree.Value, use func(*Document, error)) {
 	nodes := borrowArena()
 	defer nodes.giveBack()
-	use(parseInto(nodes, text, authored))
+	use(parseInto(nodes, text, authored, like))
 }
 
-func parse(text string, d dialect) (*Document, error) { return parseInto(arenaFor(text), text, d) }
+func parse(text string, d dialect) (*Document, error) { return parseInto(arenaFor(text), text, d, nil) }
 
-func parseInto(nodes *arena, text string, d dialect) (*Document, error) {
+func parseInto(nodes *arena, text string, d dialect, like *tree.Value) (*Document, error) {
 	parses.Add(1)
 	read := d.asRead(text)
-	root, ok := scan(read, d, nil, nodes)
+	root, ok := scan(read, d, wanted{build: true, like: like}, nodes)
 	if !ok {
 		var err error
 		if root, err = parseFully(read, d); err != nil {
@@ -141,7 +138,7 @@ func Skim(text string, keep Selection) (*tree.Value, bool) {
 func Select(text string, keep Selection) (*tree.Value, bool) {
 	nodes := borrowArena()
 	defer nodes.giveBack()
-	root, ok := scan(kubectl.asRead(text), kubectl, keep, nodes)
+	root, ok := scan(kubectl.asRead(text), kubectl, wanted{build: true, keys: keep}, nodes)
 	if !ok || root == nil {
 		return nil, ok
 	}

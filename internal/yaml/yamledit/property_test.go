@@ -132,7 +132,7 @@ func checkScanner(t *testing.T, text string) {
 	t.Helper()
 	text = kubectl.asRead(text) // as Skim and Parse do
 	skimmed, vouched := Skim(text, Selection{"name": nil})
-	quick, scanned := scan(text, kubectl, nil, arenaFor(text))
+	quick, scanned := scan(text, kubectl, wanted{build: true}, arenaFor(text))
 	if !vouched && !scanned {
 		return
 	}

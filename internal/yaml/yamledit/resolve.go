@@ -9,22 +9,33 @@ import (
 	"refit/internal/yaml/tree"
 )
 
+// scalar is a value that has not been given memory yet.
+type scalar struct {
+	kind tree.Kind
+	text string
+}
+
 // resolve returns what an unquoted scalar means to kubectl, which reads YAML 1.1.
 // It returns nil for infinity and not-a-number, since JSON has neither.
 func resolve(text string) *tree.Value {
-	switch wordKind(text) {
-	case tree.Null:
-		return tree.NewNull()
-	case tree.Bool:
-		return tree.NewBool(strings.ContainsAny(text[:1], "yYtT") || strings.EqualFold(text, "on"))
-	}
 	if isNotFinite(text) {
 		return nil
 	}
-	if number, _ := parseNumber(text); number != "" {
-		return tree.NewNumber(number)
+	meaning := resolveFinite(text)
+	return tree.NewScalar(meaning.kind, meaning.text)
+}
+
+func resolveFinite(text string) scalar {
+	switch wordKind(text) {
+	case tree.Null:
+		return scalar{kind: tree.Null}
+	case tree.Bool:
+		return scalar{tree.Bool, strconv.FormatBool(strings.ContainsAny(text[:1], "yYtT") || strings.EqualFold(text, "on"))}
 	}
-	return tree.NewString(text)
+	if number, _ := parseNumber(text); number != "" {
+		return scalar{tree.Number, number}
+	}
+	return scalar{tree.String, text}
 }
 
 // wordKind returns the kind of a word that YAML 1.1 reserves, and String for any other text.

@@ -2,6 +2,7 @@ package yamledit
 
 import (
 	"encoding/binary"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -11,7 +12,7 @@ import (
 // scan is the fast path. It reads JSON and the everyday block style that tools emit, and gives
 // up on anything else, so it never has to explain an error: parseFully does that.
 // It is fuzzed against the full parser.
-func scan(text string, d dialect, keep Selection, nodes *arena) (root *node, ok bool) {
+func scan(text string, d dialect, w wanted, nodes *arena) (root *node, ok bool) {
 	if !isOrdinaryText(text) {
 		return nil, false
 	}
@@ -23,11 +24,11 @@ func scan(text string, d dialect, keep Selection, nodes *arena) (root *node, ok 
 	}()
 	s.advance()
 	if byteAt(text, s.pos) == '{' {
-		root = s.jsonDocument(wanted{true, keep})
+		root = s.jsonDocument(w)
 	} else if s.atDash() {
-		root = s.blockList(wanted{true, keep})
+		root = s.blockList(w)
 	} else if s.indent >= 0 {
-		root = s.blockMap(wanted{true, keep})
+		root = s.blockMap(w)
 	}
 	return root, !s.gaveUp && s.indent < 0
 }
@@ -77,14 +78,23 @@ type scanner struct {
 type wanted struct {
 	build bool
 	keys  Selection
+	// like is a guess at the value. Each part that turns out to be right is used, and not built again.
+	like *tree.Value
 }
 
 func (w wanted) under(key string) wanted {
-	if !w.build || w.keys == nil {
-		return w
+	if w.like != nil {
+		w.like = w.like.Get(key)
 	}
-	keys, build := w.keys[key]
-	return wanted{build, keys}
+	if w.build && w.keys != nil {
+		w.keys, w.build = w.keys[key]
+	}
+	return w
+}
+
+func (w wanted) item(i int) wanted {
+	w.like = w.like.Item(i)
+	return w
 }
 
 func (s *scanner) giveUp() *node {
@@ -161,12 +171,23 @@ func (s *scanner) close(mark int, kind tree.Kind, start int, w wanted) *node {
 	if len(n.entries) > 0 {
 		n.end = n.entries[len(n.entries)-1].value.end
 	}
-	if kind == tree.List {
+	switch {
+	case w.like.Kind() == kind && consistsOf(w.like, n.entries):
+		n.value = w.like
+	case kind == tree.List:
 		n.value = listValue(n.entries)
-	} else {
+	default:
 		n.value = mapValue(n.entries, s.dialect)
 	}
 	return n
+}
+
+// consistsOf reports whether a list or map has just the values of entries, in their order.
+func consistsOf(collection *tree.Value, entries []entry) bool {
+	if collection.Kind() == tree.List {
+		return slices.EqualFunc(collection.Items(), entries, func(item *tree.Value, e entry) bool { return item == e.value.value })
+	}
+	return slices.EqualFunc(collection.Fields(), entries, func(f tree.Field, e entry) bool { return f.Value == e.value.value && f.Key == e.key })
 }
 
 func (s *scanner) blockMap(w wanted) *node {
@@ -189,7 +210,7 @@ func (s *scanner) blockList(w wanted) *node {
 	start, indent, mark := s.pos, s.indent, s.open()
 	for s.indent == indent && s.atDash() {
 		e := entry{start: s.pos, after: s.pos + 1}
-		e.value = s.blockValue(e.after, indent, false, w)
+		e.value = s.blockValue(e.after, indent, false, w.item(len(s.pending)-mark))
 		s.add(e)
 	}
 	if s.indent > indent {
@@ -204,7 +225,7 @@ func (s *scanner) blockValue(after, parent int, inMap bool, w wanted) *node {
 	if c := byteAt(s.text, s.pos); c == 0 || c == '#' || isBreak(c) {
 		s.finishLine(after)
 		if s.indent < parent || s.indent == parent && (!inMap || !s.atDash()) {
-			return s.leaf(w, omitted, after, after, tree.NewNull)
+			return s.leaf(w, omitted, after, after, func() scalar { return scalar{kind: tree.Null} })
 		}
 	} else if inMap {
 		return s.inlineValue(parent, w)
@@ -251,7 +272,7 @@ func (s *scanner) flowValue(w wanted) *node {
 func (s *scanner) flowCollection(kind tree.Kind, closer byte, w wanted) *node {
 	start, mark := s.pos, s.open()
 	for s.pos = skipSpaces(s.text, min(s.pos+1, len(s.text))); byteAt(s.text, s.pos) != closer; {
-		e, inner := entry{start: s.pos, after: s.pos}, w
+		e, inner := entry{start: s.pos, after: s.pos}, w.item(len(s.pending)-mark)
 		if kind == tree.Map {
 			if e.key, e.after = s.key(true); e.after < 0 {
 				return s.giveUp()
@@ -275,11 +296,15 @@ func (s *scanner) flowCollection(kind tree.Kind, closer byte, w wanted) *node {
 	return n
 }
 
-func (s *scanner) leaf(w wanted, st style, start, end int, value func() *tree.Value) *node {
+func (s *scanner) leaf(w wanted, st style, start, end int, read func() scalar) *node {
 	if !w.build {
 		return nil
 	}
 	n := s.arena.newNode(st, start, end)
-	n.value = value()
+	if value := read(); w.like.Kind() == value.kind && w.like.Text() == value.text {
+		n.value = w.like
+	} else {
+		n.value = tree.NewScalar(value.kind, value.text)
+	}
 	return n
 }

@@ -38,7 +38,7 @@ func (s *scanner) jsonValue(w wanted) *node {
 		return s.jsonCollection(tree.List, ']', w)
 	case '"':
 		text := s.jsonString()
-		return s.leaf(w, doubleQuoted, start, s.pos, func() *tree.Value { return tree.NewString(text) })
+		return s.leaf(w, doubleQuoted, start, s.pos, func() scalar { return scalar{tree.String, text} })
 	}
 	for s.pos < len(s.text) && strings.IndexByte(",]} \t\r\n", s.text[s.pos]) < 0 {
 		s.pos++
@@ -58,7 +58,7 @@ func (s *scanner) jsonCollection(kind tree.Kind, closer byte, w wanted) *node {
 			return s.giveUp()
 		}
 		s.jsonToken()
-		e, inner := entry{start: s.pos, after: s.pos}, w
+		e, inner := entry{start: s.pos, after: s.pos}, w.item(count)
 		if kind == tree.Map {
 			if e.key = s.jsonString(); !s.take(':') || s.pos-e.start > maxKeyLength {
 				return s.giveUp()

@@ -78,7 +78,7 @@ func (s *scanner) plainLeaf(start, end int, text string, w wanted) *node {
 	if !startsPlain(text) || isNotFinite(text) {
 		return s.giveUp()
 	}
-	return s.leaf(w, plain, start, end, func() *tree.Value { return resolve(text) })
+	return s.leaf(w, plain, start, end, func() scalar { return resolveFinite(text) })
 }
 
 // plainScalar reads unquoted text, which goes on over the lines indented beyond parent.
@@ -161,7 +161,7 @@ func (s *scanner) quotedScalar(w wanted) *node {
 	if !ok {
 		return s.giveUp()
 	}
-	return s.leaf(w, st, start, s.pos, func() *tree.Value { return tree.NewString(text) })
+	return s.leaf(w, st, start, s.pos, func() scalar { return scalar{tree.String, text} })
 }
 
 func (s *scanner) blockScalar(parent int, w wanted) *node {
@@ -174,8 +174,8 @@ func (s *scanner) blockScalar(parent int, w wanted) *node {
 		return s.giveUp()
 	}
 	end := blockScalarEnd(s.text, start, parent)
-	n := s.leaf(w, blockScalar, start, end, func() *tree.Value {
-		return tree.NewString(literalText(s.text[body:end], first-body, header == "|" && end < len(s.text)))
+	n := s.leaf(w, blockScalar, start, end, func() scalar {
+		return scalar{tree.String, literalText(s.text[body:end], first-body, header == "|" && end < len(s.text))}
 	})
 	s.finishLine(end)
 	return n

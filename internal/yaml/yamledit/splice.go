@@ -130,7 +130,7 @@ func (s *splicer) rewrite(want *tree.Value) string {
 func (s *splicer) readsBackAs(text string, want *tree.Value, mayOweBreak bool) bool {
 	nodes := borrowArena()
 	defer nodes.giveBack()
-	result, err := parseInto(nodes, text, s.dialect)
+	result, err := parseInto(nodes, text, s.dialect, want)
 	// Only kubectl supplies a missing last break, so the text may rely on that only if the original did.
 	return err == nil && tree.Equal(result.Value(), want) && (!s.json || IsJSON(text)) && (mayOweBreak || !result.owesBreak())
 }
