@@ -62,7 +62,7 @@ func onInfraPool(w kube.Workload) kube.Workload {
 
 func withResource(w kube.Workload, container, side, name, amount string) kube.Workload {
 	c, _ := w.Container(container)
-	return w.Set(c.Path.Key("resources", side, name), tree.NewString(amount))
+	return w.Set(c.Path("resources", side, name), tree.NewString(amount))
 }
 
 func TestFalconScenario(t *testing.T) {

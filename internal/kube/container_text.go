@@ -21,7 +21,7 @@ var Handlers = []tree.Path{
 func (c Container) Texts() (texts []ContainerText) {
 	for i, variable := range c.Value.Get("env").Items() {
 		if value := variable.Get("value"); value.IsScalar() {
-			texts = append(texts, ContainerText{c.Path.Key("env").Index(i).Key("value"), variable.Get("name").Text(), value.Text()})
+			texts = append(texts, ContainerText{c.Path("env").Index(i).Key("value"), variable.Get("name").Text(), value.Text()})
 		}
 	}
 	return append(append(texts, c.words(tree.Keys("command"))...), c.words(tree.Keys("args"))...)
@@ -37,7 +37,7 @@ func (c Container) HandlerTexts() (texts []ContainerText) {
 
 func (c Container) words(list tree.Path) (words []ContainerText) {
 	for i, word := range c.Value.At(list).Items() {
-		words = append(words, ContainerText{Path: c.Path.Join(list).Index(i), Text: word.Text()})
+		words = append(words, ContainerText{Path: c.Path().Join(list).Index(i), Text: word.Text()})
 	}
 	return words
 }

@@ -141,10 +141,25 @@ func (w Workload) Replicas() int {
 type Container struct {
 	Name string
 	// Init is set for an init container, sidecars included.
-	Init bool
-	// Path leads from the object to the container.
-	Path  tree.Path
+	Init  bool
 	Value *tree.Value
+
+	layout *Layout
+	index  int
+}
+
+// Path leads from the object to the container, and on through keys.
+func (c Container) Path(keys ...string) tree.Path {
+	list := "containers"
+	if c.Init {
+		list = "initContainers"
+	}
+	path := append(make(tree.Path, 0, len(c.layout.Template)+3+len(keys)), c.layout.Template...)
+	path = append(path, tree.Step{Key: "spec"}, tree.Step{Key: list}, tree.Step{Index: c.index, IsIndex: true})
+	for _, key := range keys {
+		path = append(path, tree.Step{Key: key})
+	}
+	return path
 }
 
 // Image returns the container's image reference.
@@ -155,22 +170,24 @@ func (c Container) IsSidecar() bool { return c.Init && c.Value.Get("restartPolic
 
 // Containers returns the init containers and then the others, each in order.
 func (w Workload) Containers() []Container {
-	var containers []Container
+	return slices.Collect(w.eachContainer)
+}
+
+func (w Workload) eachContainer(yield func(Container) bool) {
+	pod := w.Pod()
 	for _, list := range []string{"initContainers", "containers"} {
-		for i, value := range w.Pod().Get(list).Items() {
-			if value.Kind() == tree.Map {
-				path := w.PodPath(list, "")
-				path[len(path)-1] = tree.Step{Index: i, IsIndex: true}
-				containers = append(containers, Container{Name: value.Get("name").Text(), Init: list == "initContainers", Path: path, Value: value})
+		for i, value := range pod.Get(list).Items() {
+			c := Container{Name: value.Get("name").Text(), Init: list == "initContainers", Value: value, layout: w.Layout, index: i}
+			if value.Kind() == tree.Map && !yield(c) {
+				return
 			}
 		}
 	}
-	return containers
 }
 
 // Container returns the container with the given name.
 func (w Workload) Container(name string) (Container, bool) {
-	for _, container := range w.Containers() {
+	for container := range w.eachContainer {
 		if container.Name == name {
 			return container, true
 		}

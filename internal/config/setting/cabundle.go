@@ -40,7 +40,7 @@ func applyCABundle(e *Editor, mine *tree.Value) {
 				return
 			}
 		}
-		e.addByName(c.Path.Key("volumeMounts"), mount)
+		e.addByName(c.Path("volumeMounts"), mount)
 		e.pointAtBundle(ContainerName(c.Name), mine.Get("trust").Texts(), file)
 	}
 }

@@ -45,7 +45,7 @@ func (e *Editor) setFlags(at ContainerName, mine *tree.Value) {
 			line = e.addToFlag(at, line, f)
 		}
 	}
-	e.Workload = e.Workload.Set(c.Path, line.container)
+	e.Workload = e.Workload.Set(c.Path(), line.container)
 }
 
 // warnOfUnreadFlags reports flags that the program is unlikely to take for what they are, wherever they go.
@@ -193,7 +193,7 @@ func (e *Editor) removeFlag(at ContainerName, name string) (found bool) {
 			}
 		}
 		if rest := withoutFlag(old, name); rest != old {
-			e.Workload, found = e.Workload.Set(c.Path.Key(list), rest.OrNil()), true
+			e.Workload, found = e.Workload.Set(c.Path(list), rest.OrNil()), true
 		}
 	}
 	return found

@@ -71,7 +71,7 @@ func (e *Editor) finishProxy(context Context) {
 	}
 	for _, c := range e.Workload.Containers() {
 		hidden := e.exemptionsFromSources(c, context)
-		e.Workload = e.Workload.Set(c.Path.Key("env"), c.Value.Get("env").MapItems(func(variable *tree.Value) *tree.Value {
+		e.Workload = e.Workload.Set(c.Path("env"), c.Value.Get("env").MapItems(func(variable *tree.Value) *tree.Value {
 			if !slices.Contains(noProxyNames, variable.Get("name").Text()) || variable.Get("value") == nil {
 				return variable
 			}

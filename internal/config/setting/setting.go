@@ -155,7 +155,7 @@ func (s *Setting) Locate(w kube.Workload, at ContainerName) tree.Path {
 	if !ok {
 		return nil
 	}
-	return container.Path.Key(field...)
+	return container.Path(field...)
 }
 
 // Read returns the value that w has for the setting, or nil.
@@ -177,7 +177,7 @@ func (s *Setting) Read(w kube.Workload, at ContainerName) *tree.Value {
 func Owner(w kube.Workload, path tree.Path) (Path, ContainerName) {
 	var at ContainerName
 	for _, container := range w.Containers() {
-		if path.HasPrefix(container.Path) {
+		if path.HasPrefix(container.Path()) {
 			at = ContainerName(container.Name)
 		}
 	}

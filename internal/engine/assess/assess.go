@@ -80,7 +80,9 @@ func Conclude(c *Context, summaries []*Summary) Assessment {
 func namesakesSinceLock(c *Context, review *Review) kube.Namesakes {
 	ids := match.IDs(c.Release.Objects())
 	for _, w := range c.History.Lock.Workloads {
-		ids = append(ids, w.ID)
+		if c.Release.Find(w.ID) == nil {
+			ids = append(ids, w.ID)
+		}
 	}
 	if review != nil {
 		ids = append(ids, review.Removed...)

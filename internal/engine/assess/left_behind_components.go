@@ -26,7 +26,7 @@ func checkStatedVersion(c *Context, w *Workload) (found []finding.Finding) {
 		tag := kube.ParseImage(now.Value.Get("image").Text()).Tag
 		if old, _ := w.Vendor.Container(now.Name); tag != "" && hasVersion(old) && !hasVersion(now) {
 			f := leftBehind(w.ID, false, "spec.version still says "+stated+", and the operator may configure "+tag+" as that version")
-			found = append(found, w.blame(c, f.WithHint("set spec.version too, with an objects patch"), now.Path.Key("image")))
+			found = append(found, w.blame(c, f.WithHint("set spec.version too, with an objects patch"), now.Path("image")))
 		}
 	}
 	return found

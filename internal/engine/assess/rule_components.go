@@ -40,7 +40,7 @@ func (w *Workload) softenUnlessReached(c *Context, found []finding.Finding) []fi
 // a key of its own, a placeholder that it fills in, or a limit of 0, which some take to mean none.
 func (w *Workload) isUpToOperator(problem validate.Problem) bool {
 	isNoLimit := func(c kube.Container) bool {
-		resources := c.Path.Key("resources")
+		resources := c.Path("resources")
 		return len(problem.Path) == len(resources)+2 && problem.Path.HasPrefix(resources) &&
 			c.Value.Get("resources", "limits", problem.Path[len(resources)+1].Key).Text() == "0"
 	}

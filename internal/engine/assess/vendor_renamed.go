@@ -25,7 +25,7 @@ func (s *Summary) locateNews(c *Context, w *Workload) {
 	}
 	locate(w.ID, nil)
 	for _, container := range w.Vendor.Containers() {
-		locate(w.ID.In(container.Name), container.Path)
+		locate(w.ID.In(container.Name), container.Path())
 	}
 }
 

@@ -43,7 +43,7 @@ func BindPatch(h *drift.History, rule *rules.ObjectRule, object *release.Object,
 func ContainersInPatch(changes *tree.Value, object *release.Object) (paths []tree.Path) {
 	if w := object.AsWorkload(); w != nil {
 		for _, container := range w.In(changes).Containers() {
-			paths = append(paths, container.Path)
+			paths = append(paths, container.Path())
 		}
 	}
 	return paths
@@ -79,7 +79,7 @@ func (m *Matches) lockedName(object *release.Object, vendor *tree.Value, name st
 	if w := object.AsWorkload(); w != nil {
 		for _, container := range w.In(vendor).Containers() {
 			if former, isRenamed := m.History.FormerID(w.ID.In(container.Name)); isRenamed {
-				list := container.Path[len(container.Path)-2].Key
+				list := container.Path()[len(container.Path())-2].Key
 				name = strings.Replace(name, list+"["+container.Name+"]", list+"["+former.Container+"]", 1)
 			}
 		}

@@ -84,7 +84,7 @@ func (d draw) section(r *release.Release, indent string) string {
 		containers := w.Parse().Containers()
 		container := containers[d.IntN(len(containers))]
 		patch := fmt.Sprintf("[{name: %s, image: 'example.com/ours:1', env: [{name: V, value: 1.10}]}]", container.Name)
-		for _, step := range slices.Backward(container.Path[:len(container.Path)-1]) {
+		for _, step := range slices.Backward(container.Path()[:len(container.Path())-1]) {
 			patch = "{" + step.Key + ": " + patch + "}"
 		}
 		text += fmt.Sprintf("%[1]sobjects:\n%[1]s  - {kind: %s, %s, patch: %s}\n", indent, w.ID.Kind, d.selector(w, some()), patch)

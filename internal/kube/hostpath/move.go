@@ -97,7 +97,7 @@ func (m *Move) planContainer(c kube.Container, hostPaths map[string]string) {
 			isNamed := samePath(at, mounted.host) && slices.ContainsFunc(texts, namesIt)
 			mounted.moves = isNamed || kubeletsOwn().MatchString(mounted.at) || entry.Get("mountPropagation").Text() == "Bidirectional"
 			if mounted.moves {
-				m.change(c.Path.Key("volumeMounts").Index(i).Key("mountPath"), at, to, "the mount of "+name)
+				m.change(c.Path("volumeMounts").Index(i).Key("mountPath"), at, to, "the mount of "+name)
 			} else {
 				m.except(c.Name, "the new folder is still mounted at "+mounted.at+", since no flag or variable could tell the program another path",
 					"if it needs the host's own path, patch the mount under objects")
@@ -143,7 +143,7 @@ func (m *Move) seenFrom(container string, mounts []mount, file string) string {
 var flagName = lazy.Regexp(`^-[\w.-]+`)
 
 func holderOf(c kube.Container, t kube.ContainerText) string {
-	list := t.Path[len(c.Path)].Key
+	list := t.Path[len(c.Path())].Key
 	switch flag := flagName().FindString(t.Text); {
 	case t.Variable != "":
 		return t.Variable

@@ -29,7 +29,7 @@ func FindInComponent(before, after Component) (problems []Problem) {
 
 // jvmOptions returns the options under keys such as jvmOptions or javaOpts, beside a container's resources.
 func (c Component) jvmOptions(container kube.Container) (options []option) {
-	limit := c.InObject(c.Object, container.Path.Join(memoryLimit))
+	limit := c.InObject(c.Object, container.Path().Join(memoryLimit))
 	if container.Value == nil || len(limit) < len(memoryLimit) {
 		return nil
 	}

@@ -52,7 +52,8 @@ type containerEdit struct{ before, after kube.Container }
 
 // touches is a quick test of whether the edit may have changed any of some fields of the pod's spec.
 func (e edit) touches(keys ...string) bool {
-	return slices.ContainsFunc(keys, func(key string) bool { return e.before.Pod().Get(key) != e.after.Pod().Get(key) })
+	before, after := e.before.Pod(), e.after.Pod()
+	return slices.ContainsFunc(keys, func(key string) bool { return before.Get(key) != after.Get(key) })
 }
 
 // changedContainers returns the containers that both sides have, and that differ.

@@ -113,7 +113,7 @@ func (e edit) oversized(c containerEdit, oldOptions, options []option) []Problem
 		}
 		p := Problem{Harmful: true, Path: now.path, Hint: "lower it to about three quarters of the limit, or raise the limit"}
 		if limit < oldLimit || now.path == nil {
-			p.Path = c.after.Path.Join(memoryLimit)
+			p.Path = c.after.Path().Join(memoryLimit)
 		}
 		relation := "is above"
 		if now.bytes == limit {

@@ -55,7 +55,7 @@ func portMoves(c containerEdit) (moves []portMove) {
 	for _, old := range c.before.Value.Get("ports").Items() {
 		name, from := old.Get("name").Text(), old.Get("containerPort").Text()
 		if i := ports.Find("name", name); name != "" && i >= 0 && ports.Find("containerPort", from) < 0 {
-			moves = append(moves, portMove{from, ports.Item(i).Get("containerPort").Text(), "the port " + name, c.after.Path.Key("ports").Index(i)})
+			moves = append(moves, portMove{from, ports.Item(i).Get("containerPort").Text(), "the port " + name, c.after.Path("ports").Index(i)})
 		}
 	}
 	return moves

@@ -24,7 +24,7 @@ func (e edit) resizings(sides ...string) (all []resizing) {
 		for _, side := range sides {
 			for _, amount := range c.after.Value.Get("resources", side).Fields() {
 				if old := c.before.Value.Get("resources", side, amount.Key); old == nil || !apitypes.SameQuantity(old, amount.Value) {
-					all = append(all, resizing{c.after.Name, amount.Key, c.after.Path.Key("resources", side, amount.Key), old != nil})
+					all = append(all, resizing{c.after.Name, amount.Key, c.after.Path("resources", side, amount.Key), old != nil})
 				}
 			}
 		}

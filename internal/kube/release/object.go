@@ -72,9 +72,14 @@ type Object struct {
 
 // Parse returns the object's value; see [Document.Parse].
 func (o *Object) Parse() *tree.Value {
-	parsed, giveBack := o.Document.Borrow()
-	defer giveBack()
-	return o.In(parsed)
+	if o.Document.kept != nil {
+		return o.In(o.Document.Parse())
+	}
+	value, err := yamledit.ParseValue(o.Document.Body)
+	if err != nil {
+		panic(o.Document.inputError(err)) // as in parseAgain
+	}
+	return value.At(o.Path)
 }
 
 // In returns the object's value in a parse of its document.

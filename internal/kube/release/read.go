@@ -146,7 +146,7 @@ func templateAction(object *Object, value *tree.Value) tree.Path {
 	paths := []tree.Path{tree.Keys("metadata", "name"), tree.Keys("metadata", "namespace")}
 	if w := object.AsWorkload(); w != nil {
 		for _, container := range w.In(value).Containers() {
-			paths = append(paths, container.Path.Key("name"), container.Path.Key("image"))
+			paths = append(paths, container.Path("name"), container.Path("image"))
 		}
 	}
 	for _, path := range paths {

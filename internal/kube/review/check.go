@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"refit/internal/kube"
 	"refit/internal/kube/apitypes"
@@ -28,8 +29,13 @@ var optionalMaps = []string{"annotations", "labels", "limits", "matchLabels", "m
 
 // checkOf returns a short hash of a part of an object. It is the same for two spellings that the API server stores alike.
 func checkOf(value *tree.Value) string {
-	return checkOfBytes(appendStored(make([]byte, 0, 1024), "", value))
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	*buffer = appendStored((*buffer)[:0], "", value)
+	return checkOfBytes(*buffer)
 }
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // AreStoredAlike reports whether two parts of an object differ at most in defaults and spelling.
 func AreStoredAlike(a, b *tree.Value) bool { return checkOf(a) == checkOf(b) }
@@ -55,7 +61,7 @@ func appendStored(out []byte, key string, value *tree.Value) []byte {
 			out = append(appendStored(out, key, item), ',')
 		}
 	case tree.Map:
-		fields := slices.Clone(value.Fields())
+		fields := append(make([]tree.Field, 0, 16), value.Fields()...) // a small copy stays on the stack
 		slices.SortFunc(fields, func(a, b tree.Field) int { return strings.Compare(a.Key, b.Key) })
 		for _, field := range fields {
 			out = appendField(out, key, value, field)

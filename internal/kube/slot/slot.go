@@ -177,7 +177,7 @@ func (s *Slot) InObject(object *tree.Value, p tree.Path) tree.Path {
 
 // hasField reports whether the object has a place for a part of the workload, or for some of that part.
 func (s *Slot) hasField(w kube.Workload, p tree.Path) bool {
-	if c, found := w.Container(s.placeholder); found && s.placeholder != "" && p.HasPrefix(c.Path) {
+	if c, found := w.Container(s.placeholder); found && s.placeholder != "" && p.HasPrefix(c.Path()) {
 		return false
 	}
 	if p.HasPrefix(w.PodPath("nodeSelector")) && s.SelectsByAffinity {

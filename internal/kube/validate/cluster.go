@@ -86,7 +86,7 @@ func (c *Context) WithDefaultResources(w kube.Workload) kube.Workload {
 	for _, limits := range c.rangesIn(w.ID.Namespace) {
 		for _, container := range w.Containers() {
 			for _, name := range standardResources {
-				resources, path := container.Value.Get("resources"), container.Path.Key("resources")
+				resources, path := container.Value.Get("resources"), container.Path("resources")
 				if !resources.Get("limits", name).IsUnset() {
 					continue // which is the request too, unless there is one
 				}

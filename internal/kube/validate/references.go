@@ -19,7 +19,7 @@ func brokenReferences(before, after kube.Workload) (problems []Problem) {
 		}
 		already := unresolved(old.Value)
 		for _, name := range unresolved(c.Value) {
-			problem := Problem{Path: c.Path.Key("env"), Problem: fmt.Sprintf("$(%s) is used, but that variable is gone", name), Hint: "keep it, or change what uses it"}
+			problem := Problem{Path: c.Path("env"), Problem: fmt.Sprintf("$(%s) is used, but that variable is gone", name), Hint: "keep it, or change what uses it"}
 			if i := env.Find("name", name); i >= 0 {
 				problem = Problem{Path: problem.Path.Index(i), Problem: fmt.Sprintf("$(%s) is used above its variable, so it stays as it is", name), Hint: "list the variable first, in the same rule"}
 			} else if old.Value.Get("env").Find("name", name) < 0 {

@@ -93,7 +93,7 @@ func checkResources(t *testing.T, name string, vendor, result *release.Release) 
 		}
 		for _, container := range is.Containers() {
 			old, _ := was.Container(container.Name)
-			had, has := was.Value.At(old.Path).Get("resources"), is.Value.At(container.Path).Get("resources")
+			had, has := was.Value.At(old.Path()).Get("resources"), is.Value.At(container.Path()).Get("resources")
 			for _, resource := range []string{"cpu", "memory"} {
 				request, limit := had.Get("requests", resource), had.Get("limits", resource)
 				isKept := tree.Equal(has.Get("limits", resource), limit) && (request == nil && limit == nil || tree.Equal(has.Get("requests", resource), request))

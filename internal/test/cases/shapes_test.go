@@ -100,7 +100,7 @@ func withShapeEdit(t *testing.T, vendor string) []*tree.Value {
 			toleration := tree.NewStringMap("key", "reserved", "value", "tooling", "effect", "NoSchedule")
 			objects[i] = object.Set(w.PodPath("nodeSelector", "role"), tree.NewString("tooling")).
 				Set(w.PodPath("tolerations"), w.Pod().Get("tolerations").Append(toleration)).
-				Set(burner.Path.Key("resources", "limits", "memory"), tree.NewString("512Mi"))
+				Set(burner.Path("resources", "limits", "memory"), tree.NewString("512Mi"))
 		}
 	}
 	return objects

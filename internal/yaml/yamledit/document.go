@@ -77,6 +77,16 @@ func Borrow(text string) (_ *Document, giveBack func(), _ error) {
 	return parsed, nodes.giveBack, err
 }
 
+// ParseValue is [Borrow] for a caller that needs no positions.
+func ParseValue(text string) (*tree.Value, error) {
+	parsed, giveBack, err := Borrow(text)
+	defer giveBack()
+	if err != nil {
+		return nil, err
+	}
+	return parsed.Value(), nil
+}
+
 // ReadAuthored is [ParseAuthored] in far less memory. use may keep the document's values, but not the document.
 // Those share what they have in common with like, which may be nil.
 func ReadAuthored(text string, like *tree.Value, use func(*Document, error)) {
