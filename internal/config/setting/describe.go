@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"refit/internal/kube"
 	"refit/internal/yaml/tree"
@@ -162,10 +163,12 @@ func describeSelector(selector *tree.Value) string {
 	return cmp.Or(strings.Join(conditions, " and "), "(no condition)")
 }
 
-// PlacementSettings returns the settings of a pod that decide on which nodes it can run.
-func PlacementSettings() []*Setting {
+// PlacementSettings returns the settings of a pod that decide on which nodes it can run. The caller must not change them.
+func PlacementSettings() []*Setting { return placementSettings() }
+
+var placementSettings = sync.OnceValue(func() []*Setting {
 	return slices.DeleteFunc(All(false), func(s *Setting) bool { return !s.IsPlacement() || s.Shape == Intent })
-}
+})
 
 // DescribePlacement lists a workload's constraints in words, sorted so that order does not count.
 func DescribePlacement(w kube.Workload) (phrases []string) {

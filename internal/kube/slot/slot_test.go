@@ -76,7 +76,7 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 				w = w.Set(path, w.Value.At(path).Append(toleration))
 			}
 			for _, c := range w.Containers() {
-				if path := c.Path.Key("resources", "limits", "memory"); w.Has(path) {
+				if path := c.Path("resources", "limits", "memory"); w.Has(path) {
 					w = w.Set(path, tree.NewString("9Gi"))
 				}
 			}

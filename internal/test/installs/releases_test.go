@@ -38,9 +38,9 @@ func editsOf(t *testing.T, w kube.Workload) []edit {
 	env := c.Value.Get("env").Append(value("{name: ADDED, value: by-hand}"))
 	setEnv := []string{"set", "env", "-c", c.Name, "ADDED=by-hand"}
 	edits := []edit{
-		{setEnv, "kubectl-set", c.Path.Key("env"), env},
-		{[]string{"set", "image", c.Name + "=example.com/fixed:2"}, "kubectl-set", c.Path.Key("image"), value("example.com/fixed:2")},
-		{[]string{"set", "resources", "-c", c.Name, "--limits=memory=9Gi"}, "kubectl-set", c.Path.Key("resources", "limits", "memory"), value("9Gi")},
+		{setEnv, "kubectl-set", c.Path("env"), env},
+		{[]string{"set", "image", c.Name + "=example.com/fixed:2"}, "kubectl-set", c.Path("image"), value("example.com/fixed:2")},
+		{[]string{"set", "resources", "-c", c.Name, "--limits=memory=9Gi"}, "kubectl-set", c.Path("resources", "limits", "memory"), value("9Gi")},
 		patch(w.PodPath("nodeSelector", "pool"), value("infra")),
 		patch(w.PodPath("tolerations"), w.Pod().Get("tolerations").Append(value("{key: dedicated, operator: Exists}"))),
 		patch(w.PodPath("terminationGracePeriodSeconds"), value("77")),
@@ -52,7 +52,7 @@ func editsOf(t *testing.T, w kube.Workload) []edit {
 		edits = append(edits, scale, scale)
 	}
 	if c.Value.Get("livenessProbe") != nil {
-		path := c.Path.Key("livenessProbe")
+		path := c.Path("livenessProbe")
 		pointer := strings.NewReplacer(".", "/", "[", "/", "]", "").Replace("/" + path.String())
 		edits = append(edits, edit{[]string{"patch", "--type=json", "-p", fmt.Sprintf(`[{"op": "remove", "path": %q}]`, pointer)}, "", path, nil})
 	}

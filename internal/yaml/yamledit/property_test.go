@@ -3,6 +3,7 @@ package yamledit
 import (
 	"errors"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -66,6 +67,25 @@ func TestAnyEditOfAnyStyleGivesTheWantedValue(t *testing.T) {
 		}
 		if strings.Contains(text, "\r\n") && strings.Count(edited, "\n") != strings.Count(edited, "\r\n") {
 			t.Fatalf("seed %d: mixed line ends in %q", seed, edited)
+		}
+	}
+}
+
+func TestAGuessAtTheValueNeverChangesIt(t *testing.T) {
+	for seed := range uint64(3000) {
+		g := &generator{Rand: rand.New(rand.NewPCG(seed, 5)), plainBlock: seed%2 == 0}
+		text := g.document(g.mapOf(4, 4))
+		want, scanned := scan(text, kubectl, wanted{build: true}, arenaFor(text))
+		if !scanned {
+			continue
+		}
+		reversed := slices.Clone(want.value.Fields())
+		slices.Reverse(reversed)
+		for _, guess := range []*tree.Value{want.value, g.mutate(want.value, false), tree.NewMap(reversed...), g.mapOf(4, 4)} {
+			got, _ := scan(text, kubectl, wanted{build: true, like: guess}, arenaFor(text))
+			if got.value.String() != want.value.String() || guess == want.value && got.value != guess {
+				t.Fatalf("seed %d: guessing %s gave %s from:\n%s", seed, guess, got.value, text)
+			}
 		}
 	}
 }
