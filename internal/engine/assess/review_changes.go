@@ -62,6 +62,32 @@ func (c *comparison) imageChanges(p *pair) (changes []drift.Change) {
 
 // newImages returns the images that neither the lock nor the changes have.
 func (c *comparison) newImages() (added []drift.Change) {
+	for _, p := range c.pairs {
+		if p.source.IsOwn() {
+			continue
+		}
+		var named []drift.Change
+		for _, w := range p.source.Workloads {
+			named = append(named, c.History.AddedImages(w)...)
+		}
+		// Without facts, the lock does not say which other images there were.
+		if c.History.LockedFacts() != nil && len(p.now.Images) > 0 {
+			for _, place := range slices.Sorted(maps.Keys(p.now.Images)) {
+				if image := p.now.Images[place]; !slices.ContainsFunc(named, func(known drift.Change) bool { return known.New == image }) {
+					named = append(named, drift.Change{Target: p.id, Setting: place, New: image})
+				}
+			}
+		}
+		added = append(added, named...)
+	}
+	if len(added) == 0 {
+		return nil
+	}
+	isKnown := c.knownImages()
+	return slices.DeleteFunc(added, func(change drift.Change) bool { return isKnown[change.New] })
+}
+
+func (c *comparison) knownImages() map[string]bool {
 	isKnown := map[string]bool{}
 	for _, change := range c.review.Images {
 		isKnown[change.New] = true
@@ -76,25 +102,7 @@ func (c *comparison) newImages() (added []drift.Change) {
 			isKnown[image] = true
 		}
 	}
-	for _, p := range c.pairs {
-		if p.source.IsOwn() {
-			continue
-		}
-		var named []drift.Change
-		for _, w := range p.source.Workloads {
-			named = append(named, c.History.AddedImages(w)...)
-		}
-		// Without facts, the lock does not say which other images there were.
-		if c.History.LockedFacts() != nil {
-			for _, place := range slices.Sorted(maps.Keys(p.now.Images)) {
-				if image := p.now.Images[place]; !slices.ContainsFunc(named, func(known drift.Change) bool { return known.New == image }) {
-					named = append(named, drift.Change{Target: p.id, Setting: place, New: image})
-				}
-			}
-		}
-		added = append(added, slices.DeleteFunc(named, func(change drift.Change) bool { return isKnown[change.New] })...)
-	}
-	return added
+	return isKnown
 }
 
 // mostlyGoUp guards against two versions that were read from different places, such as a file's name and a label.

@@ -135,6 +135,9 @@ func checkPrivileges(c *comparison) (found []finding.Finding) {
 		if old == nil {
 			old = likely[p.id]
 		}
+		if old == p.now {
+			continue
+		}
 		var containers []string
 		for _, w := range p.source.Workloads {
 			for _, name := range c.History.ContainerNames(w) {

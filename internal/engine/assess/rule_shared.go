@@ -19,16 +19,14 @@ func isSpare(f finding.Finding) bool {
 	return f.Origin.Shared && (f.Code == finding.NoEffect || f.Code == finding.Adopted)
 }
 
-// partition returns the findings that pass a test, and then the others.
+// partition returns the findings that pass a test, and then the others, which take over the memory of findings.
 func partition(findings []finding.Finding, test func(finding.Finding) bool) (passed, others []finding.Finding) {
 	for _, f := range findings {
 		if test(f) {
 			passed = append(passed, f)
-		} else {
-			others = append(others, f)
 		}
 	}
-	return passed, others
+	return passed, slices.DeleteFunc(findings, test)
 }
 
 // withSharedFollowers says what a rename means for the shared rules that have the old name, since refit does not change them.

@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"reflect"
 	"strings"
 	"sync"
 
@@ -33,7 +34,14 @@ type crdVersions struct {
 
 // Facts returns the facts of an object as the vendor has it. It calls parse only if it has to.
 func (h *History) Facts(object *release.Object, parse func() *tree.Value) *review.Facts {
-	return h.memo.facts.Get(object, func() *review.Facts { return review.Read(object, parse()) })
+	return h.memo.facts.Get(object, func() *review.Facts {
+		facts := review.Read(object, parse())
+		// Most objects are as they were, and one copy keeps a large release small.
+		if h.Differs() && h.Lock.HasFacts() && reflect.DeepEqual(facts, h.LockedFacts()[object.ID]) {
+			return h.LockedFacts()[object.ID]
+		}
+		return facts
+	})
 }
 
 // LockedRelease returns the release of the lock, or nil if it is not at hand. The first call may download it.

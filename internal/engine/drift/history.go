@@ -142,6 +142,8 @@ func (h *History) AddedIn(w *release.Workload) (ids []kube.ID) {
 		return nil
 	case locked == nil:
 		return []kube.ID{w.ID}
+	case current.HasContainersOf(&locked.Fingerprint):
+		return nil
 	}
 	for _, container := range current.Containers {
 		id := w.ID.In(container.Name)

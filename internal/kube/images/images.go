@@ -56,8 +56,10 @@ const (
 // In returns the images that an object names, in the order that it has them. It takes a whole object of any kind, or a
 // component in the form of a workload. What is at most [Possible] is left out, and so is a registry's host alone.
 func In(object *tree.Value) []Found {
-	return slices.DeleteFunc(WithRegistries(object), func(f Found) bool { return isRegistryAlone(f.Reference) })
+	return slices.DeleteFunc(All(object), func(f Found) bool { return !f.isLikelyImage() })
 }
+
+func (f Found) isLikelyImage() bool { return f.Certainty > Possible && !isRegistryAlone(f.Reference) }
 
 // WithRegistries returns what is more than [Possible]: images, and the hosts that a program is told to pull from.
 func WithRegistries(object *tree.Value) []Found {
@@ -76,8 +78,23 @@ func All(object *tree.Value) (found []Found) {
 // Rewrite passes each of [All] through change, which returns the reference to put there. All other text stays, and
 // so do the tag and digest of a split image. It returns object itself if nothing changes.
 func Rewrite(object *tree.Value, change func(Found) string) *tree.Value {
+	return (&walker{change: change}).object(object)
+}
+
+// BesideContainers is [In] without the images of a workload's named containers.
+func BesideContainers(workload *tree.Value) (found []Found) {
+	(&walker{skipsContainers: true, change: func(f Found) string {
+		if f.isLikelyImage() {
+			found = append(found, f)
+		}
+		return f.Reference
+	}}).object(workload)
+	return found
+}
+
+func (w *walker) object(object *tree.Value) *tree.Value {
 	id := kube.IDOf(object)
-	w := walker{change: change, places: map[string]int{}}
+	w.places = map[string]int{}
 	if workload, ok := kube.AsWorkload(object); ok {
 		w.podPlace = workload.PodPath().String() + "."
 	} else if id.Kind != "" && !MayBeIn(id) {
@@ -104,6 +121,8 @@ type walker struct {
 	change   func(Found) string
 	podPlace string
 	places   map[string]int
+	// skipsContainers leaves out the field image of a named container.
+	skipsContainers bool
 }
 
 // visit reports a find, and returns the reference that is wanted in its stead.

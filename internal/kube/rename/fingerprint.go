@@ -35,6 +35,11 @@ type Container struct {
 	Mounts []string `json:"mounts,omitempty"`
 }
 
+// HasContainersOf reports whether both workloads have containers of the same names, in the same order.
+func (f *Fingerprint) HasContainersOf(other *Fingerprint) bool {
+	return slices.EqualFunc(f.Containers, other.Containers, func(a, b Container) bool { return a.Name == b.Name })
+}
+
 // Of returns the fingerprint of a workload.
 func Of(w kube.Workload) Fingerprint {
 	f := Fingerprint{ID: w.ID, ServiceAccount: w.Pod().Get("serviceAccountName").Text()}

@@ -89,7 +89,7 @@ func (p policy) match(old, current []Fingerprint) Result {
 }
 
 func (p policy) matchContainers(old, current *Fingerprint) Result {
-	if slices.EqualFunc(old.Containers, current.Containers, func(a, b Container) bool { return a.Name == b.Name }) {
+	if current.HasContainersOf(old) {
 		return Result{}
 	}
 	return p.decide(containerSide(old, current), containerSide(current, old))

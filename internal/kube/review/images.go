@@ -12,9 +12,12 @@ import (
 
 // readImages leaves out the images of a workload's own containers, which its fingerprint has.
 func (f *Facts) readImages(object *tree.Value, isWorkload bool) {
-	for _, found := range images.In(object) {
-		isContainers := found.InPod && found.Container != "" && found.Path[len(found.Path)-1].Key == "image"
-		if (!isWorkload || !isContainers) && isFitForLock(found) {
+	find := images.In
+	if isWorkload {
+		find = images.BesideContainers
+	}
+	for _, found := range find(object) {
+		if isFitForLock(found) {
 			f.Images = with(f.Images, found.Place, found.Reference)
 		}
 	}
@@ -32,6 +35,9 @@ type ImageChange struct{ Place, Old, New string }
 
 // ImageChanges pairs images by their place or, where that is new, by their repository.
 func ImageChanges(old, now *Facts) (changes []ImageChange) {
+	if len(now.Images) == 0 {
+		return nil
+	}
 	moved := map[string]string{}
 	for _, place := range slices.Sorted(maps.Keys(old.Images)) {
 		if now.Images[place] == "" {

@@ -37,7 +37,10 @@ func VersionOf(vendor *release.Release, workloads []*rename.Fingerprint) string 
 	if delete(labels, ""); len(labels) > mostVersionsOfOneProgram {
 		return cmp.Or(file.Version, wholeVersion().FindString(location), minorVersion().FindString(location))
 	}
-	return cmp.Or(file.Version, wholeVersion().FindString(location), commonest(labels), minorVersion().FindString(location), MainTag(workloads))
+	if version := cmp.Or(file.Version, wholeVersion().FindString(location), commonest(labels), minorVersion().FindString(location)); version != "" {
+		return version
+	}
+	return MainTag(workloads)
 }
 
 // versionedPart returns a local file's name and then its folder's. Folders further up are the user's business.
@@ -52,11 +55,11 @@ func versionedPart(location string) string {
 func MainTag(workloads []*rename.Fingerprint) string {
 	tags := map[string]int{}
 	for _, w := range workloads {
-		words := strings.Split(w.ID.Name, "-")
+		firstWord, _, _ := strings.Cut(w.ID.Name, "-")
 		for _, c := range w.Containers {
 			image := kube.ParseImage(c.Image)
 			tags[image.Tag]++
-			if strings.Contains(image.Repository[strings.Index(image.Repository, "/")+1:], words[0]) {
+			if strings.Contains(image.Repository[strings.Index(image.Repository, "/")+1:], firstWord) {
 				tags[image.Tag] += 2
 			}
 		}
