@@ -35,3 +35,20 @@ func Map[In, Out any](inputs []In, work func(In) Out) []Out {
 	}
 	return results
 }
+
+// MapInRuns is [Map] for work that hands something on from one input to the next. Each run of neighbours starts from a zero State.
+func MapInRuns[State, In, Out any](inputs []In, work func(*State, In) Out) []Out {
+	const length = 32
+	results, starts := make([]Out, len(inputs)), make([]int, 0, len(inputs)/length+1)
+	for start := 0; start < len(inputs); start += length {
+		starts = append(starts, start)
+	}
+	Map(starts, func(start int) struct{} {
+		var state State
+		for i := start; i < min(start+length, len(inputs)); i++ {
+			results[i] = work(&state, inputs[i])
+		}
+		return struct{}{}
+	})
+	return results
+}

@@ -31,9 +31,9 @@ func Parse(name, text string) (*Lock, error) {
 		return nil, err
 	}
 	l.facts = lazyFacts(name, facts)
-	for _, batch := range parallel.Map(slices.Collect(slices.Chunk(entries, 64)), func(b []piece) workloadBatch { return readWorkloads(name, b) }) {
-		l.Workloads = append(l.Workloads, batch.workloads...)
-		err = cmp.Or(err, batch.err)
+	for _, entry := range parallel.MapInRuns(entries, func(previous **tree.Value, p piece) readEntry { return readWorkload(name, p, previous) }) {
+		l.Workloads = append(l.Workloads, entry.workload)
+		err = cmp.Or(err, entry.err)
 	}
 	if err != nil {
 		return nil, err
@@ -41,22 +41,18 @@ func Parse(name, text string) (*Lock, error) {
 	return l, nil
 }
 
-type workloadBatch struct {
-	workloads []*Workload
-	err       *finding.InputError
+type readEntry struct {
+	workload *Workload
+	err      *finding.InputError
 }
 
-// readWorkloads reads pieces that are each a list of one workload. Neighbours share the values that they have in common.
-func readWorkloads(name string, pieces []piece) (batch workloadBatch) {
-	var previous *tree.Value
-	for _, p := range pieces {
-		workload, err := read(name, p, previous, func(r *reader) *Workload {
-			previous = r.document.Value()
-			return r.workload(tree.Path{}.Index(0))
-		})
-		batch.workloads, batch.err = append(batch.workloads, workload), cmp.Or(batch.err, err)
-	}
-	return batch
+// readWorkload reads a piece that is a list of one workload. It shares what it can with the previous piece, and then takes its place.
+func readWorkload(name string, p piece, previous **tree.Value) readEntry {
+	workload, err := read(name, p, *previous, func(r *reader) *Workload {
+		*previous = r.document.Value()
+		return r.workload(tree.Path{}.Index(0))
+	})
+	return readEntry{workload, err}
 }
 
 // piece is a part of the file, with the number of lines above it.

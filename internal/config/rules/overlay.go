@@ -85,6 +85,8 @@ type Edits struct {
 	// Content is equal for rules that do the same to a workload that both reach, container rules aside.
 	// A container rule's covers its name too.
 	Content string
+
+	touches func() []Touch
 }
 
 // Rule picks workloads and edits them.
@@ -230,8 +232,10 @@ type Touch struct {
 	Origin finding.Origin
 }
 
-// Touches returns what the edits remove, and then each smallest part that they set.
-func (e Edits) Touches() []Touch {
+// Touches returns what the edits remove, and then each smallest part that they set. The caller must not change it.
+func (e Edits) Touches() []Touch { return e.touches() }
+
+func (e Edits) findTouches() []Touch {
 	var touches []Touch
 	for i, path := range e.Remove {
 		touches = append(touches, Touch{Setting: path, Origin: e.Origin.Key("remove").Index(i)})

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"refit/internal/config/setting"
 	"refit/internal/finding"
@@ -99,6 +100,7 @@ func (p *parser) edits(path tree.Path, ofContainer bool, otherKeys []string) Edi
 		}
 		e.Remove = append(e.Remove, removal)
 	}
+	e.touches = sync.OnceValue(e.findTouches)
 	return e
 }
 

@@ -160,8 +160,15 @@ func (s *Setting) Locate(w kube.Workload, at ContainerName) tree.Path {
 
 // Read returns the value that w has for the setting, or nil.
 func (s *Setting) Read(w kube.Workload, at ContainerName) *tree.Value {
-	if s.Scope == Pod && s.Shape != Intent && s.field == nil && s.fieldIn == nil && s.isInKind(w) {
-		return w.Pod().Get(s.Key).OrNil() // most settings, which need no path to be made
+	// Most settings are a field of that name, and need no path to be made.
+	if s.Shape != Intent && s.Shape != Flags && s.field == nil && s.fieldIn == nil && s.isInKind(w) {
+		switch s.Scope {
+		case Pod:
+			return w.Pod().Get(s.Key).OrNil()
+		case Container:
+			container, _ := w.Container(string(at))
+			return container.Value.Get(s.Key).OrNil()
+		}
 	}
 	path := s.Locate(w, at)
 	if path == nil {

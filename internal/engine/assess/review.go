@@ -8,6 +8,7 @@ import (
 	"refit/internal/kube"
 	"refit/internal/kube/reference"
 	"refit/internal/kube/review"
+	"refit/internal/parallel"
 )
 
 // Review is what applying the result does to a cluster that runs the locked release, beside the findings.
@@ -43,8 +44,11 @@ type Leftover struct {
 	HoldsData bool
 }
 
+// reviewCheck runs beside the others, so no two of them fill in the same field of the [Review].
+type reviewCheck func(*comparison) []finding.Finding
+
 // reviewChecks run when the lock is of another release, and has facts. They are in the order of the report.
-var reviewChecks = []func(*comparison) []finding.Finding{
+var reviewChecks = []reviewCheck{
 	checkRefusals,
 	checkNodePorts,
 	checkGrowth,
@@ -108,8 +112,8 @@ func reviewRelease(c *Context, r *Release) (_ *Review, found []finding.Finding) 
 		return both.review, append(found, f.WithHint("refit compare OLD NEW does that, and the lock that refit upgrade writes has them all"))
 	}
 	isRefused := map[kube.ID]bool{}
-	for _, check := range reviewChecks {
-		for _, f := range check(both) {
+	for _, ofCheck := range parallel.Map(reviewChecks, func(check reviewCheck) []finding.Finding { return check(both) }) {
+		for _, f := range ofCheck {
 			f.IsFromReview = true
 			isRefused[f.Target] = isRefused[f.Target] || f.Code == finding.Immutable
 			if !c.History.Lock.IsReviewed(f) {

@@ -9,7 +9,6 @@ import (
 	"refit/internal/kube"
 	"refit/internal/kube/rename"
 	"refit/internal/text/textfmt"
-	"refit/internal/yaml/tree"
 )
 
 // locateNews keeps the places of what is new or renamed in a workload, for the release checks.
@@ -18,14 +17,17 @@ func (s *Summary) locateNews(c *Context, w *Workload) {
 		return
 	}
 	added := c.History.AddedIn(w.Source)
-	locate := func(id kube.ID, path tree.Path) {
-		if _, isRenamed := c.History.FormerID(id); isRenamed || slices.Contains(added, id) {
-			s.newAt = append(s.newAt, located{id, w.Locate(path)})
-		}
+	isNews := func(id kube.ID) bool {
+		_, isRenamed := c.History.FormerID(id)
+		return isRenamed || slices.Contains(added, id)
 	}
-	locate(w.ID, nil)
+	if isNews(w.ID) {
+		s.newAt = append(s.newAt, located{w.ID, w.Locate(nil)})
+	}
 	for _, container := range w.Vendor.Containers() {
-		locate(w.ID.In(container.Name), container.Path())
+		if id := w.ID.In(container.Name); isNews(id) {
+			s.newAt = append(s.newAt, located{id, w.Locate(container.Path())})
+		}
 	}
 }
 

@@ -52,7 +52,7 @@ func Compare(current *release.Release, locked *lock.Lock) *History {
 		h.hasComponents = h.hasComponents || w.ID.Component != ""
 	}
 	workloads := slices.DeleteFunc(current.Slots(), func(w *release.Workload) bool { return w.Object.IsOwn() })
-	fingerprints := parallel.Map(workloads, func(w *release.Workload) rename.Fingerprint { return rename.Of(w.Parse()) })
+	fingerprints := release.ReadEach(workloads, rename.Of)
 	for i, w := range workloads {
 		h.current[w] = &fingerprints[i]
 	}

@@ -27,13 +27,14 @@ import (
 
 // builtin is a kind that Kubernetes defines. Its name is that of its Go type.
 type builtin struct {
+	kind   string
 	goType reflect.Type
 	// apiVersions holds the current version, and the old ones of the same shape.
 	apiVersions []string
 }
 
 func builtinOf[T any](apiVersions ...string) builtin {
-	return builtin{reflect.TypeFor[T](), apiVersions}
+	return builtin{reflect.TypeFor[T]().Name(), reflect.TypeFor[T](), apiVersions}
 }
 
 var builtins = sync.OnceValue(func() []builtin {
@@ -100,7 +101,7 @@ var builtins = sync.OnceValue(func() []builtin {
 func TypeOf(object *tree.Value) reflect.Type {
 	apiVersion, kind := object.Get("apiVersion").Text(), object.Get("kind").Text()
 	for _, known := range builtins() {
-		if known.goType.Name() == kind && slices.Contains(known.apiVersions, apiVersion) {
+		if known.kind == kind && slices.Contains(known.apiVersions, apiVersion) {
 			return known.goType
 		}
 	}
@@ -111,7 +112,7 @@ func TypeOf(object *tree.Value) reflect.Type {
 // Other API groups may use the same name, so prefer [TypeOf] where there is an object.
 func TypeOfKind(kind string) reflect.Type {
 	for _, known := range builtins() {
-		if known.goType.Name() == kind {
+		if known.kind == kind {
 			return known.goType
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"refit/internal/kube"
 	"refit/internal/kube/images"
 	"refit/internal/kube/slot"
+	"refit/internal/parallel"
 	"refit/internal/yaml/tree"
 	"refit/internal/yaml/yamledit"
 )
@@ -71,11 +72,13 @@ type Object struct {
 }
 
 // Parse returns the object's value; see [Document.Parse].
-func (o *Object) Parse() *tree.Value {
+func (o *Object) Parse() *tree.Value { return o.parseLike(nil) }
+
+func (o *Object) parseLike(like *tree.Value) *tree.Value {
 	if o.Document.kept != nil {
 		return o.In(o.Document.Parse())
 	}
-	value, err := yamledit.ParseValue(o.Document.Body)
+	value, err := yamledit.ParseLike(o.Document.Body, like)
 	if err != nil {
 		panic(o.Document.inputError(err)) // as in parseAgain
 	}
@@ -130,6 +133,14 @@ func (w *Workload) In(object *tree.Value) kube.Workload { return w.Slot.Read(w.I
 
 // Parse returns the workload as the vendor has it; see [Document.Parse].
 func (w *Workload) Parse() kube.Workload { return w.In(w.Object.Parse()) }
+
+// ReadEach returns what read makes of each workload, as the vendor has it. Neighbours share the values that they have in common.
+func ReadEach[T any](workloads []*Workload, read func(kube.Workload) T) []T {
+	return parallel.MapInRuns(workloads, func(previous **tree.Value, w *Workload) T {
+		*previous = w.Object.parseLike(*previous)
+		return read(w.In(*previous))
+	})
+}
 
 // IsDaemonSet reports whether the workload runs one pod on each node.
 func (w *Workload) IsDaemonSet() bool {

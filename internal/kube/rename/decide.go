@@ -35,7 +35,7 @@ type matcher struct {
 	matched map[*subject]*pair
 }
 
-func (p policy) decide(old, current side) Result {
+func (p policy) decide(old, current *side) Result {
 	gone, traitCounts := old.alone, old.counts.raisedTo(current.counts)
 	c := matcher{policy: p, pairsOf: map[*subject][]*pair{}, matched: map[*subject]*pair{}}
 	c.matchPairs(traitCounts.pairs(gone, current.alone))

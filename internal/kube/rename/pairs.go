@@ -1,5 +1,11 @@
 package rename
 
+import (
+	"slices"
+
+	"refit/internal/parallel"
+)
+
 // index lists the subjects that have each trait.
 type index map[trait][]*subject
 
@@ -34,10 +40,7 @@ func (c traitCounts) pairs(gone, added []*subject) []*pair {
 		return pairs
 	}
 	goneWith, addedWith := indexOf(gone), indexOf(added)
-	for _, from := range gone {
-		pairs = append(pairs, c.indexedPairs(from, goneWith, addedWith)...)
-	}
-	return pairs
+	return slices.Concat(parallel.Map(gone, func(from *subject) []*pair { return c.indexedPairs(from, goneWith, addedWith) })...)
 }
 
 func (c traitCounts) indexedPairs(from *subject, goneWith, addedWith index) []*pair {

@@ -68,10 +68,10 @@ func (p policy) match(old, current []Fingerprint) Result {
 	byID := indexByID(current)
 	var result Result
 	if slices.ContainsFunc(old, func(f Fingerprint) bool { return byID[f.ID] == nil }) {
-		sides := parallel.Map([]func() side{
-			func() side { return workloadSide(old, byID) },
-			func() side { return workloadSide(current, indexByID(old)) },
-		}, func(read func() side) side { return read() })
+		sides := parallel.Map([]func() *side{
+			func() *side { return workloadSide(old, byID) },
+			func() *side { return workloadSide(current, indexByID(old)) },
+		}, func(read func() *side) *side { return read() })
 		result = p.decide(sides[0], sides[1])
 	}
 	successors := make(map[kube.ID]kube.ID, len(result.Renames))

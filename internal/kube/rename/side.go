@@ -1,43 +1,52 @@
 package rename
 
-import (
-	"iter"
-
-	"refit/internal/kube"
-)
+import "refit/internal/kube"
 
 // side is what matching needs of one release. The subjects that both have are only counted, which keeps a large one small.
 type side struct {
 	size   int
 	counts traitCounts
 	// alone holds the subjects that the other side lacks, each once.
-	alone []*subject
+	alone   []*subject
+	isAlone map[kube.ID]bool
 }
 
-func sideOf(subjects iter.Seq[*subject], isOnOtherSide func(kube.ID) bool) side {
-	found, seen := side{counts: traitCounts{}}, map[kube.ID]bool{}
-	for s := range subjects {
-		found.size++
-		for _, t := range s.traits {
-			found.counts[t]++
-		}
-		if !isOnOtherSide(s.id) && !seen[s.id] {
-			found.alone, seen[s.id] = append(found.alone, s), true
+func newSide(size int) *side {
+	return &side{counts: make(traitCounts, 4*size), isAlone: map[kube.ID]bool{}}
+}
+
+// add keeps no hold on a subject that the other side has too.
+func (d *side) add(s *subject, isOnBothSides bool) {
+	d.size++
+	for _, t := range s.traits {
+		d.counts[t]++
+	}
+	if !isOnBothSides && !d.isAlone[s.id] {
+		d.alone, d.isAlone[s.id] = append(d.alone, s), true
+	}
+}
+
+func workloadSide(workloads []Fingerprint, others map[kube.ID]*Fingerprint) *side {
+	found, reused := newSide(len(workloads)), new(subject)
+	for i := range workloads {
+		if f := &workloads[i]; others[f.ID] != nil {
+			found.add(reused.readWorkload(f), true)
+		} else {
+			found.add(new(subject).readWorkload(f), false)
 		}
 	}
 	return found
 }
 
-func workloadSide(workloads []Fingerprint, others map[kube.ID]*Fingerprint) side {
-	return sideOf(workloadSubjects(workloads), func(id kube.ID) bool { return others[id] != nil })
-}
-
-func containerSide(workload, other *Fingerprint) side {
-	names := make(map[string]bool, len(other.Containers))
+func containerSide(workload, other *Fingerprint) *side {
+	found, inOther := newSide(len(workload.Containers)), map[string]bool{}
 	for _, c := range other.Containers {
-		names[c.Name] = true
+		inOther[c.Name] = true
 	}
-	return sideOf(containerSubjects(workload), func(id kube.ID) bool { return names[id.Container] })
+	for _, s := range containerSubjects(workload) {
+		found.add(s, inOther[s.id.Container])
+	}
+	return found
 }
 
 func indexByID(workloads []Fingerprint) map[kube.ID]*Fingerprint {

@@ -1,7 +1,6 @@
 package rename
 
 import (
-	"iter"
 	"slices"
 
 	"refit/internal/kube"
@@ -23,18 +22,12 @@ type subject struct {
 
 func (s *subject) isContainer() bool { return s.id.Container != "" }
 
-func workloadSubjects(workloads []Fingerprint) iter.Seq[*subject] {
-	return func(yield func(*subject) bool) {
-		for i := range workloads {
-			if !yield(workloadSubject(&workloads[i])) {
-				return
-			}
-		}
+// readWorkload makes s the subject of a workload, in the memory that it has.
+func (s *subject) readWorkload(f *Fingerprint) *subject {
+	*s = subject{
+		id: f.ID, name: parseName(f.ID.Name), runsToCompletion: f.ID.Kind == "Job" || f.ID.Kind == "CronJob",
+		images: s.images[:0], setup: s.setup[:0], identifiers: s.identifiers[:0], traits: s.traits[:0],
 	}
-}
-
-func workloadSubject(f *Fingerprint) *subject {
-	s := &subject{id: f.ID, name: parseName(f.ID.Name), runsToCompletion: f.ID.Kind == "Job" || f.ID.Kind == "CronJob"}
 	s.identifiers = appendTraits(s.identifiers, labelClass, f.Selector...)
 	if f.ServiceAccount != "default" {
 		s.identifiers = appendTraits(s.identifiers, accountClass, f.ServiceAccount)
@@ -48,7 +41,7 @@ func workloadSubject(f *Fingerprint) *subject {
 	return s.complete()
 }
 
-func containerSubjects(f *Fingerprint) iter.Seq[*subject] {
+func containerSubjects(f *Fingerprint) []*subject {
 	running := 0
 	for _, c := range f.Containers {
 		if !c.Init {
@@ -64,7 +57,7 @@ func containerSubjects(f *Fingerprint) iter.Seq[*subject] {
 		s.include(c)
 		subjects = append(subjects, s.complete())
 	}
-	return slices.Values(subjects)
+	return subjects
 }
 
 func (s *subject) include(c Container) {
@@ -84,7 +77,7 @@ func (s *subject) include(c Container) {
 // complete puts s in order, once all its containers are included.
 func (s *subject) complete() *subject {
 	s.setup, s.identifiers, s.images = sortedTraits(s.setup), sortedTraits(s.identifiers), sortedSet(s.images)
-	s.traits = append(make([]trait, 0, len(s.setup)+len(s.identifiers)+len(s.name.words)+len(s.images)+1), s.setup...)
+	s.traits = append(s.traits, s.setup...)
 	s.traits = append(s.traits, s.identifiers...)
 	s.traits = appendTraits(s.traits, nameClass, s.name.text)
 	s.traits = appendTraits(s.traits, wordClass, s.name.words...)

@@ -78,9 +78,13 @@ func Borrow(text string) (_ *Document, giveBack func(), _ error) {
 }
 
 // ParseValue is [Borrow] for a caller that needs no positions.
-func ParseValue(text string) (*tree.Value, error) {
-	parsed, giveBack, err := Borrow(text)
-	defer giveBack()
+func ParseValue(text string) (*tree.Value, error) { return ParseLike(text, nil) }
+
+// ParseLike is [ParseValue] for a result that shares what it has in common with like, which saves building those parts.
+func ParseLike(text string, like *tree.Value) (*tree.Value, error) {
+	nodes := borrowArena()
+	defer nodes.giveBack()
+	parsed, err := parseInto(nodes, text, kubectl, like)
 	if err != nil {
 		return nil, err
 	}
