@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"refit/internal/kube"
 )
 
 // Pool is the nodes that share a label.
@@ -33,6 +35,7 @@ func (n *Nodes) Pools() []Pool {
 			pools = append(pools, Pool{Key: label[0], Value: label[1], Nodes: namesOf(nodes), Taints: n.sharedTaints(nodes)})
 		}
 	}
+	pools = withoutSideRoles(pools)
 	slices.SortFunc(pools, func(a, b Pool) int {
 		return cmp.Or(cmp.Compare(min(len(b.Taints), 1), min(len(a.Taints), 1)), cmp.Compare(len(a.Key), len(b.Key)), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Value, b.Value))
 	})
@@ -42,6 +45,16 @@ func (n *Nodes) Pools() []Pool {
 		isNew := !seen[nodes]
 		seen[nodes] = true
 		return isNew
+	})
+}
+
+// withoutSideRoles leaves out a role such as etcd or master where just the control plane has it.
+func withoutSideRoles(pools []Pool) []Pool {
+	key := kube.ControlPlaneLabels[0]
+	controlPlanes := filter(pools, func(p Pool) bool { return p.Key == key })
+	return slices.DeleteFunc(pools, func(p Pool) bool {
+		return p.Key != key && strings.HasPrefix(p.Key, kube.RolePrefix) &&
+			slices.ContainsFunc(controlPlanes, func(other Pool) bool { return slices.Equal(other.Nodes, p.Nodes) })
 	})
 }
 

@@ -23,3 +23,12 @@ func TestPoolsNameEachSetOfNodesOnce(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestTheControlPlaneGoesByThatRole(t *testing.T) {
+	const role = "node-role.kubernetes.io/"
+	server := map[string]string{role + "control-plane": "true", role + "etcd": "true", role + "master": "true"}
+	nodes := NewNodes([]corev1.Node{{ObjectMeta: metav1.ObjectMeta{Name: "server", Labels: server}}, {ObjectMeta: metav1.ObjectMeta{Name: "agent"}}})
+	if got := nodes.Pools(); len(got) != 1 || got[0].Key != role+"control-plane" {
+		t.Errorf("got %v", got)
+	}
+}
