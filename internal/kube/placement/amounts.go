@@ -1,7 +1,9 @@
 package placement
 
 import (
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -38,6 +40,26 @@ func plus(sum, each int64, count int) int64 {
 type Amount struct {
 	Resource corev1.ResourceName
 	Value    int64
+}
+
+// needs is [amounts] as a list in the order of the names, which is far quicker to go through for each of many workloads.
+type needs []Amount
+
+func needsOf(list corev1.ResourceList) (all needs) {
+	counted := amountsOf(list)
+	for _, name := range slices.Sorted(maps.Keys(counted)) {
+		all = append(all, Amount{name, counted[name]})
+	}
+	return all
+}
+
+func (all needs) of(name corev1.ResourceName) int64 {
+	for _, need := range all {
+		if need.Resource == name {
+			return need.Value
+		}
+	}
+	return 0
 }
 
 // String gives a quantity as people write one, such as 250m, 3.5 or 14.3Gi, rounded down.

@@ -217,7 +217,7 @@ func (s *simulation) roomBySize(g NodeGroup) int {
 	}
 	pods := min(int64(perNode)*int64(g.nodesLeft(s.nodes)), unlimited)
 	for name, left := range g.left {
-		if needed := s.needs[name]; needed > 0 {
+		if needed := s.needs.of(name); needed > 0 {
 			pods = min(pods, max(left, 0)/needed)
 		} else if left <= 0 && (name == corev1.ResourceCPU || name == corev1.ResourceMemory || name == "nodes") {
 			return 0

@@ -33,10 +33,9 @@ func (s *simulation) beside(o *occupancy, isExpected expected) *simulation {
 	for _, n := range s.eligible {
 		c.rooms[n.index].pods = unlimited
 	}
-	names := slices.AppendSeq(make([]corev1.ResourceName, 0, len(s.needs)), maps.Keys(s.needs))
-	slices.Sort(names)
-	for _, name := range names {
-		free, needed, obstacle := o.free[name], s.needs[name], ""
+	for _, need := range s.needs {
+		name, needed := need.Resource, need.Value
+		free, obstacle := o.free[name], ""
 		if name == corev1.ResourcePods {
 			obstacle = "as many pods as allocatable allows"
 		}
@@ -44,7 +43,7 @@ func (s *simulation) beside(o *occupancy, isExpected expected) *simulation {
 			if r, pods := &c.rooms[n.index], max(free[n.index], 0)/needed; pods < int64(r.pods) && free[n.index] != unbounded {
 				if r.pods, r.scarcest = int(pods), name; pods == 0 {
 					if obstacle == "" {
-						obstacle = "too little free " + textfmt.Printable(string(name)) + " for " + Amount{name, needed}.String()
+						obstacle = "too little free " + textfmt.Printable(string(name)) + " for " + need.String()
 					}
 					c.obstacles[n.index] = obstacle
 				}

@@ -1,7 +1,6 @@
 package placement
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -96,18 +95,19 @@ func (v Verdict) Grid(now Now) Grid {
 		return passesWithout(slices.Compact(keys))
 	})
 	columnOf := map[corev1.ResourceName]int{}
-	for _, name := range slices.Sorted(maps.Keys(s.needs)) {
+	for _, need := range s.needs {
+		name := need.Resource
 		judge := func(n *node) (bool, string) {
 			size := s.nodes.sizes[n.size]
 			if has := (Amount{name, amount(name, size[name])}); len(size) > 0 {
-				return has.Value >= s.needs[name], has.String()
+				return has.Value >= need.Value, has.String()
 			}
 			return true, ""
 		}
 		// Every pod needs a place, which is worth a column only where a node has none.
 		if name != corev1.ResourcePods || slices.ContainsFunc(s.nodes.all, func(n *node) bool { passes, _ := judge(n); return !passes }) {
 			columnOf[name] = len(g.Constraints)
-			add("resources", Amount{name, s.needs[name]}.WithName(), judge)
+			add("resources", need.WithName(), judge)
 		}
 	}
 	if now.among != nil && (now.among.knowsPods || len(now.among.groups) > 0) {

@@ -73,7 +73,7 @@ func (t *together) reaches() (all []reach) {
 func (t *together) shortageAtMaximum(r reach, demands []demand) (Shortage, bool) {
 	o := cmp.Or(t.afterPreemption(t.highestPriority(demands)), t.settled)
 	for _, name := range slices.Sorted(maps.Keys(o.free)) {
-		share := func(d demand) int64 { return plus(0, t.Workloads[d.workload].alone.needs[name], d.pods) }
+		share := func(d demand) int64 { return plus(0, t.Workloads[d.workload].alone.needs.of(name), d.pods) }
 		causes := filter(demands, func(d demand) bool { return share(d) > 0 })
 		var asked, added int64
 		var names []string

@@ -159,7 +159,7 @@ func (t *together) overflow(r region, o *occupancy) (string, []demand) {
 func (t *together) overflowOf(name corev1.ResourceName, r region, o *occupancy) (string, []demand) {
 	sizes := make([]int64, len(t.Workloads))
 	for _, d := range r.demands {
-		sizes[d.workload] = t.Workloads[d.workload].alone.needs[name]
+		sizes[d.workload] = t.Workloads[d.workload].alone.needs.of(name)
 	}
 	size := func(d demand) int64 { return sizes[d.workload] }
 	demands, asked := slices.DeleteFunc(slices.Clone(r.demands), func(d demand) bool { return size(d) <= 0 }), int64(0)

@@ -2,6 +2,8 @@ package placement
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	resourcehelpers "k8s.io/component-helpers/resource"
@@ -21,10 +23,14 @@ type pod struct {
 
 	// The rest is set by [pod.measure].
 	traits *snapshot.PodTraits
-	needs  amounts
+	needs  needs
+	// poolLabels is the nodeSelector in the order of its keys, without those of the platform.
+	poolLabels []label
 	// isLongRunning is unset for a pod that ends, as a Job's does.
 	isLongRunning bool
 }
+
+type label struct{ key, value string }
 
 // podOf reads as much of the pod as is well-formed; reporting the rest is validation's job.
 func podOf(w kube.Workload) *pod {
@@ -95,7 +101,12 @@ func (p *pod) measure() {
 		Requests: p.requests(), HostPorts: snapshot.HostPorts(&p.PodSpec),
 		Limits: resourcehelpers.PodLimits(&corev1.Pod{Spec: p.PodSpec}, resourcehelpers.PodResourcesOptions{}),
 	}
-	p.needs = amountsOf(p.traits.Requests)
+	p.needs = needsOf(p.traits.Requests)
+	for _, key := range slices.Sorted(maps.Keys(p.NodeSelector)) {
+		if !slices.Contains(platformLabels, key) {
+			p.poolLabels = append(p.poolLabels, label{key, p.NodeSelector[key]})
+		}
+	}
 	p.isLongRunning = cmp.Or(p.RestartPolicy, corev1.RestartPolicyAlways) == corev1.RestartPolicyAlways && id.Kind != "Job" && id.Kind != "CronJob"
 }
 

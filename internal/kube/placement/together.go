@@ -87,24 +87,24 @@ func (r Release) Judge() Outlook {
 	t := &together{Release: r, Outlook: Outlook{Now: make([]Now, len(r.Workloads))}, exclusives: make([][]exclusive, len(r.Workloads))}
 	t.fitting = make([]demand, 0, len(r.Workloads))
 	resources := amounts{corev1.ResourceCPU: 1, corev1.ResourceMemory: 1, corev1.ResourcePods: 1}
-	order := make([]int, len(r.Workloads))
+	var daemonSets, others []int
 	for i, w := range r.Workloads {
-		maps.Copy(resources, w.alone.needs)
-		order[i] = i
+		for _, need := range w.alone.needs {
+			resources[need.Resource] = 1
+		}
+		if w.alone.workload.IsDaemonSet() {
+			daemonSets = append(daemonSets, i)
+		} else {
+			others = append(others, i)
+		}
 	}
 	var staying []*podGroup
 	t.own, staying = r.Pods.byOwner(r.Workloads)
 	t.empty = emptyNodes(r.Nodes, r.Pods, slices.Collect(maps.Keys(resources)))
 	t.others = t.empty.with(staying...)
 	t.settled = t.others
-	rank := func(i int) int64 {
-		if w := r.Workloads[i]; w.alone.workload.IsDaemonSet() {
-			return int64(w.Preempts)
-		}
-		return math.MinInt64
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rank(b), rank(a)) })
-	for _, i := range order {
+	slices.SortStableFunc(daemonSets, func(a, b int) int { return cmp.Compare(r.Workloads[b].Preempts, r.Workloads[a].Preempts) })
+	for _, i := range slices.Concat(daemonSets, others) {
 		t.judge(i)
 	}
 	t.judgeAsSet()
@@ -146,7 +146,7 @@ func (t *together) judge(i int) {
 	}
 	// With fewer pods than nodes, it is not known which nodes get one.
 	if s.workload.IsDaemonSet() && now.Fits == len(s.eligible) {
-		t.settled = t.settled.with(&podGroup{PodTraits: s.traits, requests: s.needs, avoids: s.termsOf(s.podAntiAffinity()), nodes: s.eligible})
+		t.settled = t.settled.with(&podGroup{PodTraits: s.traits, requests: amountsOf(s.traits.Requests), avoids: s.termsOf(s.podAntiAffinity()), nodes: s.eligible})
 	}
 	t.Now[i] = now
 }

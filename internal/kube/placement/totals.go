@@ -48,8 +48,8 @@ func (t *together) totals() (totals []Total) {
 		}
 		asked := amounts{}
 		for _, d := range there {
-			for name, each := range t.Workloads[d.workload].alone.needs {
-				asked[name] = plus(asked[name], each, d.pods)
+			for _, need := range t.Workloads[d.workload].alone.needs {
+				asked[need.Resource] = plus(asked[need.Resource], need.Value, d.pods)
 			}
 		}
 		totals = append(totals, Total{Name: t.poolName(r), Nodes: namesOf(r.nodes), Resources: t.resourceTotals(r.nodes, asked)})
@@ -82,16 +82,15 @@ func (t *together) poolName(r region) string {
 	if len(r.nodes) == t.Nodes.Len() {
 		return "all nodes"
 	}
-	var selector map[string]string
+	var selector []label
 	for _, d := range r.demands {
-		if len(d.nodes) != len(r.nodes) || maps.Equal(selector, t.Workloads[d.workload].alone.NodeSelector) {
+		if len(d.nodes) != len(r.nodes) || slices.Equal(selector, t.Workloads[d.workload].alone.poolLabels) {
 			continue
 		}
-		selector = t.Workloads[d.workload].alone.NodeSelector
-		for _, key := range slices.Sorted(maps.Keys(selector)) {
-			if !slices.Contains(platformLabels, key) &&
-				slices.Equal(r.nodes, filter(t.Nodes.all, func(n *node) bool { value, has := n.labels[key]; return has && value == selector[key] })) {
-				return textfmt.Printable(strings.TrimSuffix(key+"="+selector[key], "="))
+		selector = t.Workloads[d.workload].alone.poolLabels
+		for _, l := range selector {
+			if slices.Equal(r.nodes, filter(t.Nodes.all, func(n *node) bool { value, has := n.labels[l.key]; return has && value == l.value })) {
+				return textfmt.Printable(strings.TrimSuffix(l.key+"="+l.value, "="))
 			}
 		}
 	}
