@@ -126,7 +126,11 @@ func run(baseline *Baseline, inputs []Input, options Options) ([]*Result, error)
 				result.documents[source], summaries = d, append(summaries, d.summaries...)
 			}
 		}
-		result.Assessment = assess.Conclude(result.context, summaries)
+		var earlier assess.Assessment
+		if previous := inputs[i].Previous; previous.isBasisFor(result) {
+			earlier = previous.Assessment
+		}
+		result.Assessment = assess.Conclude(result.context, summaries, earlier)
 		result.placements = make(map[*release.Workload]*assess.Placement, len(result.Placements))
 		for j := range result.Placements {
 			result.placements[result.Placements[j].Source] = &result.Placements[j]

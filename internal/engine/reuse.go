@@ -38,9 +38,14 @@ func keyOf(in Input, plan *edit.Plan) resultKey {
 	return resultKey{in.Cluster, in.ValidateAll, shared.String()}
 }
 
+// isBasisFor reports whether two results differ only in the rules of some workloads. r may be nil.
+func (r *Result) isBasisFor(next *Result) bool {
+	return r != nil && r.baseline == next.baseline && r.key == next.key
+}
+
 // reusableBy returns r's version of a document if next would make the same, which keeps an editor quick. r may be nil.
 func (r *Result) reusableBy(next *Result, source *release.Document) *document {
-	if r == nil || r.baseline != next.baseline || r.key != next.key {
+	if !r.isBasisFor(next) {
 		return nil
 	}
 	isSame := func(a, b *rules.Rule) bool { return a.Signature == b.Signature }

@@ -21,6 +21,7 @@ import (
 	"refit/internal/engine/match"
 	"refit/internal/finding"
 	"refit/internal/kube"
+	"refit/internal/kube/placement"
 	"refit/internal/kube/rename"
 )
 
@@ -42,10 +43,12 @@ type Assessment struct {
 	Spare []finding.Finding
 	// Review is nil unless there is a lock of another release.
 	Review *Review
+
+	outlook placement.Outlook
 }
 
-// Conclude runs the release checks, and gathers all findings.
-func Conclude(c *Context, summaries []*Summary) Assessment {
+// Conclude runs the release checks, and gathers all findings. earlier spares work, and is zero or of the same cluster and pools.
+func Conclude(c *Context, summaries []*Summary, earlier Assessment) Assessment {
 	r := newRelease(c, summaries)
 	a := Assessment{Renames: c.History.Renames, Namesakes: c.Release.Namesakes(), Kubernetes: c.Kubernetes}
 	for _, origins := range r.followers {
@@ -56,7 +59,7 @@ func Conclude(c *Context, summaries []*Summary) Assessment {
 		placements[i] = s.Placements
 	}
 	a.Placements = slices.Concat(placements...)
-	r.room = a.judgeTogether(c)
+	r.room = a.judgeTogether(c, earlier.outlook)
 	a.Review, r.sinceLock = reviewRelease(c, r)
 	inline := inlineDocuments(c.Release)
 	for _, check := range releaseChecks {

@@ -36,16 +36,17 @@ func (c *Context) nodeGroups() []placement.NodeGroup {
 }
 
 // judgeTogether completes the placements with how they fit beside each other and the running pods.
-func (a *Assessment) judgeTogether(c *Context) (found []finding.Finding) {
+func (a *Assessment) judgeTogether(c *Context, earlier placement.Outlook) (found []finding.Finding) {
 	if len(a.Placements) == 0 {
 		return nil
 	}
-	release := placement.Release{IsPartial: !c.ValidateAll, Nodes: c.Cluster.Nodes, Pods: c.Cluster.pods, Groups: c.groups}
+	release := placement.Release{IsPartial: !c.ValidateAll, Nodes: c.Cluster.Nodes, Pods: c.Cluster.pods, Groups: c.groups, Earlier: earlier}
 	release.Workloads = make([]placement.Workload, len(a.Placements))
 	for i, p := range a.Placements {
 		release.Workloads[i] = placement.Workload{Verdict: p.Verdict, Preempts: p.preempts}
 	}
 	outlook := release.Judge()
+	a.outlook = outlook
 	for _, total := range outlook.Totals {
 		a.Totals = append(a.Totals, Total{total, c.Profile})
 	}

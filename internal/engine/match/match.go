@@ -99,3 +99,6 @@ func (m *Matches) WorkloadRules() (all []*rules.Rule) {
 	}
 	return all
 }
+
+// ObjectsNamed returns the release's objects of a name, which the caller must not change.
+func (m *Matches) ObjectsNamed(name string) []*release.Object { return m.byName[name] }

@@ -225,7 +225,7 @@ func compareExclusives(a, b exclusive) int {
 func (t *together) overflowOfExclusives(r region) (string, []demand) {
 	rivals := map[exclusive][]demand{}
 	for _, d := range r.demands {
-		for _, e := range t.exclusives[d.workload] {
+		for _, e := range t.judged[d.workload].exclusives {
 			rivals[e] = append(rivals[e], d)
 		}
 	}

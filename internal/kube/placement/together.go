@@ -10,7 +10,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"refit/internal/kube/snapshot"
-	"refit/internal/text/textfmt"
 )
 
 // Workload is one of a release's workloads, with its verdict on empty nodes.
@@ -33,6 +32,8 @@ type Release struct {
 	// Pods is nil if the running pods are not known.
 	Pods   *Pods
 	Groups []NodeGroup
+	// Earlier, unless zero, is of a release on the same nodes, pods and groups. It spares work, and never changes the outcome.
+	Earlier Outlook
 }
 
 // Outlook is how a release fits beside the running pods, less its own, which it replaces.
@@ -42,6 +43,8 @@ type Outlook struct {
 	// Shortages holds only what is certain: no order of placing the pods finds room for all.
 	Shortages []Shortage
 	Totals    []Total
+
+	judged []judgement
 }
 
 // Now is how one workload fits beside the running pods and the release's DaemonSets.
@@ -78,13 +81,14 @@ type together struct {
 	// empty has no pods, others has those that stay, and settled the release's DaemonSets too.
 	empty, others, settled *occupancy
 	// fitting holds the long-running workloads, other than DaemonSets, that each have room.
-	fitting    []demand
-	exclusives [][]exclusive
+	fitting []demand
+	// hasAskedOthers is set when the workload at hand is judged by what the release's others are like.
+	hasAskedOthers bool
 }
 
 // Judge places the release's DaemonSets, and then judges each other workload, and all of them as a set.
 func (r Release) Judge() Outlook {
-	t := &together{Release: r, Outlook: Outlook{Now: make([]Now, len(r.Workloads))}, exclusives: make([][]exclusive, len(r.Workloads))}
+	t := &together{Release: r, Outlook: Outlook{Now: make([]Now, len(r.Workloads)), judged: make([]judgement, len(r.Workloads))}}
 	t.fitting = make([]demand, 0, len(r.Workloads))
 	resources := amounts{corev1.ResourceCPU: 1, corev1.ResourceMemory: 1, corev1.ResourcePods: 1}
 	var daemonSets, others []int
@@ -104,51 +108,21 @@ func (r Release) Judge() Outlook {
 	t.others = t.empty.with(staying...)
 	t.settled = t.others
 	slices.SortStableFunc(daemonSets, func(a, b int) int { return cmp.Compare(r.Workloads[b].Preempts, r.Workloads[a].Preempts) })
-	for _, i := range slices.Concat(daemonSets, others) {
-		t.judge(i)
+	for _, i := range daemonSets {
+		t.record(i, t.judge(i))
+	}
+	isAsBefore := slices.EqualFunc(r.Earlier.judged, r.Workloads, judgement.leavesOthersAlone)
+	for _, i := range others {
+		if isAsBefore && r.Earlier.judged[i].of == r.Workloads[i].asJudged() && !r.Earlier.judged[i].dependsOnOthers {
+			t.record(i, r.Earlier.judged[i])
+		} else {
+			t.record(i, t.judge(i))
+		}
 	}
 	t.judgeAsSet()
 	t.judgeAtMaximum()
 	t.Totals = t.totals()
 	return t.Outlook
-}
-
-func (t *together) judge(i int) {
-	w := t.Workloads[i]
-	now := Now{among: t.settled}
-	s := w.alone.beside(t.settled, func(test func(*snapshot.PodTraits) bool) bool {
-		isExpected := t.expectedBeside(i)(test)
-		now.expectsPods = now.expectsPods || isExpected
-		return isExpected
-	})
-	packed := s.packAll(w.Wanted)
-	now.Fits = packed.fits
-	if now.Fits < w.Fits {
-		if packed.limit != "" && !s.workload.IsDaemonSet() {
-			now.Limits = []string{textfmt.Printable(packed.limit)}
-		}
-		now.Limits = append(now.Limits, s.explainObstacles(w.alone.eligible)...)
-	}
-	switch {
-	case w.Fits < w.Wanted || w.Wanted == 0: // reported as unschedulable
-	case now.Fits < w.Wanted && t.mostThatFit(i, s) < w.Wanted:
-		t.Shortages = append(t.Shortages, Shortage{
-			Workload: i, Details: now.Limits, Relief: t.relief(i, now.Fits),
-			Problem: fmt.Sprintf("room for %d of %s beside %s", now.Fits, textfmt.Count(w.Wanted, "pod"), t.neighbours()),
-		})
-		if s.workload.IsDaemonSet() { // a new node would only want another pod
-			t.Shortages[len(t.Shortages)-1].Fix = "make room on those nodes, ask for less, or give it a higher priority"
-		}
-	case s.workload.IsDaemonSet():
-	case s.isLongRunning:
-		t.fitting, t.exclusives[i] = append(t.fitting, demand{i, w.Wanted, s.eligible}), s.exclusives()
-		now.Deadlock = t.deadlock(i, s)
-	}
-	// With fewer pods than nodes, it is not known which nodes get one.
-	if s.workload.IsDaemonSet() && now.Fits == len(s.eligible) {
-		t.settled = t.settled.with(&podGroup{PodTraits: s.traits, requests: amountsOf(s.traits.Requests), avoids: s.termsOf(s.podAntiAffinity()), nodes: s.eligible})
-	}
-	t.Now[i] = now
 }
 
 func (t *together) neighbours() string {
@@ -163,6 +137,7 @@ func (t *together) neighbours() string {
 
 func (t *together) expectedBeside(i int) expected {
 	return func(test func(*snapshot.PodTraits) bool) bool {
+		t.hasAskedOthers = true
 		for j, w := range t.Workloads {
 			// What labels an operator gives its pods is not known.
 			if j != i && (w.alone.workload.Builtin == "" || test(w.alone.traits)) {

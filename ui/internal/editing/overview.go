@@ -10,7 +10,6 @@ import (
 	podresources "k8s.io/component-helpers/resource"
 
 	"refit/internal/config/setting"
-	"refit/internal/kube"
 	"refit/internal/kube/apitypes"
 	"refit/internal/kube/placement"
 	"refit/internal/kube/release"
@@ -279,6 +278,10 @@ func (v *View) StatOf(object *release.Object) (stat DiffStat) {
 	if outcome := v.Outcome(object); !outcome.Changed && !outcome.Dropped && !object.IsOwn() {
 		return stat
 	}
+	m := v.memo(object.Document)
+	if m.stat != nil {
+		return *m.stat
+	}
 	for _, l := range v.DiffOf(object) {
 		switch l.Kind {
 		case textdiff.Added:
@@ -287,6 +290,7 @@ func (v *View) StatOf(object *release.Object) (stat DiffStat) {
 			stat.Removed++
 		}
 	}
+	m.stat = new(stat)
 	return stat
 }
 
@@ -312,23 +316,26 @@ func (v *View) IsChanged(object *release.Object) bool {
 
 // EffectSince says which objects come out otherwise than in an earlier view, as measured and not as promised.
 func (v *View) EffectSince(earlier *View) string {
-	before := make(map[kube.ID]string, len(earlier.Release.Objects()))
-	for _, object := range earlier.Release.Objects() {
-		before[object.ID] = earlier.Body(object.Document)
-	}
 	workloads, others := 0, 0
 	for _, object := range v.Release.Objects() {
-		body, wasThere := before[object.ID]
-		delete(before, object.ID)
+		before := object
+		if earlier.Release != v.Release {
+			before = earlier.Release.Find(object.ID)
+		}
 		switch {
-		case wasThere && (body == v.Body(object.Document) || v.isSameInList(earlier, object)):
+		case before != nil && (earlier.Body(before.Document) == v.Body(object.Document) || v.isSameInList(earlier, object)):
 		case len(object.Workloads) > 0:
 			workloads++
 		default:
 			others++
 		}
 	}
-	switch others += len(before); {
+	for _, object := range earlier.Release.Objects() {
+		if earlier.Release != v.Release && v.Release.Find(object.ID) == nil {
+			others++
+		}
+	}
+	switch {
 	case workloads+others == 0:
 		return "no object changes"
 	case others == 0:

@@ -91,16 +91,12 @@ func (s Subject) addresses(row *setting.Setting) []rules.Address {
 }
 
 func (s Subject) addressOf(object *release.Workload) rules.Address {
-	if s.byName == nil {
-		s.byName = map[string][]*release.Workload{}
-		for _, w := range s.Release.Slots() {
-			s.byName[w.ID.Name] = append(s.byName[w.ID.Name], w)
-		}
-	}
 	var namesakes []kube.ID
-	for _, other := range s.byName[object.ID.Name] {
-		if other.Slot.IsComponent() == object.Slot.IsComponent() {
-			namesakes = append(namesakes, other.ID)
+	for _, named := range s.Matches.ObjectsNamed(object.ID.Name) {
+		for _, other := range named.Workloads {
+			if other.Slot.IsComponent() == object.Slot.IsComponent() {
+				namesakes = append(namesakes, other.ID)
+			}
 		}
 	}
 	return rules.Address{Profile: s.Profile, Workloads: rules.SelectorFor(object.ID, namesakes), Container: s.Container}

@@ -27,7 +27,6 @@ type View struct {
 
 	session   *Session
 	byTarget  map[kube.ID][]finding.Finding
-	byName    map[string][]*release.Workload
 	pending   *[]finding.Finding
 	sums      *Sums
 	stat      *DiffStat
@@ -44,6 +43,7 @@ type memo struct {
 	demand         map[*release.Workload]Demand
 	body           string
 	diff           []textdiff.Line
+	stat           *DiffStat
 }
 
 type memos map[*release.Document]*memo
