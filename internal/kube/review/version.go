@@ -2,7 +2,6 @@ package review
 
 import (
 	"cmp"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -51,27 +50,47 @@ func versionedPart(location string) string {
 	return filepath.Base(location) + " " + filepath.Base(filepath.Dir(location))
 }
 
-// MainTag returns the version that most images have. One counts for more if its workload is named after it, as a sidecar's is not.
+// MainTag returns the version that most images have. One counts for more if the workloads are named after it, as they are not after a sidecar.
 func MainTag(workloads []*rename.Fingerprint) string {
-	tags := map[string]int{}
+	tags, product := map[string]int{}, wordsInAllNames(workloads)
 	for _, w := range workloads {
-		firstWord, _, _ := strings.Cut(w.ID.Name, "-")
+		words := product
+		if len(words) == 0 {
+			words = strings.SplitN(w.ID.Name, "-", 2)[:1]
+		}
 		for _, c := range w.Containers {
 			image := kube.ParseImage(c.Image)
 			tags[image.Tag]++
-			if strings.Contains(image.Repository[strings.Index(image.Repository, "/")+1:], firstWord) {
-				tags[image.Tag] += 2
+			for _, word := range words {
+				if strings.Contains(image.Repository[strings.Index(image.Repository, "/")+1:], word) {
+					tags[image.Tag] += 2
+				}
 			}
 		}
 	}
 	return commonest(tags)
 }
 
-// commonest returns the version with the highest count. Other text, such as "latest", does not count.
+func wordsInAllNames(workloads []*rename.Fingerprint) (words []string) {
+	for i, w := range workloads {
+		if i == 0 {
+			words = strings.Split(w.ID.Name, "-")
+		}
+		words = slices.DeleteFunc(words, func(word string) bool { return !strings.Contains(w.ID.Name, word) })
+	}
+	return words
+}
+
+// commonest returns the version with the highest count, or "" for a tie. Other text, such as "latest", does not count.
 func commonest(counts map[string]int) (best string) {
-	for _, text := range slices.Sorted(maps.Keys(counts)) {
-		if (best == "" || counts[text] > counts[best]) && parseVersion(text) != nil {
-			best = text
+	highest := 0
+	for text, count := range counts {
+		switch {
+		case count < highest || parseVersion(text) == nil:
+		case count == highest:
+			best = ""
+		default:
+			best, highest = text, count
 		}
 	}
 	return best

@@ -26,6 +26,19 @@ func TestABundleOfProgramsHasNoVersionOfItsOwn(t *testing.T) {
 	c.Run("compare", "bundle.yaml", "v0.2.0.yaml").WantStdout("bundle.yaml → v0.2.0").WantNowhere("downgrade")
 }
 
+func TestAReleaseDoesNotTakeASidecarsVersion(t *testing.T) {
+	run := func(name, image string) string {
+		return "{apiVersion: v1, kind: Pod, metadata: {name: " + name + "}, spec: {containers: [{name: main, image: example.com/org/" + image + "}]}}\n"
+	}
+	c := New(t, Files{
+		"a.yaml": Release(run("kube-board", "board:v2.7.0"), run("board-scraper", "scraper:v1.0.8")),
+		"b.yaml": Release(run("kube-board", "board:v3.0.0"), run("board-scraper", "scraper:v1.0.0")),
+		"c.yaml": Release(run("kube-board", "pause:3.1"), run("board-scraper", "alpine:3.12")),
+	})
+	c.Run("compare", "a.yaml", "b.yaml").WantStdout("v2.7.0 → v3.0.0").WantNowhere("downgrade")
+	c.Run("compare", "a.yaml", "c.yaml").WantStdout("v2.7.0 → c.yaml")
+}
+
 func TestARefusedChangeIsNotAlsoCalledUnjudged(t *testing.T) {
 	const class = "{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: fast}, provisioner: "
 	c := New(t, Files{"a.yaml": class + "a.example.com}\n", "b.yaml": class + "b.example.com}\n"})
