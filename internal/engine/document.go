@@ -29,7 +29,7 @@ func (v *vendorDocument) parse() *yamledit.Document {
 	return v.parsed
 }
 
-// close ends the document's way. What is kept of it holds values and locations, and never its parse.
+// close gives back the memory of the parse. A summary therefore holds values and locations, and never the parse.
 func (v *vendorDocument) close() {
 	if v.giveBack != nil {
 		v.giveBack()

@@ -148,8 +148,11 @@ type Container struct {
 	index  int
 }
 
-// Path leads from the object to the container, and on through keys.
+// Path leads from the object to the container, and on through keys. It is nil for a container that was not found.
 func (c Container) Path(keys ...string) tree.Path {
+	if c.layout == nil {
+		return nil
+	}
 	list := "containers"
 	if c.Init {
 		list = "initContainers"

@@ -233,7 +233,12 @@ type Touch struct {
 }
 
 // Touches returns what the edits remove, and then each smallest part that they set. The caller must not change it.
-func (e Edits) Touches() []Touch { return e.touches() }
+func (e Edits) Touches() []Touch {
+	if e.touches == nil {
+		return e.findTouches()
+	}
+	return e.touches()
+}
 
 func (e Edits) findTouches() []Touch {
 	var touches []Touch

@@ -44,7 +44,7 @@ type Leftover struct {
 	HoldsData bool
 }
 
-// reviewCheck runs beside the others, so no two of them fill in the same field of the [Review].
+// reviewCheck runs beside the others, so a field of the [Review] that it writes is one that no other reads or writes. Facts are never changed.
 type reviewCheck func(*comparison) []finding.Finding
 
 // reviewChecks run when the lock is of another release, and has facts. They are in the order of the report.

@@ -27,6 +27,7 @@ type Mismatch struct {
 // a JSON decoder it goes on after a mismatch, and gives the path of each one.
 func Decode[T any](value *tree.Value, target *T) []Mismatch {
 	d := decoders.Get().(*decoder)
+	defer decoders.Put(d)
 	d.onlyChecks = false
 	return d.run(value, reflect.ValueOf(target).Elem())
 }
@@ -34,6 +35,7 @@ func Decode[T any](value *tree.Value, target *T) []Mismatch {
 // Check returns the parts of value that do not fit type t.
 func Check(value *tree.Value, t reflect.Type) []Mismatch {
 	d := decoders.Get().(*decoder)
+	defer decoders.Put(d)
 	d.onlyChecks = true
 	return d.run(value, d.scratchOf(t))
 }
@@ -51,7 +53,6 @@ var decoders = sync.Pool{New: func() any { return &decoder{scratch: map[reflect.
 func (d *decoder) run(value *tree.Value, target reflect.Value) (mismatches []Mismatch) {
 	d.decode(value, target)
 	mismatches, d.mismatches = d.mismatches, nil
-	decoders.Put(d)
 	return mismatches
 }
 

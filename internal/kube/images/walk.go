@@ -90,7 +90,7 @@ func (w *walker) container(c *tree.Value, at *spot) *tree.Value {
 	}
 	for _, field := range c.Fields() {
 		switch v := field.Value; {
-		case field.Key == "image" && w.skipsContainers && at.depth == 0 && at.container != "":
+		case field.Key == "image" && v.Kind() == tree.String && w.skipsContainers && at.depth == 0 && at.container != "":
 		case field.Key == "image" && v.Kind() == tree.String:
 			certainty := sureIfWellFormed(v.Text())
 			if certainty == noImage && at.depth == 0 {

@@ -29,8 +29,11 @@ func FindInComponent(before, after Component) (problems []Problem) {
 
 // jvmOptions returns the options under keys such as jvmOptions or javaOpts, beside a container's resources.
 func (c Component) jvmOptions(container kube.Container) (options []option) {
+	if container.Value == nil {
+		return nil
+	}
 	limit := c.InObject(c.Object, container.Path().Join(memoryLimit))
-	if container.Value == nil || len(limit) < len(memoryLimit) {
+	if len(limit) < len(memoryLimit) {
 		return nil
 	}
 	for _, f := range c.Object.At(limit[:len(limit)-len(memoryLimit)]).Fields() {

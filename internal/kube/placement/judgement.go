@@ -26,8 +26,8 @@ type judgedWorkload struct {
 
 func (w *Workload) asJudged() judgedWorkload { return judgedWorkload{w.alone, w.Preempts} }
 
-// leavesOthersAlone reports whether the workload, as it is now, leaves the same pods on the nodes for the others to be judged beside.
-func (j judgement) leavesOthersAlone(w Workload) bool {
+// keepsSameNeighbours reports whether the other workloads have the same pods beside them, now that this one is w.
+func (j judgement) keepsSameNeighbours(w Workload) bool {
 	old, now := &j.of.alone.workload, &w.alone.workload
 	if j.of == w.asJudged() {
 		return !j.dependsOnOthers || !now.IsDaemonSet()
@@ -49,7 +49,7 @@ func (t *together) record(i int, j judgement) {
 func (t *together) judge(i int) (j judgement) {
 	w := t.Workloads[i]
 	now := Now{among: t.settled}
-	t.hasAskedOthers = false
+	t.readOtherWorkloads = false
 	s := w.alone.beside(t.settled, func(test func(*snapshot.PodTraits) bool) bool {
 		isExpected := t.expectedBeside(i)(test)
 		now.expectsPods = now.expectsPods || isExpected
@@ -82,6 +82,6 @@ func (t *together) judge(i int) (j judgement) {
 	if s.workload.IsDaemonSet() && now.Fits == len(s.eligible) {
 		t.settled = t.settled.with(&podGroup{PodTraits: s.traits, requests: amountsOf(s.traits.Requests), avoids: s.termsOf(s.podAntiAffinity()), nodes: s.eligible})
 	}
-	j.of, j.now, j.dependsOnOthers = w.asJudged(), now, t.hasAskedOthers
+	j.of, j.now, j.dependsOnOthers = w.asJudged(), now, t.readOtherWorkloads
 	return j
 }

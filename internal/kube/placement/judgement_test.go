@@ -29,19 +29,34 @@ func TestAnEarlierOutlookChangesNoOutcome(t *testing.T) {
 		return onInfra(t, name, 1+random.IntN(3), fragment)
 	}
 	r := releaseOn(t, zones(t), onEach(t, "ReplicaSet/a-5d", requesting("memory: 2Gi")), draw(false, "a"), draw(false, "b"), draw(false, "c"), draw(true, "d"))
+	reused := 0
 	for step := range 500 {
 		earlier := r.Judge()
 		i := random.IntN(len(r.Workloads))
 		w := draw(i == 3, string(rune('a'+i)))
-		if random.IntN(4) == 0 { // the others may be drawn to this label
-			w = w.Set(w.Template.Key("metadata", "labels", "name"), nil)
-		}
 		r.Workloads = slices.Clone(r.Workloads)
-		r.Workloads[i].Verdict = Simulate(w, r.Nodes)
+		switch random.IntN(6) {
+		case 0: // the others may be drawn to this label
+			w = w.Set(w.Template.Key("metadata", "labels", "name"), nil)
+		case 1: // its running pods become another's
+			w = named(w, "renamed")
+		}
+		if random.IntN(5) == 0 {
+			r.Workloads[i].Preempts = 1000 - r.Workloads[i].Preempts
+		} else {
+			r.Workloads[i].Verdict = Simulate(w, r.Nodes)
+		}
 		spared := r
 		spared.Earlier = earlier
-		if got, want := describe(spared.Judge()), describe(r.Judge()); got != want {
+		outlook := spared.Judge()
+		if got, want := describe(outlook), describe(r.Judge()); got != want {
 			t.Fatalf("step %d: got\n%s\nwant\n%s", step, got, want)
 		}
+		if outlook.Now[2].among == earlier.Now[2].among {
+			reused++
+		}
+	}
+	if reused < 50 {
+		t.Errorf("only %d judgements were used again", reused)
 	}
 }

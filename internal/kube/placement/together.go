@@ -82,8 +82,8 @@ type together struct {
 	empty, others, settled *occupancy
 	// fitting holds the long-running workloads, other than DaemonSets, that each have room.
 	fitting []demand
-	// hasAskedOthers is set when the workload at hand is judged by what the release's others are like.
-	hasAskedOthers bool
+	// readOtherWorkloads is set once the judgement of a workload has read the labels of the others.
+	readOtherWorkloads bool
 }
 
 // Judge places the release's DaemonSets, and then judges each other workload, and all of them as a set.
@@ -111,7 +111,7 @@ func (r Release) Judge() Outlook {
 	for _, i := range daemonSets {
 		t.record(i, t.judge(i))
 	}
-	isAsBefore := slices.EqualFunc(r.Earlier.judged, r.Workloads, judgement.leavesOthersAlone)
+	isAsBefore := slices.EqualFunc(r.Earlier.judged, r.Workloads, judgement.keepsSameNeighbours)
 	for _, i := range others {
 		if isAsBefore && r.Earlier.judged[i].of == r.Workloads[i].asJudged() && !r.Earlier.judged[i].dependsOnOthers {
 			t.record(i, r.Earlier.judged[i])
@@ -137,7 +137,7 @@ func (t *together) neighbours() string {
 
 func (t *together) expectedBeside(i int) expected {
 	return func(test func(*snapshot.PodTraits) bool) bool {
-		t.hasAskedOthers = true
+		t.readOtherWorkloads = true
 		for j, w := range t.Workloads {
 			// What labels an operator gives its pods is not known.
 			if j != i && (w.alone.workload.Builtin == "" || test(w.alone.traits)) {

@@ -16,13 +16,13 @@ func newSide(size int) *side {
 }
 
 // add keeps no hold on a subject that the other side has too.
-func (d *side) add(s *subject, isOnBothSides bool) {
-	d.size++
-	for _, t := range s.traits {
-		d.counts[t]++
+func (s *side) add(one *subject, isOnBothSides bool) {
+	s.size++
+	for _, t := range one.traits {
+		s.counts[t]++
 	}
-	if !isOnBothSides && !d.isAlone[s.id] {
-		d.alone, d.isAlone[s.id] = append(d.alone, s), true
+	if !isOnBothSides && !s.isAlone[one.id] {
+		s.alone, s.isAlone[one.id] = append(s.alone, one), true
 	}
 }
 

@@ -121,10 +121,10 @@ func (f *field) report(invalid bool, problem, hint string) {
 		path = append(path, step.step)
 	}
 	slices.Reverse(path)
-	f.run.problems = append(f.run.problems, Problem{Invalid: invalid, Path: path, Problem: problem, Hint: hint, culprit: f.Text()})
+	f.run.problems = append(f.run.problems, Problem{Invalid: invalid, Path: path, Problem: problem, Hint: hint, culprit: f.step.Key + f.Text()})
 }
 
-// becauseOf says that the last problem lies in a key or in another value, and not in the value of f.
+// becauseOf says that the last problem lies in the given text, and not in the key and value of f.
 func (f *field) becauseOf(text string) { f.run.problems[len(f.run.problems)-1].culprit = text }
 
 func (f *field) refuse(problem, hint string) { f.report(true, problem, hint) }

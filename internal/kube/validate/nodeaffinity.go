@@ -92,6 +92,7 @@ func checkAgainstSelector(terms, nodeSelector *field) {
 			fmt.Sprintf("nodeSelector %s=%s contradicts the required node affinity %s, so no node fits", first.key, label.Text(), first),
 			"both must hold; remove one of them",
 		)
+		label.becauseOf(first.key + label.Text() + fmt.Sprint(first))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"net/netip"
+	"slices"
 	"strings"
 )
 
@@ -15,7 +16,8 @@ const longestSession = 24 * 60 * 60
 
 func checkService(spec *field) {
 	kind := cmp.Or(spec.Get("type").Text(), "ClusterIP")
-	spec.at("type").oneOf("", "ClusterIP", "NodePort", "LoadBalancer", "ExternalName")
+	types := []string{"", "ClusterIP", "NodePort", "LoadBalancer", "ExternalName"}
+	spec.at("type").oneOf(types...)
 	spec.at("sessionAffinity").oneOf("", "None", "ClientIP")
 	spec.at("internalTrafficPolicy").oneOf("Cluster", "Local")
 	spec.at("externalTrafficPolicy").oneOf("", "Cluster", "Local")
@@ -30,7 +32,9 @@ func checkService(spec *field) {
 	}
 	checkLabels(spec.at("selector"))
 	checkServiceAddresses(spec, kind)
-	checkServiceType(spec, kind)
+	if slices.Contains(types, kind) {
+		checkServiceType(spec, kind)
+	}
 	checkServicePorts(spec.at("ports"), kind)
 }
 

@@ -28,7 +28,7 @@ type Problem struct {
 	// Brief, if set, is Problem for a list of several that have one hint.
 	Brief string
 
-	// culprit is the text at fault: the value at Path, unless the rule names another.
+	// culprit is the text at fault: the key and value at Path, unless the rule names another.
 	culprit string
 }
 

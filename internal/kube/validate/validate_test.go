@@ -122,6 +122,7 @@ func TestAPlaceholderCountsOnlyWhereItIsAtFault(t *testing.T) {
 	for rule, want := range map[string]bool{
 		`nodeSelector: {a: "{{pool}}"}`:                                                         true,
 		`nodeSelector: {"$(KEY)": a}`:                                                           true,
+		inMain(`resources: {limits: {"{{gpu}}": 1}}`):                                           true,
 		`podAnnotations: {"a b": "${VALUE}"}`:                                                   false,
 		`tolerations: [{key: a, efect: "${EFFECT}"}]`:                                           false,
 		inMain(`env: [{name: "$(A)", value: a, valueFrom: {secretKeyRef: {name: s, key: k}}}]`): false,
@@ -130,6 +131,27 @@ func TestAPlaceholderCountsOnlyWhereItIsAtFault(t *testing.T) {
 			t.Errorf("%s gives %+v", rule, problems)
 		}
 	}
+}
+
+// A rule that blames one field for another's value has to say so, or a placeholder there gives a second, false problem.
+func TestAPlaceholderInAnyValueIsTheOnlyProblem(t *testing.T) {
+	pod := deploymentWith(t, `nodeSelector: {pool: a}, tolerations: [{key: a, operator: Exists, effect: NoExecute, tolerationSeconds: 1}],
+		affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: pool, operator: In, values: [a]}]}]}}}`)
+	service := testenv.Value(t, `{apiVersion: v1, kind: Service, metadata: {name: a},
+		spec: {type: LoadBalancer, externalTrafficPolicy: Local, loadBalancerSourceRanges: [10.0.0.0/8], ports: [{port: 80, nodePort: 30000}]}}`)
+	sweep := func(object *tree.Value, within tree.Path, check func(*tree.Value) []Problem) {
+		object.At(within).Walk(func(path tree.Path, value *tree.Value) bool {
+			if value.IsScalar() {
+				problems := check(object.Set(within.Join(path), tree.NewString("${X}")))
+				if len(problems) > 1 || len(problems) == 1 && !problems[0].HasPlaceholder {
+					t.Errorf("at %s: %+v", path, problems)
+				}
+			}
+			return true
+		})
+	}
+	sweep(pod.Value, pod.PodPath(), func(v *tree.Value) []Problem { return Workload(pod.With(v), nil) })
+	sweep(service, tree.Keys("spec"), func(v *tree.Value) []Problem { return Object(v, nil) })
 }
 
 func TestNewerFieldIsUnknown(t *testing.T) {

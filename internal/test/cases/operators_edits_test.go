@@ -37,6 +37,13 @@ func TestAPoolsResourcesReplaceItsKafkas(t *testing.T) {
 	check("{}", "{}").WantCount(0, Finding{})
 }
 
+func TestAContainerThatAPatchAddsToAComponentMayHaveJVMOptions(t *testing.T) {
+	worker := func(containers string) string { return "{worker: {template: {spec: {containers: [" + containers + "]}}}}" }
+	const main = "{name: main, image: example.com/a:1}"
+	patch := "objects: [{kind: Search, name: s, patch: {spec: " + worker(main+", {name: side, image: example.com/b:1, javaOpts: -Xmx1g}") + "}}]"
+	With(t, custom("example.com/v1", "Search", "s", worker(main)), patch).Run("render").WantStatus(0).WantStdout("javaOpts")
+}
+
 func TestAHeapBesideAComponentsLimit(t *testing.T) {
 	kafka := custom("kafka.strimzi.io/v1beta2", "Kafka", "k",
 		"{kafka: {replicas: 3, jvmOptions: {-Xmx: 4g}, resources: {limits: {memory: 8Gi}}}, entityOperator: {topicOperator: {jvmOptions: {-Xmx: 1g}}, userOperator: {}}}")
