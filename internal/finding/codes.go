@@ -95,7 +95,7 @@ var Catalog = []Entry{
 	{EditUndone, Warning, "In a [plan](plan.md), apply would undo what someone edited by hand."},
 	{FieldConflict, Warning, "In a plan, a server-side apply would stop at a field that another manager owns, unless it has `--force-conflicts`."},
 	{EditLingers, Note, "In a plan, the live object has something that the result lacks, and apply would keep it."},
-	{Adopted, Note, "Since the lock, the vendor made your edit itself, and the result is what you had."},
+	{Adopted, Note, "Since the lock, the vendor made your edit itself, or a part of it, and the result is what you had."},
 	{Removed, Note, "A locked object or container is gone, and no rule names it. `kubectl apply` leaves the object in the cluster. It is a warning if that would break the cluster."},
 	{RBACWidened, Note, "Since the lock, a subject may do more than before. It is a warning for [a way to escalate](review.md#what-may-the-vendor-do)."},
 	{WebhookChanged, Note, "Since the lock, a webhook was added, intercepts more requests, or blocks them when it is down. It is a warning if it can block those for built-in kinds."},

@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"fmt"
 	"slices"
 
 	"refit/internal/config/setting"
@@ -60,7 +61,9 @@ func checkFormerBudgets(c *comparison) (found []finding.Finding) {
 		f := finding.New(finding.Removed, w.ID,
 			"its budget is now %s, and a pod that the earlier one, %s, selects too cannot be evicted", budget.ID.Name, former.Name)
 		f.Hint, f.Command = "delete the one that refit added", kubectl("delete --ignore-not-found", former)
-		if !budget.IsOwn() {
+		if namespace := c.Plan.Moves.Apply(budget.ID).Namespace; namespace != former.Namespace && namespace != "" && former.Namespace != "" {
+			f.Problem = fmt.Sprintf("its budget is now in the namespace %s, and the earlier one stays in %s", namespace, former.Namespace)
+		} else if !budget.IsOwn() {
 			f = f.As(finding.Warning)
 		}
 		found = append(found, f.At(edit.BudgetSetting, c.Plan.Budgets.Origins[budget.ID]).WithActions(finding.TakeNote))

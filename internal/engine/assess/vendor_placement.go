@@ -43,14 +43,26 @@ func comparePlacement(c *Context, w *Workload, locked *lock.Workload, alreadyWar
 	case isSameResult && alreadyWarned:
 		return nil // the warning about the overridden value has said it all
 	case isSameResult && distance(newVendor, newResult) < distance(oldVendor, oldResult):
-		f = finding.New(finding.Adopted, w.ID, "the vendor has made your edit itself (%s), and the result is what you had", describeChange(gone, added))
-		f.Hint = "you can delete that part of the rule"
+		f = adoptedPlacement(w, describeChange(gone, added), slices.Equal(newVendor, newResult))
 	default:
 		f = finding.New(finding.VendorChanged, w.ID, "%s: %s", placementHeadline(old, w.Vendor), describeChange(gone, added))
 		f.Hint = "check that your rule still does what you meant"
 	}
 	f.Values = &finding.Values{Old: strings.Join(gone, "\n"), New: strings.Join(added, "\n")}
 	return one(f.WithActions(aboutValue...).At(PlacementSetting, origin))
+}
+
+func adoptedPlacement(w *Workload, vendors string, isWhole bool) finding.Finding {
+	if isWhole {
+		f := finding.New(finding.Adopted, w.ID, "the vendor has made your edit itself (%s), and the result is what you had", vendors)
+		return f.WithHint("you can delete that part of the rule")
+	}
+	f := finding.New(finding.Adopted, w.ID, "the vendor has made a part of your edit itself (%s), and the result is what you had", vendors)
+	// An intent such as controlPlane has no parts to delete.
+	if slices.ContainsFunc(match.Touches(w.Steps), func(t match.Touch) bool { return t.Setting.IsPlacement() && t.Setting.Shape == setting.Intent }) {
+		return f.WithHint("keep the rule, which does the rest")
+	}
+	return f.WithHint("delete only that part, since the rule does the rest")
 }
 
 func distance(a, b []string) int {
