@@ -201,6 +201,7 @@ func dialogKeys() keymap {
 
 		{inJob, "esc", "cancel", "Cancel", on((*job).abort), nil},
 
+		{inHelp, "down j", "scroll", "Scroll down; the other moving keys work too", moveBy(1), nil},
 		{inHelp, "esc q ? enter f1", "close", "Close the help", (*model).close, nil},
 	}
 }

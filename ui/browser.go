@@ -3,6 +3,7 @@ package ui
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/bubbles/filepicker"
@@ -16,6 +17,18 @@ import (
 type browser struct {
 	files  filepicker.Model
 	height int
+	// greets is set where the picker stands in for the welcome.
+	greets bool
+}
+
+var releaseTypes = []string{".yaml", ".yml", ".json"}
+
+// hasFilesToPick reports whether the picker would offer anything in this folder.
+func hasFilesToPick() bool {
+	entries, _ := os.ReadDir(".") // a folder that cannot be read offers nothing
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool {
+		return !strings.HasPrefix(e.Name(), ".") && (!e.Type().IsRegular() || slices.Contains(releaseTypes, filepath.Ext(e.Name())))
+	})
 }
 
 // Bubbles prints a name as it is, so its styles only mark what each line is, and the text goes through [look.Tone.Of].
@@ -24,7 +37,7 @@ const otherMark, cursorMark = "\x00o", "\x00c"
 func (m *model) browse() {
 	files := filepicker.New()
 	files.CurrentDirectory, _ = filepath.Abs(".") // without one, it lists nothing
-	files.AllowedTypes = []string{".yaml", ".yml", ".json"}
+	files.AllowedTypes = releaseTypes
 	files.ShowPermissions, files.ShowSize, files.AutoHeight, files.Cursor = false, false, false, cursorMark
 	marked := func(mark string) lipgloss.Style {
 		return look.Plain.Style().Transform(func(text string) string { return mark + look.Plain.Of(text).String() })
@@ -33,13 +46,13 @@ func (m *model) browse() {
 		Directory: marked(""), DisabledFile: marked(otherMark), File: marked(""), Symlink: marked(""), Selected: marked(""), DisabledSelected: marked(""),
 		EmptyDirectory: look.Plain.Style().SetString("  " + otherMark + "nothing here"),
 	}
-	b := &browser{files, browserHeight(m.height)}
+	b := &browser{files, browserHeight(m.height), len(m.home.all) == 0}
 	b.files.SetHeight(b.height)
 	b.pass(files.Init()())
 	m.open(b)
 }
 
-func browserHeight(window int) int { return min(max(window, minHeight)-2*bodyTop-look.BoxMargin, 20) }
+func browserHeight(window int) int { return min(max(window-2*bodyTop-look.BoxMargin, 1), 20) }
 
 func (*browser) scope() scope { return inBrowser }
 
@@ -103,7 +116,11 @@ func (*browser) take(m *model, path string) {
 }
 
 func (b *browser) draw(m *model, width, _ int) look.Pane {
-	if height := browserHeight(m.height); height != b.height {
+	var greeting []look.Line
+	if b.greets {
+		greeting = append(look.Indented(3, look.Plain.Wrapped(pitch, width-4)), nil)
+	}
+	if height := browserHeight(m.height - len(greeting)); height != b.height {
 		b.height = height
 		b.files.SetHeight(height)
 		b.goToTop()
@@ -122,5 +139,5 @@ func (b *browser) draw(m *model, width, _ int) look.Pane {
 		}
 		lines = append(lines, cursor.Point(look.Spaces(1), tone.Of(text).Shortened(width-4), nil))
 	}
-	return look.Pane{Title: look.Heading("Open a release", true), Corner: look.Faint.Of(b.files.CurrentDirectory).Shortened(width / 2), Body: look.Footed(lines, nil, min(b.height, 8))}
+	return look.Pane{Title: look.Heading("Open a release", true), Corner: look.Faint.Of(b.files.CurrentDirectory).Shortened(width / 2), Body: append(greeting, look.Footed(lines, nil, min(b.height, 8))...)}
 }

@@ -103,7 +103,7 @@ func (m *model) cursorNote() look.Line {
 		}
 	case &m.objects:
 		if object, has := m.objects.current(m); has && len(object.FindingsOn(object.ID)) > 0 {
-			return views.FindingLine(object.FindingsOn(object.ID)[0])
+			return views.FindingLine(object.FindingsOn(object.ID)[0], m.width-1)
 		}
 	case &m.workloads, &m.detail:
 		if m.screen == workloadsScreen {

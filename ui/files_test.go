@@ -134,7 +134,7 @@ func TestTheReviewSettlesEachFindingWithAKey(t *testing.T) {
 }
 
 func TestTakingTheVendorsNewLimit(t *testing.T) {
-	d := onNextRelease(t, driverContainer("resources: {limits: {memory: 512Mi}}")).keys("G k").sees("▸ ! vendor-changed", "resources.limits.memory")
+	d := onNextRelease(t, driverContainer("resources: {limits: {memory: 512Mi}}")).sees("▸ ! vendor-changed", "resources.limits.memory")
 	d.keys("r").sees("1 of 3 settled").holds("")
 }
 
@@ -149,7 +149,7 @@ func TestAcceptingAllLeavesWhatWasNotShown(t *testing.T) {
 }
 
 func TestSavingLeavesTheUnsettledUnreviewed(t *testing.T) {
-	d := reviewing(t, "name: shop", "name: shop-web", "replicas: 1", "replicas: 2").sees("2 to settle", "it was shop (", "delete it").lacks("refit upgrade")
+	d := reviewing(t, "name: shop", "name: shop-web", "replicas: 1", "replicas: 2").keys("j").sees("2 to settle", "it was shop (", "delete it").lacks("refit upgrade")
 	d.keys("enter esc ctrl+s").sees("1 finding still to review")
 	drive(t, Config{Release: []string{d.shown().Release.Name()}, Overlay: d.overlayPath}, "").sees("1 to settle", "vendor-changed")
 }

@@ -71,8 +71,8 @@ func (f *form) drawOptions(width, height int) []look.Line {
 // feedback reads the edit back, or says what is wrong with it.
 func (f *form) feedback(m *model, width, most int) []look.Line {
 	t := f.trial
-	if blank, isBlank := errors.AsType[editing.Blank](t.err); isBlank {
-		return []look.Line{look.Faint.Of("   " + blank.Error())}
+	if _, isBlank := errors.AsType[editing.Blank](t.err); isBlank || t.err != nil && f.isPartOfPath() {
+		return nil
 	} else if t.err != nil {
 		return look.AtMost(look.Bad.Marked(look.Bad.Of(" ✗ "), explain(t.err), width), most)
 	}
@@ -88,7 +88,8 @@ func (f *form) feedback(m *model, width, most int) []look.Line {
 	lines = append(lines, look.AtMost(look.Plain.Marked(look.Warning.Of(" ! "), t.edit.Caveat, width), 2)...)
 	if isChanged {
 		if news := t.view.FindingsSince(m.session.Now()); len(news) > 0 {
-			lines = append(lines, look.Indented(1, look.AtMost(views.FindingText(news[0], width-1), max(most+1-len(lines), 2)))...)
+			room := max(most+1-len(lines), 2)
+			lines = append(lines, look.Indented(1, look.AtMost(views.News(news, (room-1)*(width-1)).Wrapped(width-1), room))...)
 		} else if notes := t.view.PassedOverSince(m.session.Now()); len(notes) > 0 {
 			lines = append(lines, look.AtMost(look.Plain.Marked(look.Warning.Of(" ! "), views.PassedOver(notes), width), maxStatusLines)...)
 		}
@@ -96,11 +97,36 @@ func (f *form) feedback(m *model, width, most int) []look.Line {
 	return lines
 }
 
-// withHelp puts the feedback under the fields, and the field's help in the room that is left.
+// isPartOfPath reports whether the typed text is on its way to a file, and so not wrong yet.
+func (f *form) isPartOfPath() bool {
+	if f.field().Complete == nil {
+		return false
+	}
+	options := f.options()
+	return len(options) > 0 && !slices.ContainsFunc(options, func(o editing.Option) bool { return o.Text == f.input.Text() })
+}
+
+// maxHelp is how many characters of help a form shows. F1 has the rest.
+const maxHelp = 240
+
+// startOf returns as many of a help's sentences as fit maxHelp, and at least one.
+func startOf(help string) string {
+	if len(help) <= maxHelp {
+		return help
+	}
+	flat := strings.ReplaceAll(help, "\n", " ") + " "
+	end := max(strings.LastIndex(flat[:maxHelp], ". "), strings.Index(flat, ". "))
+	if end < 0 {
+		return help
+	}
+	return help[:end+1]
+}
+
+// withHelp puts the feedback under the fields, and the start of the field's help in the room that is left.
 func withHelp(body, feedback []look.Line, help string, width, height int) []look.Line {
-	if len(body)+len(feedback) < height {
+	if len(feedback) > 0 && len(body)+len(feedback) < height {
 		body = append(body, nil)
 	}
 	body = slices.Concat(body, feedback)
-	return look.Spaced(body, look.AtMost(look.Indented(3, look.Faint.Wrapped(help, width-5)), height-len(body)-1))
+	return look.Spaced(body, look.AtMost(look.Indented(3, look.Faint.Wrapped(startOf(help), width-5)), height-len(body)-1))
 }

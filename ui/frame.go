@@ -91,6 +91,9 @@ func (m *model) floatWidth(d drawer) int {
 	if m.width < maxFloatWidth+8 {
 		return m.width
 	}
+	if _, isHelp := d.(*help); isHelp && m.width >= twoColumns+8 {
+		return min(m.width, 2*maxFloatWidth)
+	}
 	if c, isCompact := d.(compact); isCompact {
 		return min(max(c.widest(m)+look.BoxMargin+2, minWidth), maxFloatWidth)
 	}

@@ -15,6 +15,8 @@ import (
 const (
 	columns   = len(editing.Columns)
 	cellWidth = 13
+	// labelMargin is for the cursor and the mark.
+	labelMargin = look.PointWidth + 1
 )
 
 // grid is a form laid out as a table: a row for each container, with totals.
@@ -24,6 +26,8 @@ type grid struct {
 	window look.List
 	// prefix is what most workloads' names start with, and is left out.
 	prefix string
+	// label is the width that the first column needs.
+	label int
 }
 
 func (m *model) openGrid(column int) {
@@ -36,8 +40,16 @@ func (m *model) openGrid(column int) {
 	for _, w := range m.subject().Workloads() {
 		names = append(names, w.ID.Title())
 	}
-	m.open(&grid{form: newForm(m, spec.Form, nil), rows: spec.Rows, prefix: views.SharedPrefix(names)})
+	g := &grid{form: newForm(m, spec.Form, nil), rows: spec.Rows, prefix: views.SharedPrefix(names)}
+	widest := look.Plain.Of(totalsLabel(m.shown())).Width()
+	for i := range g.rows {
+		widest = max(widest, g.labelOf(i).Width())
+	}
+	g.label = widest + labelMargin
+	m.open(g)
 }
+
+func totalsLabel(v *editing.View) string { return "Σ release, " + textfmt.Count(v.Sums().Pods, "pod") }
 
 func (*grid) scope() scope               { return inGrid }
 func (*grid) hint(*model, string) string { return "" }
@@ -66,8 +78,8 @@ func (g *grid) moveRow(delta int) {
 }
 
 func (g *grid) draw(m *model, width, height int) look.Pane {
-	v, cell := m.shown(), min(cellWidth, (width-14)/columns)
-	table := gridTable{label: min(width-columns*cell, 44), cell: cell}
+	v, cell := m.shown(), min(cellWidth, max((width-g.label)/columns, cellWidth-1), (width-14)/columns)
+	table := gridTable{label: min(width-columns*cell, max(g.label, 24)), cell: cell}
 	below := g.feedback(m, width, 2)
 	if len(below) == 0 {
 		below = []look.Line{g.cellNote()}
@@ -77,7 +89,7 @@ func (g *grid) draw(m *model, width, height int) look.Pane {
 	room := max(height-2-len(below), 1)
 	rows := g.window.Window(len(g.rows), room, func(i int) []look.Line { return g.drawRow(v, table, i, room) })
 	head := table.row(look.Faint, "", func(i int) string { return editing.Columns[i].Heading })
-	totals := table.row(look.Strong, "Σ release, "+textfmt.Count(v.Sums().Pods, "pod"), v.Sums().Total.Text)
+	totals := table.row(look.Strong, totalsLabel(v), v.Sums().Total.Text)
 	body := withHelp(slices.Concat([]look.Line{head}, rows, []look.Line{totals}), below, "", width, height)
 	return look.Pane{Title: look.Heading(g.spec.Title, true), Corner: g.window.Position(), Body: body, HasFocus: true}
 }
@@ -91,28 +103,46 @@ func (g *grid) cellNote() look.Line {
 	return look.Faint.F("   the vendor's %s for %s is %s", field.Label, row.Label, cmp.Or(field.Placeholder, "not set"))
 }
 
-// drawRow draws a container. Of several, the first is under its workload's name and the last over its pod's total; a lone one takes its workload's name.
-func (g *grid) drawRow(v *editing.View, table gridTable, i, room int) (lines []look.Line) {
+// ends reports whether a row is the first of its workload, and whether the last.
+func (g *grid) ends(i int) (isFirst, isLast bool) {
+	w := g.rows[i].Workload
+	return i == 0 || g.rows[i-1].Workload != w, i == len(g.rows)-1 || g.rows[i+1].Workload != w
+}
+
+func (g *grid) isOfMany() bool { return g.rows[0].Workload == nil }
+
+// labelOf calls a row by its container or, among several workloads, a lone container by its workload.
+func (g *grid) labelOf(i int) look.Line {
 	row := g.rows[i]
-	isFirst, isLast := i == 0 || g.rows[i-1].Workload != row.Workload, i == len(g.rows)-1 || g.rows[i+1].Workload != row.Workload
-	label := look.Plain.Of(row.Label)
-	switch isOneOfMany := g.rows[0].Workload == nil; {
+	switch isFirst, isLast := g.ends(i); {
 	case row.Workload == nil:
-		label = look.Strong.Of(row.Label)
-	case isOneOfMany && isFirst && isLast:
-		label = views.WithoutPrefix(row.Workload.ID.Title(), g.prefix)
-	case isOneOfMany:
-		if label = look.Join(look.Faint.Of("  › "), label); isFirst && room > 1 {
-			lines = append(lines, look.Join(look.Spaces(3), views.WithoutPrefix(row.Workload.ID.Title(), g.prefix)))
-		}
+		return look.Strong.Of(row.Label)
+	case !g.isOfMany():
+		return look.Plain.Of(row.Label)
+	case isFirst && isLast:
+		return views.WithoutPrefix(row.Workload.ID.Title(), g.prefix)
+	}
+	return look.Join(look.Faint.Of("  › "), look.Plain.Of(row.Label))
+}
+
+// drawRow draws a container. Of several, the first is under its workload's name and the last over its pod's total.
+// A label that is too long for its column gets a line of its own.
+func (g *grid) drawRow(v *editing.View, table gridTable, i, room int) (lines []look.Line) {
+	row, label := g.rows[i], g.labelOf(i)
+	isFirst, isLast := g.ends(i)
+	if g.isOfMany() && isFirst && !isLast && room > 1 {
+		lines = append(lines, look.Join(look.Spaces(3), views.WithoutPrefix(row.Workload.ID.Title(), g.prefix)))
+	}
+	if label.Width() > table.label-labelMargin && room > len(lines)+1 {
+		lines, label = append(lines, look.Join(look.Spaces(3), label)), look.Faint.Of("    └")
 	}
 	var cells look.Line
 	for j := range columns {
 		cells = look.Join(cells, g.drawCell(v, i, j, table.cell).Fit(table.cell))
 	}
-	lines = append(lines, g.window.At(i, false).Point(look.Spaces(1), label.Column(table.label-look.PointWidth-1), cells))
+	lines = append(lines, g.window.At(i, false).Point(look.Spaces(1), label.Column(table.label-labelMargin), cells))
 	if row.Workload != nil && isLast && !isFirst {
-		lines = append(lines, table.row(look.Faint, textIf(g.rows[0].Workload == nil, "  ")+"Σ per pod", v.PodDemand(row.Workload).Text))
+		lines = append(lines, table.row(look.Faint, textIf(g.isOfMany(), "  ")+"Σ per pod", v.PodDemand(row.Workload).Text))
 	}
 	return lines
 }

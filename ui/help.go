@@ -42,7 +42,30 @@ func (h *help) draw(m *model, width, height int) look.Pane {
 	return look.Pane{Title: look.Heading("Help", true), Corner: h.pager.Position(), Body: body}
 }
 
+func (h *help) hint(_ *model, hint string) string {
+	return textIf(hint == "scroll" && h.pager.Position() == nil, hidden)
+}
+
+// twoColumns is the width from which the help has them.
+const twoColumns = 130
+
+// lines gives the longest section a column of its own, where there is room for two.
 func (h *help) lines(m *model, width int) []look.Line {
+	if width < twoColumns {
+		return look.Spaced(h.sections(m, width)...)
+	}
+	const gap = 3
+	column := (width - gap) / 2
+	sections, longest := h.sections(m, column), 0
+	for i := range sections {
+		if len(sections[i]) > len(sections[longest]) {
+			longest = i
+		}
+	}
+	return look.Beside(look.Spaced(slices.Concat(sections[:longest], sections[longest+1:])...), column+gap, sections[longest])
+}
+
+func (h *help) sections(m *model, width int) [][]look.Line {
 	const keysWidth = 16
 	sections := [][]look.Line{look.Plain.Paragraphs(h.field, width)}
 	for _, s := range h.scopes {
@@ -55,5 +78,5 @@ func (h *help) lines(m *model, width int) []look.Line {
 	if h.row != nil {
 		sections = slices.Insert(sections, 2, views.AboutRow(*h.row, width))
 	}
-	return look.Spaced(append(sections, views.Legend())...)
+	return append(sections, views.Legend())
 }

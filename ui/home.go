@@ -83,7 +83,7 @@ func (m *model) takeOverlays(ctx context.Context, found []workspace.Found) {
 		}
 		m.home.all, byPath[f.Path] = append(m.home.all, o), o
 	}
-	if len(m.home.all) == 0 && m.dialog() == nil && m.screen == homeScreen {
+	if len(m.home.all) == 0 && m.dialog() == nil && m.screen == homeScreen && hasFilesToPick() {
 		m.browse()
 	}
 	reader := source.ForUser(nil, nil, m.config.Offline)
@@ -120,13 +120,23 @@ func (h *homePane) draw(m *model, width, height int) look.Pane {
 		p.Corner = h.Position()
 	case h.pending > 0:
 		p.Body = []look.Line{look.Join(look.Spaces(3), waiting, look.Faint.Of(" looking under this folder"))}
-	default:
-		p.Body = []look.Line{look.Faint.Of("   there is no overlay under this folder")}
+	case m.dialog() == nil:
+		p.Body = welcome(width, height)
 	}
 	return p
 }
 
-// homeAbout shows the overlay under the cursor, or how to start.
+const pitch = "Open a vendor's release, and set what it gives you no way to set. refit saves that as a small overlay, which applies to every later release."
+
+// welcome says how to start, in the middle of a home that has no overlay.
+func welcome(width, height int) []look.Line {
+	column := min(width-4, 66)
+	lines := look.Spaced([]look.Line{look.Strong.Of("There is no overlay under this folder yet.")}, look.Plain.Wrapped(pitch, column),
+		append(views.KeyLine("o", "pick a file", column), views.KeyLine("u", "type a URL, or a path", column)...))
+	return append(make([]look.Line, max(height-len(lines), 0)/3), look.Indented((width-column)/2, lines)...)
+}
+
+// homeAbout shows the overlay under the cursor.
 type homeAbout struct{}
 
 func (homeAbout) draw(m *model, width, height int) look.Pane {
@@ -134,10 +144,7 @@ func (homeAbout) draw(m *model, width, height int) look.Pane {
 	if o, has := m.home.Current(); has {
 		return look.Pane{Title: look.Strong.Of(o.Path), Body: look.Indented(1, look.AtMost(views.AboutOverlay(o, width-1), height))}
 	}
-	return look.Pane{Title: look.Strong.Of("Start"), Body: look.Indented(1, look.Spaced(
-		look.Plain.Wrapped("Open a vendor's release, and set what it gives you no way to set. refit saves that as a small overlay, which applies to every later release.", width-1),
-		append(views.KeyLine("o", "pick a file", width-1), views.KeyLine("u", "type a URL, or a path", width-1)...),
-	))}
+	return look.Pane{}
 }
 
 func (m *model) openOverlay() { m.openFromHome(m.home.Entries[m.home.Cursor].Path, nil, nil) }

@@ -134,3 +134,27 @@ func TestSavingElsewhere(t *testing.T) {
 		t.Errorf("saved\n%s", saved)
 	}
 }
+
+func TestTheWelcomeIsNeverCovered(t *testing.T) {
+	inFolder(t, nil).sees(pitch, "o pick a file", "u type a URL").lacks("nothing here")
+	inFolder(t, map[string]string{"shop.yaml": shop}).sees("▸ shop.yaml", "applies to every later release.")
+}
+
+func TestHomeSaysThatTheNamedOverlayIsMissing(t *testing.T) {
+	inFolder(t, nil).lacks("there is no refit.yaml")
+	drive(t, Config{Overlay: "sub/x.yaml"}, "").sees("there is no sub/x.yaml")
+}
+
+func TestADownloadShowsItsURLWholeAndOnce(t *testing.T) {
+	url := serveVersions(t, nil).url("v1.0.0")
+	d := inFolder(t, nil).keys("u").paste(url)
+	d.holdsTasks = true
+	download := d.keys("enter").dialog().(*job)
+	download.watch(2048, 4096)
+	fmt.Fprintf(download, "downloading %s: 2 KiB of 4 KiB\n", url)
+	if screen := d.sees("2 of 4 KiB").screen(); strings.Count(screen, "http://") != 1 || strings.Count(screen, "KiB") != 1 || strings.Contains(screen, "…") {
+		t.Errorf("something is cut, or there twice:\n%s", screen)
+	}
+	fmt.Fprintf(download, "%s: 503; trying again in 1s\n", url)
+	d.sees("503; trying again")
+}

@@ -32,6 +32,7 @@ func (m *model) separate(msg tea.KeyMsg) (keys []tea.KeyMsg) {
 }
 
 func (m *model) press(key tea.KeyMsg) {
+	m.catchUp()
 	m.status = nil
 	t, isTyping := m.dialog().(typist)
 	switch b := m.keys.find(m.scopes(), key); {

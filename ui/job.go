@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 
@@ -33,6 +34,23 @@ func (m *model) spawn(work func() finished) {
 	})
 }
 
+// slowStep is the message that follows the frame of [model.afterFrame].
+type slowStep struct{}
+
+// afterFrame shows that refit is busy, and then takes a step that needs the model and so cannot run in the background.
+func (m *model) afterFrame(doing string, step func(*model)) {
+	m.status, m.slowStep = look.Accent.Of(doing), step
+	m.tasks = append(m.tasks, func() tea.Msg { return slowStep{} })
+}
+
+// catchUp takes that step, before any later key or message.
+func (m *model) catchUp() {
+	if step := m.slowStep; step != nil {
+		m.slowStep = nil
+		step(m)
+	}
+}
+
 func (m *model) spin(tick spinner.TickMsg) {
 	if m.running > 0 {
 		var next tea.Cmd
@@ -51,7 +69,7 @@ type job struct {
 	// The work reports its progress from its own goroutine.
 	lock               sync.Mutex
 	received, expected int64
-	remark             string
+	url, remark        string
 }
 
 // work is what a job does. It returns what to do with the model once it has succeeded.
@@ -60,7 +78,11 @@ type work func(ctx context.Context, reader source.Reader) (finished, error)
 func (m *model) start(title string, do work) *job {
 	// The context outlives a job that succeeds, since a lock may use it later to fetch its release.
 	ctx, cancel := context.WithCancel(m.ctx)
-	j := &job{title: title, cancel: cancel, failed: func(m *model, err error) {
+	var url string
+	if verb, location, _ := strings.Cut(title, " "); source.IsURL(location) { // a title has no room for one
+		title, url = verb+" a release", location
+	}
+	j := &job{title: title, url: url, cancel: cancel, failed: func(m *model, err error) {
 		if m.status = look.Faint.Of("cancelled"); ctx.Err() == nil {
 			m.status = nil
 			m.report(title, err)
@@ -102,11 +124,13 @@ func (j *job) watch(received, expected int64) {
 	j.received, j.expected = received, expected
 }
 
-// Write takes the reader's lines about a slow download, or a retry.
+// Write takes the reader's lines about a slow download, or a retry. Each starts with its URL, and the meter has the count of bytes.
 func (j *job) Write(line []byte) (int, error) {
 	j.lock.Lock()
 	defer j.lock.Unlock()
-	j.remark = strings.TrimSpace(string(line))
+	text, isProgress := strings.CutPrefix(strings.TrimSpace(string(line)), "downloading ")
+	url, remark, _ := strings.Cut(text, ": ")
+	j.url, j.remark = url, textIf(!isProgress, remark)
 	return len(line), nil
 }
 
@@ -127,6 +151,7 @@ func (j *job) draw(m *model, width, _ int) look.Pane {
 	} else if j.received > 0 {
 		progress = look.Plain.F("%d KiB", j.received>>10)
 	}
-	lines := []look.Line{nil, look.Join(look.Accent.Of(m.spinner.View()+" "), progress), look.Faint.Of(j.remark).Shortened(width - 2)}
+	lines := slices.Concat([]look.Line{nil}, look.Faint.Wrapped(j.url, width-2),
+		[]look.Line{look.Join(look.Accent.Of(m.spinner.View()+" "), progress), look.Faint.Of(j.remark).Shortened(width - 2)})
 	return look.Pane{Title: look.Heading(j.title, true), Body: look.Indented(2, lines)}
 }

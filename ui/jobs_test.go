@@ -63,9 +63,9 @@ func TestJobListener(t *testing.T) {
 	if out, err := refitIn(t, folder, "upgrade", vendorFile(t, "listener-operator", "before.yaml")).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	u := start(t, refitIn(t, folder, after)).sees("4 to settle", "enter follow the rename")
-	u.presses("enter").sees("✓ follow the rename")
-	u.presses("enter enter enter").sees("all is reviewed").presses("ctrl+s").sees("saved refit.yaml")
+	u := start(t, refitIn(t, folder, after)).sees("4 to settle", "enter keep mine")
+	u.presses("enter").sees("✓ keep mine")
+	u.presses("enter enter").sees("all is reviewed").presses("ctrl+s").sees("saved refit.yaml")
 	u.presses("x enter enter").sees("wrote the patched manifest").needsAtMost(10)
 
 	if got := u.file("patched.yaml"); got != u.runs("render", after, "--strict", "--locked") || !strings.Contains(got, "memory: 512Mi") {
@@ -149,8 +149,8 @@ func TestJobMoveToTheNewestVersion(t *testing.T) {
 		}
 	}
 	u := start(t, refitIn(t, folder)).sees("storage.yaml v1.0.0 ↑ v2.0.0", "V newer version")
-	u.presses("j V").sees("▸ v2.0.0 newest").presses("enter").sees("3 to settle", "enter follow the rename")
-	u.presses("enter").sees("1 of 3 settled").presses("enter").sees("128Mi", "192Mi", "yours 512Mi").presses("enter").sees("all is reviewed")
+	u.presses("j V").sees("▸ v2.0.0 newest").presses("enter").sees("3 to settle", "128Mi", "192Mi", "yours 512Mi")
+	u.presses("enter").sees("1 of 3 settled").presses("enter").sees("enter follow the rename").presses("enter").sees("all is reviewed")
 	u.presses("ctrl+s").sees("saved storage.yaml").needsAtMost(12)
 
 	if got := u.runs("render", "-f", "storage.yaml", "--strict", "--locked"); !strings.Contains(got, "pebble-node-plugin") || !strings.Contains(got, "memory: 512Mi") {

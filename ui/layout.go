@@ -9,6 +9,7 @@ const (
 	// wideWidth is where panes start to stand side by side.
 	wideWidth     = 120
 	maxFloatWidth = 100
+	minDiffWidth  = 36
 	// bodyTop is the line under the header and the row of screens. The status line and the footer take as many.
 	bodyTop = 2
 )
@@ -44,9 +45,16 @@ func (m *model) split(leftWidth int, left []sized, right ...sized) band {
 
 func (m *model) bands(height int) []band {
 	form := m.docked()
+	if form != nil && form.asForm().spec.ChangesNoObject {
+		m.liveDiff.turnTo(overlayTab)
+	} else {
+		m.liveDiff.turnTo(diffTab)
+	}
 	switch {
 	case m.screen == homeScreen && m.home.cancel == nil: // the first release is on its way
 		return []band{m.across(sized{blank{}, height})}
+	case m.screen == homeScreen && len(m.home.all) == 0:
+		return []band{m.across(sized{&m.home, height})}
 	case m.screen == homeScreen:
 		return m.listAndText(&m.home, homeAbout{}, m.home.wanted(), m.width/2, height)
 	case form != nil && !m.isWide():
@@ -111,7 +119,11 @@ func (m *model) workloadBands(form docked, height int) []band {
 	case form != nil && m.showsLiveNodes(form):
 		return []band{top, m.split(left, []sized{{form, rest}}, sized{&m.liveNodes, rest / 2}, sized{&m.liveDiff, rest - rest/2})}
 	case form != nil:
-		return []band{top, m.split(m.width*11/20, []sized{{form, rest}}, sized{&m.liveDiff, rest})}
+		left = m.width * 11 / 20
+		if g, isGrid := form.(*grid); isGrid {
+			left = min(max(left, g.label+columns*cellWidth+1), m.width-minDiffWidth)
+		}
+		return []band{top, m.split(left, []sized{{form, rest}}, sized{&m.liveDiff, rest})}
 	case m.focus == &m.detail:
 		return []band{top, m.across(sized{&m.detail, rest})}
 	case m.detail.tab == nodesTab && rest >= 24: // the grid is short, and leaves room to see what a fix changes

@@ -103,7 +103,7 @@ func TestAValueIsNextToItsLabel(t *testing.T) {
 }
 
 func TestABlankFormOffersToTakeBackOnlyWhatIsThere(t *testing.T) {
-	onShop(t, "").keys("N").sees("fill in the file").keys("esc M").sees("fill in the namespace")
+	onShop(t, "").keys("N").lacks("fill in").keys("enter").sees("fill in the file").keys("esc M enter").sees("fill in the namespace")
 	onShop(t, "namespaces: {store: mine}").keys("M ctrl+u").sees("leave store where it is")
 }
 
@@ -111,4 +111,27 @@ func TestAQuestionIsAsWideAsItsAnswers(t *testing.T) {
 	d := drive(t, Config{Release: []string{sample("driver-v1.yaml")}, Nodes: sample("nodes.yaml"), Output: "-"}, "").resize(160, 48)
 	d.keys("f").open(&question{answers: onQuit, title: "Short", text: "Short."})
 	d.sees("and do not save them │")
+}
+
+func TestTheGridCutsNoName(t *testing.T) {
+	manifest := strings.NewReplacer("service-0", "applicationset-controller", "service-1", "application-controller-of-the-whole-shop").Replace(manyWorkloads(2))
+	for _, width := range []int{80, 130} {
+		d := onManifest(t, manifest).resize(width, 30).keys("g c").sees("every container", "Σ release, 2 pods")
+		if _, grid, _ := strings.Cut(d.screen(), "resources of"); strings.Contains(grid, "…") {
+			t.Errorf("a name is cut:\n%s", d.screen())
+		}
+	}
+}
+
+func TestAFormShowsOnlyWhatHelps(t *testing.T) {
+	d := onShop(t, "").keys("a args enter").sees("Flags, merged by name").lacks("entrypoint").keys("f1").sees("entrypoint").lacks("Cannot be updated")
+	d.keys("esc esc P new enter prod").sees("prod: {}").lacks("Diff")
+
+	d = inFolder(t, map[string]string{"refit.yaml": overlayHeader + "source: shop.yaml\n", "shop.yaml": shop, "extra/web.yaml": web})
+	d.keys("N").sees("· extra/").lacks("· shop.yaml").lacks("· refit.yaml")
+	d.keys("esc O a file enter ex").lacks("there is no").keys("q").sees("there is no exq")
+}
+
+func TestHelpFitsALargeWindowAndSaysHowToScrollInASmallOne(t *testing.T) {
+	onShop(t, "").keys("?").sees("↓ scroll").resize(160, 48).sees("Suspend", "List the keys").lacks("more ─╮").lacks("↓ scroll")
 }

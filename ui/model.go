@@ -39,6 +39,8 @@ type model struct {
 	tasks    []func() tea.Msg
 	running  int
 	spinner  spinner.Model
+	// slowStep waits for the frame that announces it, or is nil.
+	slowStep func(*model)
 	// inEditor is set while the user's editor has the terminal.
 	inEditor *editorClosed
 	hasLeft  bool
@@ -95,6 +97,7 @@ func (m *model) begin(session *editing.Session) {
 }
 
 func (m *model) update(msg tea.Msg) {
+	m.catchUp()
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		if msg.Width > 0 && msg.Height > 0 { // a serial line has no size
@@ -192,14 +195,13 @@ func (m *model) editNote(edit editing.Edit, before *editing.View) look.Line {
 	isSameRelease := now.Files() == before.Files()
 	switch added, notes := now.FindingsSince(before), now.PassedOverSince(before); {
 	case isSameRelease && len(added) > 0:
-		return views.FindingLine(added[0])
+		return views.News(added, m.width-1)
 	case isSameRelease && len(notes) > 0:
 		return caution(now.EffectSince(before) + "; " + views.PassedOver(notes))
 	case edit.Caveat != "":
 		return caution(edit.Caveat)
 	case isSameRelease && now.Overlay != before.Overlay:
-		effect := look.Faint.Of(" · " + now.EffectSince(before))
-		return look.Join(note.Fit(min(note.Width(), m.width-effect.Width()-1)), effect)
+		return look.Join(note.Shortened((maxStatusLines-1)*(m.width-3)), look.Faint.Of(" · "+now.EffectSince(before)))
 	}
 	return note
 }

@@ -33,17 +33,20 @@ func openSession(ctx context.Context, config Config, reader source.Reader) (*edi
 // takes over the screen. What is not is read behind a progress bar.
 func open(ctx context.Context, config Config, keys keymap) (*model, error) {
 	m, locations := newModel(ctx, config, keys), config.Release
+	isNew := false
 	if len(locations) == 0 {
 		files, err := workspace.OpenOverlay(ctx, workspace.Options{Overlay: config.Overlay, OverlayMayBeMissing: true})
 		if err != nil {
 			return nil, err
 		}
-		locations = files.Overlay.Sources
+		locations, isNew = files.Overlay.Sources, !files.HasOverlayFile()
 	}
 	inputs := append([]string{config.Nodes}, locations...)
 	switch {
 	case len(locations) == 0 && config.Nodes != "-":
-		m.goHome()
+		if m.goHome(); isNew && cmp.Or(config.Overlay, workspace.DefaultOverlay) != workspace.DefaultOverlay {
+			m.status = caution("there is no " + config.Overlay + "; open a release to start it")
+		}
 	case (config.Cluster || slices.ContainsFunc(inputs, source.IsURL)) && !slices.Contains(inputs, "-"):
 		m.load(config, nil).failed = func(m *model, err error) {
 			if errors.Is(err, context.Canceled) {

@@ -18,7 +18,11 @@ func TestTheOverviewShowsTheWholeRelease(t *testing.T) {
 
 func TestQuantitiesReadAsPeopleWriteThem(t *testing.T) {
 	large := strings.NewReplacer("32Mi", "463644Mi", "10m", "1250m").Replace(manyWorkloads(2))
-	onManifest(t, large).sees("905.5Gi", "2.5", "452.7Gi").keys("g c").sees("Σ release, 2 pods 2.5 – 905.5Gi")
+	onManifest(t, large).sees("905Gi", "2.5", "452Gi").keys("g c").sees("Σ release, 2 pods 2.5 – 905Gi")
+	for _, written := range []string{"1G", "500M", "1500Mi", "2Gi"} {
+		limited := strings.Replace(manyWorkloads(1), "requests: {cpu: 10m, memory: 32Mi}", "limits: {memory: "+written+"}", 1)
+		onFleet(t, limited, "").keys("2").sees("– "+written+" "+written, written+" memory", written+" of")
+	}
 }
 
 func TestALimitImpliesItsRequest(t *testing.T) {
@@ -35,7 +39,7 @@ func TestSortingGoesToTheFirstAndAnEditKeepsItsRow(t *testing.T) {
 }
 
 func TestTheGridOfNodesTurnsGreenAsYouType(t *testing.T) {
-	d := onSample(t, controller("controlPlane: unpin, nodeSelector: {pool: infra}")).sees("infra-1 ✓ ✗ dedicated", "worker-1, -2 ✗ no label ✓")
+	d := onSample(t, controller("controlPlane: unpin, replicas: 1, nodeSelector: {pool: infra}")).sees("infra-1 ✓ ✗ dedicated", "worker-1, -2 ✗ no label ✓")
 	d.keys("a tolerations enter dedicated=infra:NoSchedule").sees("infra-1 ✓ ✓")
 	if !strings.Contains(d.styled("infra-1           ✓"), "\x1b[32minfra-1") {
 		t.Errorf("the node is not green: %q", d.styled("infra-1           ✓"))

@@ -28,7 +28,7 @@ func TestOneFixForMostIsOneRule(t *testing.T) {
 	pinned := strings.ReplaceAll(manyWorkloads(5), "kubernetes.io/os: linux", "pool: infra")
 	onFleet(t, pinned, "").keys("g").sees("on 5 workloads, in one rule").keys("f").sees("changes 5 workloads").holds("workloads: [{" + allButDaemonSets + ", " + dedicated + "}]")
 	onFleet(t, pinned+"---"+web, "").keys("g f").sees("changes 5 workloads").holds("workloads: [{" + allButDaemonSets + ", except: [web], " + dedicated + "}]").hasNoWarning()
-	onFleet(t, strings.Replace(manyWorkloads(5), "kubernetes.io/os: linux", "pool: infra", 2), "").keys("g").sees("fix 2 workloads, each in a rule of its own")
+	onFleet(t, strings.Replace(manyWorkloads(5), "kubernetes.io/os: linux", "pool: infra", 2), "").keys("g").sees("f tolerate dedicated=infra:NoSchedule on 2 workloads")
 }
 
 func TestASecondPoolTakesThePlaceOfTheFirst(t *testing.T) {
@@ -168,4 +168,25 @@ func TestCtrlCAsksBeforeItDropsTyping(t *testing.T) {
 	if !onSample(t, "").keys("c ctrl+c").hasLeft {
 		t.Error("with nothing typed, Ctrl-C should quit")
 	}
+}
+
+func TestAFixSaysWhatItSetsAndWhichPodsGo(t *testing.T) {
+	d := onFleet(t, apart(3, "service-0")+apart(2, "service-1"), "").keys("g")
+	const words = "on 2 workloads, in one rule (pods 3→1 and 2→1)"
+	d.sees("f set ").resize(100, 30).sees(words).keys("f").sees("✓ set ", words)
+}
+
+func TestTheNodeListNamedLastIsShown(t *testing.T) {
+	d := onSample(t, "").resize(160, 48).sees("nodes.yaml ·")
+	testenv.Write(t, filepath.Join(filepath.Dir(d.overlayPath), "one.yaml"), "apiVersion: v1\nkind: Node\nmetadata: {name: solo}\n")
+	d.keys("N one.yaml enter").sees("judge placement on one.yaml", "one.yaml ·", "solo").keys("u").sees("nodes.yaml ·")
+	d.keys("U W").paste(filepath.Join(t.TempDir(), "other.yaml")).keys("enter").sees("saved other.yaml", "one.yaml ·")
+	if err := d.session.UseCluster(onSample(t, "").shown().Cluster); err != nil {
+		t.Fatal(err)
+	}
+	d.sees("nodes.yaml ·")
+}
+
+func TestALongMessageKeepsItsEnd(t *testing.T) {
+	onManifest(t, manyWorkloads(1)).keys("M a-namespace-with-a-long-name enter").sees("into a-namespace-with-a-long-name · changes 1 workload")
 }

@@ -25,7 +25,7 @@ func (r *reviewPane) scroller(m *model) look.Scroller { return r.Holding(len(r.v
 func (r *reviewPane) visible(m *model) []editing.Alike {
 	v := m.session.Now()
 	if key := (listKey{view: v, filter: r.Filter()}); key != r.rowsOf {
-		groups := look.Filtered(r.Filter(), editing.Grouped(v.Pending(), r.apart), func(alike editing.Alike) (words string) {
+		groups := look.Filtered(r.Filter(), editing.Grouped(editing.DecisionsFirst(v.Pending()), r.apart), func(alike editing.Alike) (words string) {
 			for _, f := range alike {
 				words += findingWords(f) + " "
 			}

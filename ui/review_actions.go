@@ -6,6 +6,7 @@ import (
 
 	"refit/internal/finding"
 	"refit/internal/kube"
+	"refit/internal/text/textfmt"
 	"refit/ui/internal/editing"
 )
 
@@ -18,7 +19,11 @@ func (m *model) settle(edit editing.Edit, err error) {
 }
 
 func settleWith(action finding.Action) func(*model) {
-	return func(m *model) { m.settle(m.shown().SettleAll(m.review.current(m), action)) }
+	return func(m *model) { m.settleAll(m.review.current(m), action) }
+}
+
+func (m *model) settleAll(findings []finding.Finding, action finding.Action) {
+	m.afterFrame("settling "+textfmt.Count(len(findings), "finding")+"…", func(m *model) { m.settle(m.shown().SettleAll(findings, action)) })
 }
 
 func (m *model) accept() {
@@ -47,15 +52,28 @@ func (m *model) acceptShown() {
 		m.status = caution("nothing here can be accepted as it is; t picks a target, and d drops a rule")
 		return
 	}
-	m.settle(m.shown().SettleAll(shown, ""))
+	m.settleAll(shown, "")
 }
 
 func (m *model) takeApart() {
 	m.review.apart, m.review.rowsOf = append(m.review.apart, editing.Likeness(m.review.current(m)[0])), listKey{}
 }
 
+// pickTarget first asks which rename is meant, where the entry has several.
 func (m *model) pickTarget() {
-	f := m.review.current(m)[0]
+	alike := m.review.current(m)
+	if len(alike) == 1 {
+		m.pickTargetOf(alike[0])
+		return
+	}
+	var choices []choice
+	for _, f := range alike {
+		choices = append(choices, choice{editing.ShortName(f.Target), "was " + editing.FormerName(f), func(m *model) { m.pickTargetOf(f) }})
+	}
+	m.pick("Pick another target for", choices)
+}
+
+func (m *model) pickTargetOf(f finding.Finding) {
 	targets := m.shown().Targets(f)
 	var choices []choice
 	for _, id := range targets {

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -27,6 +28,19 @@ func TestAlikeFindingsAreSettledTogether(t *testing.T) {
 		t.Errorf("the result is\n%s", got)
 	}
 	review().keys("space j r").sees("1 of 3 settled").holds(`workloads: [{name: "*", except: [service-1], priorityClassName: infra-high}]`)
+}
+
+func TestAWaveOfRenamesIsOneEntryBelowTheDecisions(t *testing.T) {
+	var before string
+	for i, workload := range strings.Split(manyWorkloads(12), "---")[1:] {
+		before += "---" + strings.NewReplacer("service:v1", fmt.Sprintf("part-%d:v1", i), "name: main", fmt.Sprintf("name: old-part-%d", i)).Replace(workload)
+	}
+	after := strings.NewReplacer("service-", "shop-service-", "old-part", "part", "32Mi", "48Mi").Replace(before)
+	const rule = "workloads: [{name: %sservice-7, containers: [{name: %spart-7, resources: {requests: {memory: 40Mi}}}]}]"
+	d := upgrading(t, before, after, fmt.Sprintf(rule, "", "old-")).resize(80, 24).sees("▸ ! vendor-changed", "! renamed ×11", "i renamed ×11")
+	d.keys("G k k").sees("service-0 → shop-service-0").keys("t service-3 enter").sees("Point the rule for shop-service-3").keys("esc")
+	d.holdsTasks = true
+	d.keys("A").sees("settling 25 findings").keys("ctrl+s").sees("saved").lacks("still to review").holds(fmt.Sprintf(rule, "shop-", ""))
 }
 
 func TestASplitTakesSeveralTargets(t *testing.T) {

@@ -114,7 +114,7 @@ func (s *settingsPane) note(m *model) look.Line {
 	case row == nil:
 		return nil
 	case row.Finding != nil:
-		return views.FindingLine(*row.Finding)
+		return views.FindingLine(*row.Finding, m.width-1)
 	case row.Source == editing.Inherited || row.Source == editing.Derived:
 		return look.Join(views.SourceMark(row.Source), look.Plain.F(" from %s: %s", row.Origin(), row.Yours))
 	default:

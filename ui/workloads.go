@@ -136,11 +136,13 @@ func (w *workloadsPane) note(m *model) look.Line {
 		return fix
 	}
 	if found := s.FindingsAbout(w.current(m)); len(found) > 0 && m.focus == w && (found[0].Code != finding.Unschedulable || m.detail.tab != nodesTab) {
-		return views.FindingLine(found[0])
+		return views.FindingLine(found[0], m.width-1)
 	}
 	switch {
 	case len(s.Workloads()) == 0:
 		return nil
+	case s.IsAll() && !s.HasOtherKinds():
+		return look.Faint.Of("Every workload, future ones too.")
 	case s.IsAll() && s.SparesDaemonSets():
 		return look.Faint.Of("Every workload, future ones too. Placement leaves DaemonSets out; D changes it.")
 	case s.IsAll():

@@ -85,6 +85,26 @@ func (a Amount) String() string {
 	return strconv.FormatFloat(math.Floor(size*precision)/precision, 'f', -1, 64) + units[:1] + "i"
 }
 
+// AsWritten is String for a screen. It keeps the unit that a round amount of bytes was written in, such as 1G or 1500Mi,
+// and takes at most six characters for one.
+func (a Amount) AsWritten() string {
+	const mega, mebi = 1_000_000, 1 << 20
+	text := a.String()
+	whole, _, isFraction := strings.Cut(text, ".")
+	switch v := a.Value; {
+	case !strings.HasSuffix(text, "i"):
+	case v%mebi != 0 && v%(1000*mega) == 0 && v < 100_000_000*mega:
+		return strconv.FormatInt(v/(1000*mega), 10) + "G"
+	case v%mebi != 0 && v%mega == 0 && v < 10_000*mega:
+		return strconv.FormatInt(v/mega, 10) + "M"
+	case isFraction && v%(100*mebi) == 0 && v < 10_000*mebi:
+		return strconv.FormatInt(v/mebi, 10) + "Mi"
+	case isFraction && len(whole) > 2:
+		return whole + text[len(text)-2:]
+	}
+	return text
+}
+
 // WithName gives the quantity and then the resource, as "2Gi memory".
 func (a Amount) WithName() string {
 	if a.Resource == corev1.ResourcePods {

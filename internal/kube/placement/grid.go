@@ -107,7 +107,7 @@ func (v Verdict) Grid(now Now) Grid {
 		// Every pod needs a place, which is worth a column only where a node has none.
 		if name != corev1.ResourcePods || slices.ContainsFunc(s.nodes.all, func(n *node) bool { passes, _ := judge(n); return !passes }) {
 			columnOf[name] = len(g.Constraints)
-			add("resources", need.WithName(), judge)
+			add("resources", strings.Replace(need.WithName(), need.String(), need.AsWritten(), 1), judge)
 		}
 	}
 	if now.among != nil && (now.among.knowsPods || len(now.among.groups) > 0) {

@@ -19,6 +19,8 @@ type Fix struct {
 	Summary string
 	// Rule holds the settings of an overlay rule, without those that pick the workload.
 	Rule *tree.Value
+	// Pods is how many the workload then wants.
+	Pods int
 }
 
 // plan is a partial fix.
@@ -49,10 +51,10 @@ func Suggest(w kube.Workload, nodes *Nodes, try func(rule *tree.Value) (kube.Wor
 		s := newSimulation(edited, nodes)
 		v := s.verdict()
 		if s.runs(v) && v.Deadlock == "" && len(v.Windows) == 0 {
-			return cheapest.fix(), true
+			return cheapest.fix(v), true
 		}
 		if s.runs(v) && !start.runs(first) && partial.Rule == nil {
-			partial = cheapest.fix()
+			partial = cheapest.fix(v)
 		}
 		queue = append(queue, cheapest.extended(s.fixSteps(v))...)
 	}
@@ -95,6 +97,6 @@ func combine(rule, next *tree.Value) *tree.Value {
 	return rule
 }
 
-func (p plan) fix() Fix {
-	return Fix{Summary: textfmt.Printable(strings.Join(p.summaries, ", and ")), Rule: p.rule}
+func (p plan) fix(after Verdict) Fix {
+	return Fix{Summary: textfmt.Printable(strings.Join(p.summaries, ", and ")), Rule: p.rule, Pods: after.Wanted}
 }

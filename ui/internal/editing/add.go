@@ -48,7 +48,7 @@ func (v *View) AddForm(t Template) *Form {
 // AddFileForm returns the form that adds a file or folder of objects, by its path.
 func (v *View) AddFileForm() *Form {
 	folder := filepath.Dir(v.Overlay.Name)
-	field := PathField("path", folder, "A file or folder of your own objects, as a path from the overlay's folder. It is read on every render.")
+	field := v.otherFileField("path", "A file or folder of your own objects, as a path from the overlay's folder. It is read on every render.")
 	return &Form{Title: "Add a file", IsWide: true, Answers: Answers{}, Fields: fixed(field), Edit: func(a Answers) (Edit, string, error) {
 		if a["path"] == "" {
 			return Edit{}, "", Blank("path")

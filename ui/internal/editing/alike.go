@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"refit/internal/config/rules"
-	"refit/internal/engine"
 	"refit/internal/engine/upgrade"
 	"refit/internal/finding"
 	"refit/internal/kube"
@@ -25,12 +24,36 @@ func Likeness(f finding.Finding) string {
 	switch {
 	case !f.NeedsReview():
 		return key + f.Message()
+	case isRename(f):
+		return key + fmt.Sprint(f.Target.Container != "", f.Details)
 	case f.Acceptance() == "" || f.Offers(finding.Retarget):
 		return ""
 	case len(f.Actions) == 1 && f.Origin.IsZero():
 		return key
 	}
 	return key + f.Setting + f.Problem
+}
+
+func isRename(f finding.Finding) bool { return f.Acceptance() == finding.FollowRename }
+
+// DecisionsFirst orders findings by what they ask of the user: a choice, then a look at a rule, and then only a nod.
+func DecisionsFirst(findings []finding.Finding) []finding.Finding {
+	rank := func(f finding.Finding) int {
+		switch {
+		case f.Severity == finding.Error || f.Acceptance() == "":
+			return 0
+		case f.Severity == finding.Note:
+			return 5
+		case f.Offers(finding.TakeVendors):
+			return 1
+		case !f.Origin.IsZero():
+			return 2
+		case !isRename(f):
+			return 3
+		}
+		return 4
+	}
+	return slices.SortedStableFunc(slices.Values(findings), func(a, b finding.Finding) int { return rank(a) - rank(b) })
 }
 
 // ReadsAlike reports whether one wording serves for all of the findings.
@@ -70,13 +93,19 @@ func (v *View) SettleAll(findings []finding.Finding, action finding.Action) (Edi
 	}
 	in, pending := v.input(), v.Pending()
 	label := string(actionFor(findings[0]))
-	for _, f := range findings {
+	for i, f := range findings {
 		if actionFor(f) != actionFor(findings[0]) {
 			label = "accept"
 		}
 		var err error
+		overlay := in.Overlay
 		if at := slices.IndexFunc(pending, func(other finding.Finding) bool { return IsSame(f, other) }); at >= 0 {
-			in, pending, err = settleOne(in, pending, at, actionFor(f))
+			in, err = upgrade.Settle(in, pending[at], actionFor(f), kube.ID{})
+			pending = slices.Delete(slices.Clone(pending), at, at+1)
+		}
+		// Settling can move or reword the rest, but a review of the whole release is too slow to make after each.
+		if err == nil && i+1 < len(findings) && (in.Overlay != overlay || bearsOn(f, findings[i+1])) {
+			pending, err = upgrade.Review(in)
 		}
 		if err != nil {
 			return Edit{}, err
@@ -124,14 +153,12 @@ func (v *View) reachesOthers(rule *rules.Rule, path tree.Path, alike Alike) bool
 	})
 }
 
-// settleOne also returns what is then pending, since settling can move or reword the rest.
-func settleOne(in engine.Input, pending []finding.Finding, at int, action finding.Action) (engine.Input, []finding.Finding, error) {
-	next, err := upgrade.Settle(in, pending[at], action, kube.ID{})
-	if err != nil || next.Overlay == in.Overlay && (pending[at].IsFromReview || pending[at].Code == finding.VendorChanged) {
-		return next, slices.Delete(slices.Clone(pending), at, at+1), err
+// bearsOn reports whether settling a finding in the lock alone can change the next. Within a wave of renames it does not.
+func bearsOn(f, next finding.Finding) bool {
+	if isRename(f) {
+		return Likeness(f) != Likeness(next)
 	}
-	pending, err = upgrade.Review(next)
-	return next, pending, err
+	return !f.IsFromReview && f.Code != finding.VendorChanged
 }
 
 // RuleText returns the innermost rule that a finding is about as YAML, and where it is. It is "" if there is none.

@@ -103,9 +103,10 @@ func placementOf(edits rules.Edits) (fragment *tree.Value) {
 
 // SparesDaemonSets reports whether the placement of all workloads leaves DaemonSets out.
 // In a release of nothing else it cannot.
-func (v *View) SparesDaemonSets() bool { return !v.PlacesDaemonSets && v.hasOtherKinds() }
+func (v *View) SparesDaemonSets() bool { return !v.PlacesDaemonSets && v.HasOtherKinds() }
 
-func (v *View) hasOtherKinds() bool {
+// HasOtherKinds reports whether any workload is not a DaemonSet.
+func (v *View) HasOtherKinds() bool {
 	return slices.ContainsFunc(Subject{View: v}.Workloads(), func(o *release.Workload) bool { return !o.IsDaemonSet() })
 }
 
@@ -129,7 +130,7 @@ func (v *View) allButDaemonSets() rules.Selector {
 
 // ToggleDaemonSets returns the edit that lets the placement of all workloads reach DaemonSets, or no longer.
 func (v *View) ToggleDaemonSets() (Edit, error) {
-	if !v.hasOtherKinds() {
+	if !v.HasOtherKinds() {
 		return Edit{}, errors.New("this release has only DaemonSets, so they cannot be left out")
 	}
 	from := rules.Address{Profile: v.Profile, Workloads: v.allButDaemonSets()}

@@ -49,6 +49,7 @@ func (s *Session) SaveAs(path string) (*Session, error) {
 		return nil, err
 	}
 	next.given, next.givenFor = s.given, s.givenFor
+	next.history[0].replaced = s.now.replaced
 	return next, next.goTo(0)
 }
 

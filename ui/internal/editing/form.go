@@ -35,6 +35,8 @@ type Form struct {
 	IsPlacement bool
 	// IsWide is set if it is about the release, and not what the cursor is on.
 	IsWide bool
+	// ChangesNoObject is set if the edit shows only in the overlay.
+	ChangesNoObject bool
 }
 
 // Answers holds the text of each field, by its name.
@@ -130,7 +132,7 @@ func (l leaf) name() string { return strings.Join(l.keys, ".") }
 
 func (l leaf) field() Field {
 	choices := setting.Choices(l.Type)
-	return Field{Name: l.name(), Help: strings.TrimSpace(notation(l.Type) + " " + l.Help()), Options: options(choices...), Closed: choices != nil}
+	return Field{Name: l.name(), Help: strings.TrimSpace(notation(l.Type) + " " + aboutTemplates(l.Help())), Options: options(choices...), Closed: choices != nil}
 }
 
 // withLeaf returns value with a part set or, for nil, taken out with the parents that this empties.
@@ -156,10 +158,13 @@ func kubernetesHelp(p setting.Path) string {
 
 func helpOf(owner reflect.Type, name string) string {
 	if field, ok := apitypes.Lookup(owner, name); ok {
-		return field.Help()
+		return aboutTemplates(field.Help())
 	}
 	return ""
 }
+
+// aboutTemplates takes out of the API's help what holds only for a running pod.
+func aboutTemplates(help string) string { return strings.ReplaceAll(help, " Cannot be updated.", "") }
 
 // plain turns the Markdown of a setting's help into quotes.
 func plain(help string) string {

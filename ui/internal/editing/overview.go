@@ -26,7 +26,7 @@ func (d Demand) Text(column int) string {
 	if d[column] == 0 {
 		return ""
 	}
-	return placement.Amount{Resource: Columns[column].name, Value: d[column]}.String()
+	return placement.Amount{Resource: Columns[column].name, Value: d[column]}.AsWritten()
 }
 
 // PodDemand returns what one pod of a workload asks for, as the scheduler counts it: with init containers,
@@ -104,16 +104,12 @@ func (v *View) Sums() Sums {
 	return *v.sums
 }
 
-// Missing returns how many of a workload's pods find no room, beside the running pods where those are known.
+// Missing returns how many of a workload's pods find no room, beside the release's DaemonSets and any running pods that are known.
 func (v *View) Missing(w *release.Workload) int {
-	switch placed := v.PlacementOf(w); {
-	case placed == nil:
-		return 0
-	case placed.KnowsPods:
+	if placed := v.PlacementOf(w); placed != nil {
 		return placed.Wanted - min(placed.Now.Fits, placed.Fits)
-	default:
-		return placed.Wanted - placed.Fits
 	}
+	return 0
 }
 
 // Nodes returns the node list, or nil.
@@ -154,9 +150,14 @@ func (v *View) RunsOn(w *release.Workload) string {
 		}
 		return cmp.Or(strings.Join(labels, ", "), "any node")
 	}
-	if len(placed.Eligible) == 0 {
+	switch {
+	case len(placed.Eligible) == 0:
 		return "none" + v.obstacle(w)
-	} else if len(placed.Eligible) == v.Nodes().Len() {
+	case placed.Wanted > 0 && placed.Fits == 0:
+		return "none"
+	case placed.Wanted > 0 && placed.Now.Fits == 0:
+		return "none: other pods"
+	case len(placed.Eligible) == v.Nodes().Len():
 		return "any node"
 	}
 	return v.NameOfNodes(placed.Eligible)

@@ -3,6 +3,7 @@ package editing
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -23,6 +24,26 @@ func PathField(name, folder, help string) Field {
 		}
 		return offered
 	}}
+}
+
+// otherFileField asks for a path from the overlay's folder. It does not offer the release, the overlay or the lock.
+func (v *View) otherFileField(name, help string) Field {
+	folder := filepath.Dir(v.Overlay.Name)
+	var inUse []os.FileInfo
+	for _, path := range append([]string{v.files.OverlayPath, v.files.LockPath()}, v.files.Locations...) {
+		if info, err := os.Stat(path); err == nil {
+			inUse = append(inUse, info)
+		}
+	}
+	field := PathField(name, folder, help)
+	complete := field.Complete
+	field.Complete = func(typed string) []Option {
+		return slices.DeleteFunc(complete(typed), func(o Option) bool {
+			info, err := os.Stat(resolve(folder, o.Text))
+			return err == nil && !info.IsDir() && slices.ContainsFunc(inUse, func(used os.FileInfo) bool { return os.SameFile(used, info) })
+		})
+	}
+	return field
 }
 
 // ExpandHome expands ~ as a shell would have.

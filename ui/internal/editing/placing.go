@@ -87,18 +87,51 @@ func (v *View) placesItself(w *release.Workload) bool {
 func (s Subject) FixWords() string { return s.wordsOf(s.planFix()) }
 
 func (s Subject) wordsOf(plan fixPlan) string {
-	switch all := slices.Concat(plan.shared, plan.others); {
-	case len(all) == 0:
-		return ""
-	case len(plan.shared) > 0 && len(plan.others) > 0:
-		return fmt.Sprintf("%s on %s, in one rule, and fix %d more", s.FixFor(all[0]).Summary, textfmt.Count(len(plan.shared), "workload"), len(plan.others))
-	case len(plan.shared) > 0:
-		return fmt.Sprintf("%s on %s, in one rule", s.FixFor(all[0]).Summary, textfmt.Count(len(all), "workload"))
-	case len(all) == 1:
-		return s.FixFor(all[0]).Summary + " on " + all[0].ID.Title()
-	default:
-		return fmt.Sprintf("fix %s, each in a rule of its own", textfmt.Count(len(all), "workload"))
+	var groups [][]*release.Workload
+	for _, w := range plan.others {
+		if at := slices.IndexFunc(groups, func(g []*release.Workload) bool { return s.FixFor(g[0]).Summary == s.FixFor(w).Summary }); at >= 0 {
+			groups[at] = append(groups[at], w)
+		} else {
+			groups = append(groups, []*release.Workload{w})
+		}
 	}
+	var cuts, rest []string // a narrow screen loses the end, so what takes pods away comes first
+	say := func(group []*release.Workload, how string) {
+		fix, name := s.FixFor(group[0]), group[0].ID.Title()
+		if len(group) > 1 {
+			name = textfmt.Count(len(group), "workload")
+		}
+		if words := fix.Summary + " on " + name + how; s.cutOf(group) != "" {
+			cuts = append(cuts, words+" ("+s.cutOf(group)+")")
+		} else {
+			rest = append(rest, words)
+		}
+	}
+	if len(plan.shared) > 0 {
+		say(plan.shared, ", in one rule")
+	}
+	for _, group := range groups {
+		say(group, "")
+	}
+	return strings.Join(append(cuts, rest...), "; ")
+}
+
+// cutOf says how many pods the fixes take from each of some workloads, as "pods 3→1 and 2→1", or returns "".
+func (v *View) cutOf(workloads []*release.Workload) string {
+	var cuts [][2]int
+	for _, w := range workloads {
+		if cut := [2]int{v.Pods(w), v.FixFor(w).Pods}; cut[1] < cut[0] && !slices.Contains(cuts, cut) {
+			cuts = append(cuts, cut)
+		}
+	}
+	if cuts == nil {
+		return ""
+	}
+	var words []string
+	for _, cut := range cuts {
+		words = append(words, fmt.Sprintf("%d→%d", cut[0], cut[1]))
+	}
+	return "pods " + textfmt.Join(words, "and", 3)
 }
 
 // Fix returns the edit that takes the suggested fixes.

@@ -58,6 +58,9 @@ func ShortName(id kube.ID) string {
 	return id.Title()
 }
 
+// FormerName is what a renamed workload or container was called.
+func FormerName(f finding.Finding) string { return cmp.Or(f.Former.Container, f.Former.Title()) }
+
 // Settle returns the edit that carries out one of a finding's actions. For [finding.Retarget], to is one of its [View.Targets].
 func (v *View) Settle(f finding.Finding, action finding.Action, to kube.ID) (Edit, error) {
 	in, err := upgrade.Settle(v.input(), f, action, to)

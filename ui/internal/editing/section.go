@@ -18,7 +18,7 @@ func (v *View) ProfileForm() *Form {
 		Name: "name", Asked: true, Options: options("single", "ha", "external"),
 		Help: "A profile's rules apply after the base, with --profile NAME. --profile auto picks single, ha or external from the node list.",
 	}
-	return &Form{Title: "New profile", Answers: Answers{}, Fields: fixed(field), Edit: func(a Answers) (Edit, string, error) {
+	return &Form{Title: "New profile", ChangesNoObject: true, Answers: Answers{}, Fields: fixed(field), Edit: func(a Answers) (Edit, string, error) {
 		name := a["name"]
 		if name == "" {
 			return Edit{}, "", Blank("name")
@@ -117,7 +117,7 @@ func (v *View) contentsOf(namespace string) string {
 
 // NodesForm names the node list of the profile being edited.
 func (v *View) NodesForm() *Form {
-	field := PathField("file", filepath.Dir(v.Overlay.Name), "The output of kubectl get nodes -o yaml, as a path from the overlay's folder. It is saved in the overlay; --nodes and --cluster win over it.")
+	field := v.otherFileField("file", "The output of kubectl get nodes -o yaml, as a path from the overlay's folder. It is saved in the overlay, for runs without --nodes or --cluster.")
 	answers := Answers{"file": v.Overlay.Section(v.Profile).Nodes}
 	return &Form{Title: "Node list", Answers: answers, Fields: fixed(field), Edit: func(a Answers) (Edit, string, error) {
 		if a["file"] == "" && v.Overlay.Section(v.Profile).Nodes == "" {
@@ -129,6 +129,8 @@ func (v *View) NodesForm() *Form {
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 			return Edit{}, "", fmt.Errorf("there is no file %s", path)
 		}
-		return v.setInSection("judge placement on "+a["file"], ExpandHome(a["file"]), "nodes")
-	}, IsPlacement: true}
+		edit, reading, err := v.setInSection("judge placement on "+a["file"], ExpandHome(a["file"]), "nodes")
+		edit.replaced = v.session.given
+		return edit, reading, err
+	}, IsPlacement: true, ChangesNoObject: true}
 }

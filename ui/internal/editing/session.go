@@ -28,6 +28,8 @@ type State struct {
 
 	// files holds the release, which a move to another version replaces.
 	files *workspace.Workspace
+	// replaced is the given cluster that the user has since named a node list in place of, or nil.
+	replaced *assess.Cluster
 }
 
 // Edit is a state, and the words for how it came about.
@@ -132,16 +134,18 @@ func (s *Session) Try(state State) (*View, error) {
 	return s.last, nil
 }
 
-// clusterFor carries the node list of the command line over to any profile that has none of its own.
+// clusterFor carries the node list of the command line over to any profile that has none of its own,
+// until the user names another.
 func (s *Session) clusterFor(state State) (*assess.Cluster, error) {
 	sections, _ := state.Overlay.Active(state.Profile) // the engine reports an unknown profile
 	hasOwn := state.Profile != s.givenFor && slices.ContainsFunc(sections, func(section *rules.Section) bool {
 		return section.Nodes != "" && section.Profile == sections[len(sections)-1].Profile
 	})
-	if s.given != nil && !hasOwn {
+	named := state.Overlay.NodesFile(state.Profile)
+	if s.given != nil && !hasOwn && (state.replaced != s.given || named == "") {
 		return s.given, nil
 	}
-	return state.files.NamedCluster(state.Overlay.NodesFile(state.Profile))
+	return state.files.NamedCluster(named)
 }
 
 // Do makes an edit, which can be undone. It reports whether anything changed.

@@ -88,12 +88,27 @@ func Legend() []look.Line {
 	}
 }
 
-// FindingLine words a finding as one line.
-func FindingLine(f finding.Finding) look.Line {
-	return look.Join(SeverityMark(f.Severity), look.Plain.Of(" "+strings.Join(f.Clauses(), "; ")))
+// FindingLine words a finding as one line. Details give way, from the last, so that the fix stays within a width.
+func FindingLine(f finding.Finding, width int) look.Line {
+	for {
+		l := look.Join(SeverityMark(f.Severity), look.Plain.Of(" "+strings.Join(f.Clauses(), "; ")))
+		if l.Width() <= width || len(f.Details) == 0 {
+			return l
+		}
+		f.Details = f.Details[:len(f.Details)-1]
+	}
 }
 
-// FindingText is [FindingLine], wrapped.
+// News words the findings that an edit has brought: the first with its target, and a count of the others.
+func News(found []finding.Finding, width int) look.Line {
+	f, more := found[0], look.Faint.If(len(found) > 1, fmt.Sprintf(" · %d more under Findings", len(found)-1))
+	if name := editing.ShortName(f.Target); name != "" {
+		f.Problem = name + ": " + f.Problem
+	}
+	return look.Join(FindingLine(f, width-more.Width()), more)
+}
+
+// FindingText words a finding in full.
 func FindingText(f finding.Finding, width int) []look.Line {
 	return look.Plain.Marked(look.Join(SeverityMark(f.Severity), look.Spaces(1)), strings.Join(f.Clauses(), "; "), width)
 }

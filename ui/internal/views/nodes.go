@@ -2,6 +2,7 @@ package views
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -47,10 +48,10 @@ func Nodes(s editing.Subject, fixWords string, width int) look.Text {
 	}), caveat)
 }
 
-// isCrowded reports whether running pods take room that the workload's pods would have.
-func isCrowded(v *assess.Placement) bool { return v.KnowsPods && v.Now.Fits < v.Fits }
+// isCrowded reports whether other pods take room that the workload's pods would have.
+func isCrowded(v *assess.Placement) bool { return v.Now.Fits < v.Fits }
 
-// crowding says what the running pods leave too little of. It stands above the grid, where a small window shows it.
+// crowding says what other pods leave too little of. It stands above the grid, where a small window shows it.
 func crowding(v *assess.Placement, width int) (lines []look.Line) {
 	for _, limit := range v.Now.Limits {
 		lines = append(lines, look.Plain.Marked(look.Warning.Of(" ! "), limit, width)...)
@@ -60,11 +61,19 @@ func crowding(v *assess.Placement, width int) (lines []look.Line) {
 
 func verdictHead(v *editing.View, w *release.Workload, name string, width int) look.Line {
 	placed, words := v.PlacementOf(w), "selects no node"
+	when := "now"
+	if !placed.KnowsPods {
+		when = "beside the DaemonSets"
+	}
 	switch {
 	case isCrowded(placed) && placed.Now.Fits == 0:
-		words = "has no room now on " + textfmt.Join(placed.Eligible, "or", 6)
+		words = "has no room " + when + " on " + textfmt.Join(placed.Eligible, "or", 6)
 	case isCrowded(placed):
-		words = "has room now for only " + textfmt.Count(placed.Now.Fits, "pod") + " on " + textfmt.Join(placed.Eligible, "and", 6)
+		words = "has room " + when + " for only " + textfmt.Count(placed.Now.Fits, "pod") + " on " + textfmt.Join(placed.Eligible, "and", 6)
+	case len(placed.Eligible) > 0 && placed.Fits == 0 && placed.Wanted > 0:
+		words = "stays Pending"
+	case len(placed.Eligible) > 0 && placed.Fits < placed.Wanted:
+		words = "has room for only " + textfmt.Count(placed.Fits, "pod") + " on " + textfmt.Join(placed.Eligible, "and", 6)
 	case len(placed.Eligible) > 0:
 		words = "can run on " + textfmt.Join(placed.Eligible, "and", 6)
 	case placed.CouldStart != "":
@@ -133,7 +142,7 @@ func groupNodes(grid placement.Grid) (groups []*nodeGroup) {
 			for i, cell := range row.Cells {
 				g.cells, g.fails = append(g.cells, gridCell(grid.Constraints[i], cell)), append(g.fails, !cell.Passes)
 			}
-			g.markTaken(row.Cells)
+			g.markTaken(grid.Constraints, row.Cells)
 			index[key.String()], groups = g, append(groups, g)
 		}
 		g.names = append(g.names, row.Node)
@@ -142,10 +151,10 @@ func groupNodes(grid placement.Grid) (groups []*nodeGroup) {
 }
 
 // markTaken also fails the column of a resource that the nodes have, but other pods take.
-func (g *nodeGroup) markTaken(cells []placement.Cell) {
+func (g *nodeGroup) markTaken(constraints []placement.Constraint, cells []placement.Cell) {
 	if i := slices.IndexFunc(cells, func(cell placement.Cell) bool { return cell.IsTaken }); i >= 0 {
 		g.cells[i], g.fails[i] = look.Bad.Of("✗ not free"), true
-		g.cells[len(g.cells)-1] = look.Bad.Of("✗ use it up")
+		g.cells[slices.IndexFunc(constraints, func(c placement.Constraint) bool { return c.Setting == "" })] = look.Bad.Of("✗ use it up")
 	}
 }
 
@@ -153,6 +162,8 @@ func gridCell(c placement.Constraint, cell placement.Cell) look.Line {
 	switch {
 	case cell.Passes:
 		return look.Good.Of("✓")
+	case cell.Found == notJudged:
+		return look.Faint.Of(notJudged)
 	case c.IsLabel && cell.Found == "":
 		return look.Bad.Of("✗ no label")
 	case c.IsLabel:
@@ -185,9 +196,33 @@ func (g *nodeGroup) name(width int) look.Line {
 	return look.Join(tone.Of(first).Shortened(width-more.Width()), more)
 }
 
+// withNextPod adds a column for the first pod that does not fit, where nodes would otherwise pass: the other columns judge a lone pod.
+func withNextPod(grid placement.Grid, v *assess.Placement) placement.Grid {
+	fits, reason := v.Fits, v.Limit
+	if isCrowded(v) && len(v.Now.Limits) > 0 {
+		fits, reason = v.Now.Fits, v.Now.Limits[0]
+	}
+	// Each pod of a DaemonSet has its own node, whose row has the reason.
+	if reason == "" || v.Source.IsDaemonSet() && v.Fits > 0 || !slices.ContainsFunc(grid.Rows, placement.GridRow.Passes) {
+		return grid
+	}
+	grid.Constraints = append(grid.Constraints, placement.Constraint{Title: fmt.Sprintf("pod %d of %d", fits+1, v.Wanted)})
+	for i, row := range grid.Rows {
+		cell := placement.Cell{Found: notJudged}
+		if row.Passes() {
+			cell.Found = kubernetesDomain.ReplaceAllString(reason, "")
+		}
+		grid.Rows[i].Cells = append(row.Cells, cell)
+	}
+	return grid
+}
+
+// notJudged is what a cell has found if another has ruled its node out.
+const notJudged = "–"
+
 // nodeGrid sets the nodes, grouped where they are alike, against a workload's constraints.
 func nodeGrid(v *assess.Placement, width int) []look.Line {
-	grid := v.Grid(v.Now)
+	grid := withNextPod(v.Grid(v.Now), v)
 	groups := groupNodes(grid)
 	if len(groups) == 0 {
 		return nil

@@ -154,7 +154,7 @@ func runsOnWidth(v *editing.View) int {
 }
 
 func runsOnOfAll(v *editing.View) string {
-	if slices.ContainsFunc(v.Release.Slots(), (*release.Workload).IsDaemonSet) && !v.SparesDaemonSets() {
+	if v.PlacesDaemonSets && v.HasOtherKinds() && slices.ContainsFunc(v.Release.Slots(), (*release.Workload).IsDaemonSet) {
 		return "DaemonSets too"
 	}
 	return ""
@@ -188,7 +188,7 @@ func (t Overview) All(cursor look.Cursor) look.Line {
 		pods = badge(sums.Fit, sums.Pods)
 	}
 	total := func(column int) look.Line {
-		return t.resource(column, amount(look.Strong, sums.Total.Text(column)), look.Faint.Of("sum"), amount(look.Faint, sums.Total.Text(column+1)))
+		return t.resource(column, amount(look.Strong, sums.Total.Text(column)), nil, amount(look.Faint, sums.Total.Text(column+1)))
 	}
 	return cursor.Point(SourceMark(editing.Subject{View: t.v}.Source()), look.Strong.Of(allName).Column(t.name), look.Join(
 		look.Spaces(3+t.kind), look.Join(pods, look.Spaces(1)).Right(t.pods), total(editing.CPU), total(editing.Memory),
@@ -221,7 +221,7 @@ func (t Overview) Row(w *release.Workload, cursor look.Cursor, isMarked bool) lo
 		pods, runsOn = look.Faint.Of("each"), runsOn.As(look.Faint)
 	case pods == nil:
 		pods, runsOn = look.Plain.F("%d", v.Pods(w)), runsOn.As(look.Faint)
-	case len(v.PlacementOf(w).Eligible) == 0 && v.Missing(w) > 0:
+	case v.Missing(w) > 0 && v.Missing(w) == v.Pods(w):
 		runsOn = runsOn.As(look.Bad)
 	}
 	return cursor.Point(mark, name.Column(t.name), look.Join(start, look.Join(pods, look.Spaces(1)).Right(t.pods),

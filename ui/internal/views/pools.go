@@ -11,7 +11,7 @@ import (
 	"refit/ui/internal/look"
 )
 
-// Pools sets what the release asks of each pool against what is free there, with the fullest first.
+// Pools sets what the release asks of each pool against what is free there, with the fullest first. One that is asked for nothing is left out.
 func Pools(v *editing.View, width int) (lines []look.Line) {
 	type pool struct {
 		name        look.Line
@@ -29,7 +29,7 @@ func Pools(v *editing.View, width int) (lines []look.Line) {
 				p.memory = r
 			}
 		}
-		if p.cpu.Allocatable.Value > 0 {
+		if p.cpu.Allocatable.Value > 0 && p.cpu.Asked.Value+p.memory.Asked.Value > 0 {
 			pools, nameWidth = append(pools, p), min(max(nameWidth, p.name.Width()), width*3/10)
 		}
 	}
@@ -62,5 +62,5 @@ func gauge(r placement.ResourceTotal, width int) look.Line {
 	if width > 2 {
 		meter = look.Join(look.Meter(tone, share(r), width), look.Spaces(1))
 	}
-	return look.Join(look.Faint.F("   %s ", r.Name), meter, tone.Of(r.Asked.String()), look.Faint.Of(" of "+r.Free.String()))
+	return look.Join(look.Faint.F("   %s ", r.Name), meter, tone.Of(r.Asked.AsWritten()), look.Faint.Of(" of "+r.Free.AsWritten()))
 }

@@ -30,9 +30,9 @@ func Evidence(v *editing.View, alike editing.Alike, width int) look.Text {
 	var told []look.Line
 	if !alike.ReadsAlike() {
 		for _, each := range alike {
-			told = look.Spaced(told, append(title(each, 1, width), Advice(withItemsBelow(each), width)...), items(each, width))
+			told = look.Spaced(told, append(title(each, 1, width), Advice(withItemsBelow(each), width)...), items(each, width), rule(v, each, width))
 		}
-		return Lines(look.Indented(1, look.Spaced(choices(v, alike, width), told))...)
+		return Lines(look.Indented(1, look.Spaced(choices(v, alike, width), renames(alike, width), told))...)
 	}
 	told = title(f, len(alike), width)
 	if len(alike) > 1 {
@@ -48,6 +48,21 @@ func Evidence(v *editing.View, alike editing.Alike, width int) look.Text {
 		told = look.Spaced(told, values(v, f, width), look.Plain.Wrapped(strings.Join(f.Details, "\n"), width))
 	}
 	return Lines(look.Indented(1, look.Spaced(told, choices(v, alike, width), items(f, width), rule(v, f, width)))...)
+}
+
+// renames lists the old names beside the new, since the evidence for each takes several lines.
+func renames(alike editing.Alike, width int) (lines []look.Line) {
+	if alike[0].Acceptance() != finding.FollowRename {
+		return nil
+	}
+	column := 0
+	for _, f := range alike {
+		column = min(max(column, len(editing.FormerName(f))), width*3/5)
+	}
+	for _, f := range alike {
+		lines = append(lines, look.Join(look.Faint.Of(editing.FormerName(f)).Column(column), look.Faint.Of(" → "), look.Plain.Of(editing.ShortName(f.Target))))
+	}
+	return lines
 }
 
 func withItemsBelow(f finding.Finding) finding.Finding {
@@ -129,7 +144,7 @@ func choices(v *editing.View, alike editing.Alike, width int) (lines []look.Line
 	case v.GlobOf(f) != "":
 		drop = fmt.Sprintf("drop the rule for %s, which reaches only %s today", v.GlobOf(f), reach)
 	case len(alike) > 1:
-		drop = "drop the rule of each, as the one below"
+		drop = "drop the rule of each"
 	}
 	accept, take := string(f.Acceptance()), "take the vendor's, for "+reach+" only"
 	if len(alike) > 1 {
