@@ -63,9 +63,9 @@ func TestJobListener(t *testing.T) {
 	if out, err := refitIn(t, folder, "upgrade", vendorFile(t, "listener-operator", "before.yaml")).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	u := start(t, refitIn(t, folder, after)).sees("4 to settle", "enter keep mine")
-	u.presses("enter").sees("✓ keep mine")
-	u.presses("enter enter").sees("all is reviewed").presses("ctrl+s").sees("saved refit.yaml")
+	u := start(t, refitIn(t, folder, after)).sees("4 to settle", "enter follow the rename ×2")
+	u.presses("enter").sees("✓ follow the rename")
+	u.presses("enter").sees("all is reviewed").presses("ctrl+s").sees("saved refit.yaml")
 	u.presses("x enter enter").sees("wrote the patched manifest").needsAtMost(10)
 
 	if got := u.file("patched.yaml"); got != u.runs("render", after, "--strict", "--locked") || !strings.Contains(got, "memory: 512Mi") {

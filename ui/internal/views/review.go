@@ -60,7 +60,12 @@ func renames(alike editing.Alike, width int) (lines []look.Line) {
 		column = min(max(column, len(editing.FormerName(f))), width*3/5)
 	}
 	for _, f := range alike {
-		lines = append(lines, look.Join(look.Faint.Of(editing.FormerName(f)).Column(column), look.Faint.Of(" → "), look.Plain.Of(editing.ShortName(f.Target))))
+		old, now := look.Faint.Of(editing.FormerName(f)), look.Join(look.Faint.Of(" → "), look.Plain.Of(editing.ShortName(f.Target)))
+		if old.Width() > column || column+now.Width() > width {
+			lines = append(lines, old.Shortened(width), now.Shortened(width))
+		} else {
+			lines = append(lines, look.Join(old.Fit(column), now))
+		}
 	}
 	return lines
 }
