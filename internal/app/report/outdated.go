@@ -30,11 +30,6 @@ func (v OverlayVersions) IsOutdated() bool {
 	return v.Current != "" && v.Latest != "" && v.Current != v.Latest
 }
 
-// PassedOver says that some tags lack a release's file.
-func PassedOver(tags []string) string {
-	return "the file is not at " + textfmt.Join(tags, "or", 3)
-}
-
 // HasErrors reports whether a lookup failed.
 func (o Outdated) HasErrors() bool {
 	return slices.ContainsFunc(o, func(v OverlayVersions) bool { return v.Err != nil })
@@ -99,7 +94,7 @@ func (v OverlayVersions) status() string {
 		status = "the last version with this file"
 	}
 	if len(v.PassedOver) > 0 {
-		status += "; " + PassedOver(v.PassedOver)
+		status += "; the vendor has no such file in " + textfmt.Join(v.PassedOver, "or", 3)
 	}
 	if len(v.NotLookedUp) > 0 {
 		status += "; not looked up: " + textfmt.Join(v.NotLookedUp, "and", 2)

@@ -156,7 +156,7 @@ func errNoFile(tags []string) error {
 	if len(tags) == 0 {
 		return errors.New("the repository has only prereleases; name one, as in: refit upgrade --to VERSION")
 	}
-	return fmt.Errorf("the file of source is not at %s; if the vendor has moved it, give refit upgrade the new URL", textfmt.Join(tags, "or", 3))
+	return fmt.Errorf("the vendor has no such file in %s; if it has moved, give refit upgrade the new URL", textfmt.Join(tags, "or", 3))
 }
 
 func (v *Versions) firstWithFile(ctx context.Context, candidates []Version) (choice Choice, _ error) {

@@ -150,7 +150,7 @@ func TestChoose(t *testing.T) {
 		"db-v1.1.0":   "db-v1.1.0 []",
 		"v2.1.0-rc.1": "db-v2.1.0-rc.1 []",
 		"chart-4.0.0": "chart-4.0.0 []",
-		"2.0.0":       "the file of source is not at db-v2.0.0",
+		"2.0.0":       "the vendor has no such file in db-v2.0.0",
 		"4.0.0":       "no tag is version 4.0.0; choose latest, db-v2.0.0, db-v1.30.0",
 	} {
 		choice, err := finder.Choose(t.Context(), assets+"db-v1.2.0/db.yaml", "", wanted)

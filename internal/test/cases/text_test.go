@@ -41,3 +41,7 @@ func TestDuplicateKeyOffTheEditsPath(t *testing.T) {
 	found.Want(Finding{Code: "refused"})
 	found.WantNone(duplicate)
 }
+
+func TestBracesInAnOverlayNeedQuotes(t *testing.T) {
+	With(t, Workload{Name: "web"}.YAML(), "workloads:\n  - name: web\n    podLabels:\n      id: {{uid}}").Run("check").WantStatus(2).WantStderr("refit.yaml:7", "in quotes").WantNowhere("Helm")
+}

@@ -3,6 +3,7 @@
 package yamledit
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -63,7 +64,13 @@ func Parse(text string) (*Document, error) { return parse(text, kubectl) }
 
 // ParseAuthored reads one of refit's own files, in which keys stay as typed and
 // a map's own keys win over merged ones wherever they stand.
-func ParseAuthored(text string) (*Document, error) { return parse(text, authored) }
+func ParseAuthored(text string) (*Document, error) {
+	document, err := parse(text, authored)
+	if fault, isFault := errors.AsType[*Error](err); isFault && fault.Problem == helmTemplate {
+		return nil, &Error{fault.Position, "YAML takes {{ for the start of a map", `put the value in quotes, as in "{{name}}"; refit fills in no templates`}
+	}
+	return document, err
+}
 
 var parses atomic.Int64
 

@@ -111,7 +111,9 @@ func IsHelmAction(text string) bool {
 	})
 }
 
+const helmTemplate = "this is an unrendered Helm template"
+
 // TemplateError is the error for a template action on the given line.
 func TemplateError(line int) *Error {
-	return &Error{Position{Line: line}, "this is an unrendered Helm template", "render it first: helm template NAME CHART | refit render -"}
+	return &Error{Position{Line: line}, helmTemplate, "render it first: helm template NAME CHART | refit render -"}
 }
