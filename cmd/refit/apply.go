@@ -57,6 +57,9 @@ func (f *overlayFlags) apply(cmd *cobra.Command, locations []string) (*workspace
 	if err != nil {
 		return nil, nil, err
 	}
+	if f.onlyLists {
+		result.Findings = slices.DeleteFunc(result.Findings, func(found finding.Finding) bool { return found.Code == finding.Immutable })
+	}
 	fmt.Fprint(cmd.ErrOrStderr(), report.Findings(result.Findings, result.Namesakes))
 	if err := f.verdict(result.Findings); err != nil {
 		fmt.Fprintf(cmd.ErrOrStderr(), "refit: %s, so nothing is written\n", report.Summary(result.Findings))

@@ -20,6 +20,8 @@ type overlayFlags struct {
 	// checkOrder is set where the documents come out in the order of the input, for kubectl.
 	checkOrder bool
 	byHelm     bool
+	// onlyLists is set where nothing is applied, so that what a cluster would refuse to update is beside the point.
+	onlyLists bool
 	// version, unless "", is that of the overlay's source to read.
 	version string
 }

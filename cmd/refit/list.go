@@ -13,7 +13,7 @@ import (
 )
 
 func newListCommand() *cobra.Command {
-	var flags overlayFlags
+	flags := overlayFlags{onlyLists: true}
 	cmd := &cobra.Command{
 		Use:   "list [RELEASE...]",
 		Short: "List the workloads and containers with their settings",

@@ -6,6 +6,7 @@ import (
 	"refit/internal/engine/assess"
 	"refit/internal/finding"
 	"refit/internal/kube"
+	"refit/internal/text/lazy"
 )
 
 // ClusterFor returns the cluster of a profile, or for "" of the base. It may return nil.
@@ -91,13 +92,13 @@ func Merge(results []*Result) assess.Assessment {
 	if len(profiles) == 0 {
 		return all
 	}
-	ofBase := map[dedupKey]bool{}
+	ofBase, moved := map[dedupKey]bool{}, movedNamespaces(results)
 	for _, f := range base.Findings {
-		ofBase[dedupKeyOf(f)] = true
+		ofBase[dedupKeyOf(f, moved)] = true
 	}
 	for _, profile := range profiles {
 		for _, f := range profile.Findings {
-			if !ofBase[dedupKeyOf(f)] && f.Code != finding.Added {
+			if !ofBase[dedupKeyOf(f, moved)] && f.Code != finding.Added {
 				all.Findings = append(all.Findings, f)
 			}
 		}
@@ -115,14 +116,41 @@ type dedupKey struct {
 	code             finding.Code
 	target           kube.ID
 	setting, message string
+	// These are set where the message is without its namespaces.
+	command  string
+	severity finding.Severity
 	// rule is set for a miss, since each rule that misses has to be corrected.
 	rule finding.Location
 }
 
-func dedupKeyOf(f finding.Finding) dedupKey {
+// movedNamespaces returns those that any of the results moves objects from or to.
+func movedNamespaces(results []*Result) map[string]bool {
+	moved := map[string]bool{}
+	for _, result := range results {
+		moves := result.context.Plan.Moves
+		for _, old := range moves.From() {
+			moved[old], moved[moves.To(old)] = true, true
+		}
+	}
+	return moved
+}
+
+var nameInText = lazy.Regexp(`[a-z0-9-]+`)
+
+func dedupKeyOf(f finding.Finding, moved map[string]bool) dedupKey {
 	key := dedupKey{code: f.Code, target: f.Target, setting: f.Setting, message: f.Message()}
 	if f.Code == finding.NoMatch || f.Code == finding.Ambiguous {
 		key.rule = f.Location
+	}
+	// What the vendor has done is no news in another namespace, unless it takes another command.
+	if len(moved) > 0 && f.IsFromReview {
+		withoutMoved := func(name string) string {
+			if moved[name] {
+				return ""
+			}
+			return name
+		}
+		key.message, key.command, key.severity = nameInText().ReplaceAllStringFunc(key.message, withoutMoved), f.Command, f.Severity
 	}
 	return key
 }

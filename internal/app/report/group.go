@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"refit/internal/finding"
@@ -18,6 +19,8 @@ type group struct {
 	targets []string
 	// otherPlaces are those that no further target stands for.
 	otherPlaces []string
+	// jobs are those that the findings' commands delete. The group's Command deletes them all.
+	jobs []string
 }
 
 // likeness is what the findings of a group share.
@@ -42,10 +45,17 @@ func groupFindings(findings []finding.Finding, namesakes kube.Namesakes) []*grou
 		if !f.Origin.IsZero() {
 			key.rule = f.Location
 		}
+		job := deletedJob(f)
+		if job != "" {
+			key.message = strings.Replace(key.message, job, "", 1)
+		}
 		g, isKnown := index[key]
 		if !isKnown {
-			g = &group{Finding: f, message: key.message}
+			g = &group{Finding: f, message: f.Message()}
 			groups, index[key] = append(groups, g), g
+		}
+		if job != "" && !slices.Contains(g.jobs, job) {
+			g.jobs = append(g.jobs, job)
 		}
 		target := namesakes.Name(f.Target)
 		named, placed := member{group: g, target: target}, member{g, target, f.Location}
@@ -56,7 +66,21 @@ func groupFindings(findings []finding.Finding, namesakes kube.Namesakes) []*grou
 		}
 		seen[named], seen[placed] = true, true
 	}
+	for _, g := range groups {
+		if len(g.jobs) > 1 {
+			g.Command = strings.Replace(g.Command, g.jobs[0], strings.Join(g.jobs, " "), 1)
+			g.message = g.Message()
+		}
+	}
 	return groups
+}
+
+// deletedJob returns the word of f's command that names a Job, or "". Jobs are safe to delete together, unlike what serves or stores.
+func deletedJob(f finding.Finding) string {
+	if f.Command == "" || !f.Deletes.HasKind("Job.batch") {
+		return ""
+	}
+	return textfmt.ShellWord("job/" + f.Deletes.Name)
 }
 
 // subject says what a group is about.

@@ -80,6 +80,7 @@ type (
 		NewImages []jsonChange `json:"newImages"`
 		Cleanup   string       `json:"cleanup"`
 		Changed   []string     `json:"changed"`
+		Setup     []jsonChange `json:"setup"`
 	}
 	jsonChange struct {
 		Target  string `json:"target"`
@@ -131,7 +132,7 @@ func (r Report) json() string {
 		out.Review = &jsonReview{
 			From: v.From, To: v.To, Downgrade: v.IsDowngrade, Partial: v.IsPartial, Cleanup: r.cleanup(),
 			Restarts: each(v.Restarts, r.Namesakes.Name), Changed: each(v.Changed, r.Namesakes.Name),
-			Images: each(v.Images, r.jsonChange), NewImages: each(v.NewImages, r.jsonChange),
+			Images: each(v.Images, r.jsonChange), NewImages: each(v.NewImages, r.jsonChange), Setup: each(v.Setup, r.jsonChange),
 		}
 	}
 	return Encode(out)

@@ -2,7 +2,11 @@ package report
 
 import (
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
+	"refit/internal/engine/drift"
 	"refit/internal/kube"
 	"refit/internal/text/textfmt"
 )
@@ -33,17 +37,53 @@ func (r Report) addedAndRemovedTable() table {
 	return t
 }
 
+// changedTable has a row for each workload whose changes have names, and then the other objects.
 func (r Report) changedTable() table {
-	return r.identitiesTable("Changed in ways that refit does not judge", "object", r.Review.Changed)
+	setup := map[kube.ID][]drift.Change{}
+	for _, change := range r.Review.Setup {
+		setup[change.Target.Object()] = append(setup[change.Target.Object()], change)
+	}
+	t := table{title: "Changed in ways that refit does not judge", columns: []string{"object"}, count: len(r.Review.Changed)}
+	var others []kube.ID
+	for _, id := range r.Review.Changed {
+		if setup[id] == nil {
+			others = append(others, id)
+		} else {
+			t.rows = append(t.rows, []string{r.Namesakes.Name(id) + " " + describeSetup(setup[id])})
+		}
+	}
+	for _, what := range r.byKind(others) {
+		t.rows = append(t.rows, []string{what})
+	}
+	return t
+}
+
+// describeSetup says what a workload's containers have gained and lost. Flags and variables show what they are by their spelling.
+func describeSetup(changes []drift.Change) string {
+	const named = 4
+	names := map[string][]string{}
+	for _, change := range changes {
+		verb, name := "gains", change.New
+		if name == "" {
+			verb, name = "loses", change.Old
+		}
+		if change.Setting != "flag" && change.Setting != "variable" {
+			name = change.Setting + " " + name
+		}
+		if !slices.Contains(names[verb], name) {
+			names[verb] = append(names[verb], name)
+		}
+	}
+	var clauses []string
+	for _, verb := range slices.Sorted(maps.Keys(names)) {
+		clauses = append(clauses, verb+" "+textfmt.Join(names[verb], "and", named))
+	}
+	return strings.Join(clauses, "; ")
 }
 
 func (r Report) restartsTable() table {
-	return r.identitiesTable("Restarts", "workload", r.Review.Restarts)
-}
-
-func (r Report) identitiesTable(title, column string, ids []kube.ID) table {
-	rows := each(r.byKind(ids), func(what string) []string { return []string{what} })
-	return table{title: title, columns: []string{column}, rows: rows, count: len(ids)}
+	rows := each(r.byKind(r.Review.Restarts), func(what string) []string { return []string{what} })
+	return table{title: "Restarts", columns: []string{"workload"}, rows: rows, count: len(r.Review.Restarts)}
 }
 
 // byKind returns a row for each identity or, if they are many, for each kind.

@@ -70,7 +70,7 @@ func Conclude(c *Context, summaries []*Summary, earlier Assessment) Assessment {
 			}
 		}
 	}
-	a.Spare, a.Findings = partition(a.Findings, isSpare)
+	a.Spare, a.Findings = partition(withoutRepeatedDeletes(a.Findings), isSpare)
 	a.Spare = append(a.Spare, r.spare...)
 	if c.History.Differs() {
 		a.Namesakes = namesakesSinceLock(c, a.Review)

@@ -62,6 +62,7 @@ var releaseChecks = []func(*Context, *Release) []finding.Finding{
 	checkBudgets,
 	budgetNotes,
 	checkWebhookBackends,
+	checkTargetPorts,
 	checkDroppedNeeds,
 	checkHostPathMentions,
 	checkNoEffect,

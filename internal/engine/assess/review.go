@@ -25,6 +25,8 @@ type Review struct {
 	Restarts       []kube.ID
 	// Changed holds the objects that the vendor has changed in ways that the review does not judge.
 	Changed []kube.ID
+	// Setup holds the commands, ports, flags, variables and mounts that the containers of those have gained or lost.
+	Setup []drift.Change
 	// Images holds the vendor's changes. Setting is "image" for a container's own, and else the place that names it.
 	Images []drift.Change
 	// NewImages holds those that take the place of none, and that the locked release names nowhere.
@@ -74,6 +76,8 @@ type reviewed struct {
 	references []reference.Reference
 	// rollsWithConfig is set under configHash, and rollsOnDelete if a new template replaces no pod.
 	rollsWithConfig, rollsOnDelete bool
+	// hasOtherChanges is set if the vendor has changed more of a pod template than the review lists.
+	hasOtherChanges bool
 }
 
 // readFacts keeps the facts of a finished object, while it is parsed.
@@ -81,7 +85,11 @@ func (s *Summary) readFacts(c *Context, o *Object) {
 	if !c.History.Differs() || s.Dropped {
 		return
 	}
-	if s.facts = c.History.Facts(o.Source, given(o.Vendor)); s.Changed {
+	s.facts = c.History.Facts(o.Source, given(o.Vendor))
+	if w := o.Source.AsWorkload(); w != nil && !o.Source.IsOwn() && s.facts != c.History.LockedFacts()[o.ID] {
+		s.hasOtherChanges = c.History.HasOtherChanges(w, w.In(o.Vendor), s.facts)
+	}
+	if s.Changed {
 		s.facts = review.ReadEdited(o.Source, o.Unmoved, s.facts)
 	}
 	s.references = referencesTo(c.History.LostNames(), o.Source, given(o.Result))
@@ -111,17 +119,20 @@ func reviewRelease(c *Context, r *Release) (_ *Review, found []finding.Finding) 
 			"the lock records only workloads, so other objects, permissions, privileges and restarts were not compared")
 		return both.review, append(found, f.WithHint("refit compare OLD NEW does that, and the lock that refit upgrade writes has them all"))
 	}
-	isRefused := map[kube.ID]bool{}
+	isExplained := map[kube.ID]bool{}
 	for _, ofCheck := range parallel.Map(reviewChecks, func(check reviewCheck) []finding.Finding { return check(both) }) {
 		for _, f := range ofCheck {
 			f.IsFromReview = true
-			isRefused[f.Target] = isRefused[f.Target] || f.Code == finding.Immutable
+			isExplained[f.Target] = isExplained[f.Target] || f.Code == finding.Immutable || f.Code == finding.PrivilegeAdded && c.Release.FindWorkload(f.Target) != nil
 			if !c.History.Lock.IsReviewed(f) {
 				found = append(found, f)
 			}
 		}
 	}
-	both.review.Changed = slices.DeleteFunc(both.review.Changed, func(id kube.ID) bool { return isRefused[id] })
+	for _, change := range both.review.Setup {
+		delete(isExplained, change.Target.Object())
+	}
+	both.review.Changed = slices.DeleteFunc(both.review.Changed, func(id kube.ID) bool { return isExplained[id] })
 	return both.review, found
 }
 

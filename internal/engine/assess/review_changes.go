@@ -29,8 +29,9 @@ func (c *comparison) listChanges() {
 		if p.now != nil && p.old == nil && p.source.AsWorkload() == nil {
 			r.Added = append(r.Added, p.id)
 		}
-		if p.now != nil && p.old != nil && p.old.Content != "" && p.old.Content != p.now.Content {
-			r.Changed = append(r.Changed, p.id)
+		setup := c.setupChanges(p)
+		if len(setup) > 0 || p.summary.hasOtherChanges || p.now != nil && p.old != nil && p.old.Content != "" && p.old.Content != p.now.Content {
+			r.Changed, r.Setup = append(r.Changed, p.id), append(r.Setup, setup...)
 		}
 	}
 	for _, p := range c.gone {
@@ -41,6 +42,16 @@ func (c *comparison) listChanges() {
 	r.NewImages = c.newImages()
 	r.From, r.To = c.History.Versions()
 	r.IsDowngrade = review.StepBetween(r.From, r.To) == review.Down && !mostlyGoUp(r.Images)
+}
+
+func (c *comparison) setupChanges(p *pair) (changes []drift.Change) {
+	if locked := c.History.LockedFacts()[p.id]; locked != nil && locked == c.History.Facts(p.source, p.source.Parse) {
+		return nil
+	}
+	for _, w := range p.source.Workloads {
+		changes = append(changes, c.History.SetupChanges(w)...)
+	}
+	return changes
 }
 
 // imageChanges lists those of an object's containers, and then any other that it names.

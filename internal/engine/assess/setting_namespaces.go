@@ -19,7 +19,8 @@ import (
 func checkNamespaceMentions(c *Context, o *Object) (found []finding.Finding) {
 	report := func(old, moved string, paths []tree.Path) {
 		for _, path := range paths {
-			f := finding.New(finding.NamespaceLeft, o.ID, "this still mentions %s", textfmt.Printable(old))
+			what := cmp.Or(relocate.VariableAt(o.Unmoved, path), "this")
+			f := finding.New(finding.NamespaceLeft, o.ID, "%s still mentions %s", textfmt.Printable(what), textfmt.Printable(old))
 			f = f.WithHint("if it means the namespace, change it to %s with a setting or an objects patch", moved)
 			found = append(found, f.In(path.String(), o.Locate(path)))
 		}

@@ -74,6 +74,8 @@ type Summary struct {
 	// pods is kept only if the release has a PodDisruptionBudget.
 	pods      []podSet
 	podLosses []*podLoss
+	// targetsByName is set for a Service that the user adds or patches, and that has a named targetPort.
+	targetsByName bool
 	// newAt says where each workload and container is that is new or renamed since the lock.
 	newAt []located
 	reviewed
@@ -103,6 +105,7 @@ func Summarize(c *Context, original *Original, edited *edit.Object) *Summary {
 			s.Findings = append(s.Findings, check(c, o)...)
 		}
 		s.addMirroring(c, o)
+		s.targetsByName = isOwnServiceByName(c, o)
 	}
 	s.readFacts(c, o)
 	s.attempts = withAdoptedAsWorked(edited.Attempts, s.Findings)

@@ -7,6 +7,7 @@ import (
 	"refit/internal/config/lock"
 	"refit/internal/config/setting"
 	"refit/internal/finding"
+	"refit/internal/kube"
 	"refit/internal/kube/review"
 	"refit/internal/text/textfmt"
 	"refit/internal/yaml/tree"
@@ -57,6 +58,18 @@ func checkImmutableEdit(c *Context, w *Workload) (found []finding.Finding) {
 		found = append(found, w.blame(c, withRecreate(refusal, w.Result.ID, fields[0]), tree.Keys("spec", fields[0])))
 	}
 	return found
+}
+
+// withoutRepeatedDeletes drops the note about an edit to a Job that has to be deleted for the vendor's change anyway.
+func withoutRepeatedDeletes(found []finding.Finding) []finding.Finding {
+	isAboutJob := func(f finding.Finding) bool { return f.Code == finding.Immutable && f.Deletes.HasKind("Job.batch") }
+	isDeleted := map[kube.ID]bool{}
+	for _, f := range found {
+		if isAboutJob(f) && f.Origin.IsZero() {
+			isDeleted[f.Deletes] = true
+		}
+	}
+	return slices.DeleteFunc(found, func(f finding.Finding) bool { return isDeleted[f.Deletes] && isAboutJob(f) && !f.Origin.IsZero() })
 }
 
 // differingKeys returns, sorted, the keys under which two maps differ.

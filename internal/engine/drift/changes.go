@@ -9,7 +9,7 @@ import (
 	"refit/internal/yaml/tree"
 )
 
-// Change is one of the vendor's changes to an image, or to a scheduling or resource setting.
+// Change is one of the vendor's changes to an image, a container's setup, or a scheduling or resource setting.
 type Change struct {
 	Target  kube.ID
 	Setting string
@@ -29,17 +29,23 @@ func (h *History) Changes(w kube.Workload) []Change {
 	}
 	var changes []Change
 	for _, target := range targets {
-		lockedAs, settings := setting.ContainerName(h.LockedAs(target).Container), setting.SchedulingAndResources(target.Container != "")
-		if target.Container != "" {
-			settings = append(slices.Clip(settings), setting.Named("image"))
-		}
-		for _, s := range settings {
+		lockedAs := setting.ContainerName(h.LockedAs(target).Container)
+		for _, s := range listedSettings(target.Container != "") {
 			if old, recorded := locked.Value(lockedAs, setting.Path{Setting: s}); recorded {
 				changes = append(changes, changesBetween(target, s, old, s.Read(w, setting.ContainerName(target.Container)))...)
 			}
 		}
 	}
 	return changes
+}
+
+// listedSettings are those whose values the lock has for every workload or container.
+func listedSettings(ofContainer bool) []*setting.Setting {
+	settings := setting.SchedulingAndResources(ofContainer)
+	if ofContainer {
+		return append(slices.Clip(settings), setting.Named("image"))
+	}
+	return settings
 }
 
 func changesBetween(target kube.ID, s *setting.Setting, old, now *tree.Value) (changes []Change) {

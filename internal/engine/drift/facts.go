@@ -126,16 +126,9 @@ func (h *History) Versions() (from, to string) {
 
 // ImageChanges lists the containers of a workload that have another image than in the lock.
 func (h *History) ImageChanges(w *release.Workload) (changes []Change) {
-	current, locked := h.current[w], h.locked[w.ID]
-	if current == nil || locked == nil {
-		return nil
-	}
-	for _, container := range current.Containers {
-		target := w.ID.In(container.Name)
-		for _, old := range locked.Containers {
-			if old.Name == h.LockedAs(target).Container && old.Image != container.Image {
-				changes = append(changes, Change{target, "image", old.Image, container.Image})
-			}
+	for old, now := range h.containersOf(w) {
+		if old.Image != now.Image {
+			changes = append(changes, Change{w.ID.In(now.Name), "image", old.Image, now.Image})
 		}
 	}
 	return changes

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"refit/internal/kube"
+	"refit/internal/text/lazy"
 	"refit/internal/yaml/tree"
 )
 
@@ -38,7 +39,31 @@ func Addresses(object *tree.Value, namespace string) []tree.Path {
 }
 
 func (s stringField) mentions(namespace string) bool {
-	return s.isServiceHost(namespace) || s.holds(namespace, false)
+	return s.isServiceHost(namespace) || s.holds(namespace, false) && !s.isOptionForOtherName(namespace)
+}
+
+// VariableAt returns the name of the variable whose value is at path, or "".
+func VariableAt(object *tree.Value, path tree.Path) string {
+	if n := len(path); n >= 3 && path[n-1].Key == "value" && path[n-3].Key == "env" {
+		return object.At(path[:n-1]).Get("name").Text()
+	}
+	return ""
+}
+
+var (
+	optionForName      = lazy.Regexp(`(?i)(^|[-_.])(name|class)$`)
+	optionForNamespace = lazy.Regexp(`(?i)namespace|project|(^|[-_.])ns[-_.]`)
+)
+
+// isOptionForOtherName spots a variable, flag or key such as INGRESS_CLASS_NAME, whose whole value is the word.
+func (s stringField) isOptionForOtherName(word string) bool {
+	option, value := VariableAt(s.object, s.path), s.text
+	if strings.HasPrefix(value, "-") {
+		option, value, _ = strings.Cut(value, "=")
+	} else if s.key(1) == "data" {
+		option = s.key(0)
+	}
+	return value == word && optionForName().MatchString(option) && !optionForNamespace().MatchString(option)
 }
 
 // isServiceHost spots SERVICE.NAMESPACE, or POD.SERVICE.NAMESPACE, in a field for a host's name.

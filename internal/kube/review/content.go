@@ -20,6 +20,19 @@ func isBuildMark(entry tree.Field) bool {
 	return buildKey().MatchString(entry.Key) || strings.HasSuffix(entry.Key, "version") && wholeVersion().MatchString(entry.Value.Text())
 }
 
+var stamp = lazy.Regexp(`\d[.:]\d|[0-9a-f]{7}`)
+
+// BuildStamps returns the versions, times and checksums among the marks of a build in a pod template.
+func BuildStamps(w kube.Workload) (stamps []string) {
+	metadata := templateOf(w).Get("metadata")
+	for _, entry := range slices.Concat(metadata.Get("labels").Fields(), metadata.Get("annotations").Fields()) {
+		if isBuildMark(entry) && stamp().MatchString(entry.Value.Text()) {
+			stamps = append(stamps, entry.Value.Text())
+		}
+	}
+	return stamps
+}
+
 // contentCheck leaves out what changes with every release: the images and the marks of a build. It is "" for
 // roles and bindings, which are judged whole, and for a Secret, of which not even a check is kept.
 func contentCheck(id kube.ID, object *tree.Value, images map[string]string) string {

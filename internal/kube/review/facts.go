@@ -100,7 +100,7 @@ func Read(source *release.Object, object *tree.Value) *Facts {
 		if pod := w.In(object); w.Slot.IsComponent() {
 			f.Components = with(f.Components, w.ID.Component, checkOf(pod.Value))
 		} else {
-			f.Template = checkOf(templateOf(pod))
+			f.Template = TemplateCheck(pod)
 		}
 	}
 	return f
@@ -150,6 +150,9 @@ var keepMarks = map[string]string{
 	"argocd.argoproj.io/sync-options":   "Prune=false",
 	"kustomize.toolkit.fluxcd.io/prune": "disabled",
 }
+
+// TemplateCheck returns the [Facts.Template] of a workload.
+func TemplateCheck(w kube.Workload) string { return checkOf(templateOf(w)) }
 
 // templateOf returns what a workload's pods are made from. A Pod's own labels change in place.
 func templateOf(w kube.Workload) *tree.Value {

@@ -166,3 +166,16 @@ func TestGivenNamespaceInExports(t *testing.T) {
 	}
 	c.Run("export", "--to", "terraform").WantStdout("ServiceAccount/store/till").WantNowhere("needs a namespace")
 }
+
+func TestTheNameOfSomethingElseIsNoMention(t *testing.T) {
+	for container, count := range map[string]int{
+		"env: [{name: INGRESS_CLASS_NAME, value: shop}]": 0,
+		"args: [--ingress-class=shop]":                   0,
+		"env: [{name: NAMESPACE_NAME, value: shop}]":     1,
+		"env: [{name: SECRET_NAME, value: shop/tls}]":    1,
+		"args: [--ns-name=shop]":                         1,
+	} {
+		With(t, Workload{Name: "web", Container: container}.YAML(), "namespaces: {shop: store}").Findings("check").WantCount(count, Finding{Code: "namespace-left"})
+	}
+	With(t, Workload{Name: "web", Container: "env: [{name: WATCH, value: shop}]"}.YAML(), "namespaces: {shop: store}").Run("check").WantStdout("WATCH still mentions shop")
+}

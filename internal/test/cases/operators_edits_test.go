@@ -38,7 +38,9 @@ func TestAPoolsResourcesReplaceItsKafkas(t *testing.T) {
 }
 
 func TestAContainerThatAPatchAddsToAComponentMayHaveJVMOptions(t *testing.T) {
-	worker := func(containers string) string { return "{worker: {template: {spec: {containers: [" + containers + "]}}}}" }
+	worker := func(containers string) string {
+		return "{worker: {template: {spec: {containers: [" + containers + "]}}}}"
+	}
 	const main = "{name: main, image: example.com/a:1}"
 	patch := "objects: [{kind: Search, name: s, patch: {spec: " + worker(main+", {name: side, image: example.com/b:1, javaOpts: -Xmx1g}") + "}}]"
 	With(t, custom("example.com/v1", "Search", "s", worker(main)), patch).Run("render").WantStatus(0).WantStdout("javaOpts")
