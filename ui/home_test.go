@@ -62,7 +62,7 @@ func inFolder(t *testing.T, files map[string]string) *driver {
 
 func TestAMoveNamesTheTagThatLacksTheFile(t *testing.T) {
 	d := drive(t, Config{Release: []string{serveVersions(t, nil, "v3.0.0").url("v1.0.0")}}, "")
-	d.keys("V").sees("v3.0.0 newest").keys("enter").sees("the file is not at v3.0.0, so this is v2.0.0")
+	d.keys("V").sees("v3.0.0 newest").keys("enter").sees("the vendor has no such file in v3.0.0, so this is v2.0.0")
 }
 
 func TestHomeListsTheOverlays(t *testing.T) {

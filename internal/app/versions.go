@@ -142,7 +142,7 @@ func OpenVersion(ctx context.Context, options workspace.Options, wanted string) 
 	}
 	var notices []finding.Finding
 	if len(choice.PassedOver) > 0 {
-		f := finding.New(finding.PassedOver, kube.ID{}, "the file is not at %s, so this is %s", textfmt.Join(choice.PassedOver, "or", 3), choice.Tag)
+		f := finding.New(finding.PassedOver, kube.ID{}, "the vendor has no such file in %s, so this is %s", textfmt.Join(choice.PassedOver, "or", 3), choice.Tag)
 		f = f.WithHint("if the vendor has moved the file, give refit upgrade the new URL")
 		notices = append(notices, f.In("source", finding.Location{File: w.OverlayPath}))
 	}

@@ -13,7 +13,9 @@ import (
 
 // vendorDocument is one document on its way through every profile. It is parsed when first needed.
 type vendorDocument struct {
-	source    *release.Document
+	source *release.Document
+	// latest is the value of the document that was parsed last, with which this one shares what it can.
+	latest    **tree.Value
 	parsed    *yamledit.Document
 	giveBack  func()
 	originals []*assess.Original
@@ -21,7 +23,8 @@ type vendorDocument struct {
 
 func (v *vendorDocument) parse() *yamledit.Document {
 	if v.parsed == nil {
-		v.parsed, v.giveBack = v.source.Borrow()
+		v.parsed, v.giveBack = v.source.Borrow(*v.latest)
+		*v.latest = v.parsed.Value()
 		for _, object := range v.source.Objects {
 			v.originals = append(v.originals, &assess.Original{Source: object, Parsed: v.parsed})
 		}

@@ -38,7 +38,7 @@ func Map[In, Out any](inputs []In, work func(In) Out) []Out {
 
 // MapInRuns is [Map] for work that hands something on from one input to the next. Each run of neighbours starts from a zero State.
 func MapInRuns[State, In, Out any](inputs []In, work func(*State, In) Out) []Out {
-	const length = 32
+	length := min(len(inputs)/32+1, 32) // a few inputs are still spread out
 	results, starts := make([]Out, len(inputs)), make([]int, 0, len(inputs)/length+1)
 	for start := 0; start < len(inputs); start += length {
 		starts = append(starts, start)

@@ -3,7 +3,7 @@ package parallel
 import "testing"
 
 func TestMapInRunsHandsOnOnlyFromTheInputBefore(t *testing.T) {
-	inputs := make([]int, 100)
+	inputs := make([]int, 1000)
 	for i := range inputs {
 		inputs[i] = i + 1
 	}
@@ -17,7 +17,7 @@ func TestMapInRunsHandsOnOnlyFromTheInputBefore(t *testing.T) {
 		}
 		handedOn += min(before, 1)
 	}
-	if handedOn < 90 {
-		t.Errorf("only %d of 100 inputs got what the one before left", handedOn)
+	if handedOn < 900 {
+		t.Errorf("only %d of 1000 inputs got what the one before left", handedOn)
 	}
 }

@@ -28,10 +28,13 @@ func Write(document *release.Document, parsed *yamledit.Document, edited []*edit
 		header := licenceHeader(document, parsed)
 		return Document{Text: header, Body: header}
 	}
-	spliced, err := parsed.Splice(want)
+	if want == parsed.Value() {
+		return Document{Text: document.Text, Body: document.Text[len(document.Marker):]}
+	}
+	spliced, err := parsed.SpliceAfter(document.Marker, want)
 	out := Document{Text: document.Text, Findings: explain(document, parsed, edited, spliced.Copied, err)}
-	if err == nil && want != parsed.Value() {
-		out.Text = document.Marker + spliced.Text
+	if err == nil {
+		out.Text = spliced.Text
 	}
 	out.Body = out.Text[len(document.Marker):]
 	return out

@@ -40,11 +40,12 @@ func (d *Document) parseAgain() *yamledit.Document {
 }
 
 // Borrow is [Document.Parse] in far less memory. The parse must not be used after giveBack, but its values may.
-func (d *Document) Borrow() (parsed *yamledit.Document, giveBack func()) {
+// Those share what they have in common with like, which may be nil.
+func (d *Document) Borrow(like *tree.Value) (parsed *yamledit.Document, giveBack func()) {
 	if d.kept != nil {
 		return d.kept(), func() {}
 	}
-	parsed, giveBack, err := yamledit.Borrow(d.Body)
+	parsed, giveBack, err := yamledit.Borrow(d.Body, like)
 	if err != nil {
 		panic(d.inputError(err)) // as in parseAgain
 	}
@@ -75,14 +76,9 @@ type Object struct {
 func (o *Object) Parse() *tree.Value { return o.parseLike(nil) }
 
 func (o *Object) parseLike(like *tree.Value) *tree.Value {
-	if o.Document.kept != nil {
-		return o.In(o.Document.Parse())
-	}
-	value, err := yamledit.ParseLike(o.Document.Body, like)
-	if err != nil {
-		panic(o.Document.inputError(err)) // as in parseAgain
-	}
-	return value.At(o.Path)
+	parsed, giveBack := o.Document.Borrow(like)
+	defer giveBack()
+	return o.In(parsed)
 }
 
 // In returns the object's value in a parse of its document.

@@ -78,20 +78,17 @@ var parses atomic.Int64
 func Parses() int { return int(parses.Load()) }
 
 // Borrow is [Parse] in far less memory. The document must not be used after giveBack, but its values may.
-func Borrow(text string) (_ *Document, giveBack func(), _ error) {
+// Those share what they have in common with like, which may be nil.
+func Borrow(text string, like *tree.Value) (_ *Document, giveBack func(), _ error) {
 	nodes := borrowArena()
-	parsed, err := parseInto(nodes, text, kubectl, nil)
+	parsed, err := parseInto(nodes, text, kubectl, like)
 	return parsed, nodes.giveBack, err
 }
 
 // ParseValue is [Borrow] for a caller that needs no positions.
-func ParseValue(text string) (*tree.Value, error) { return ParseLike(text, nil) }
-
-// ParseLike is [ParseValue] for a result that shares what it has in common with like, which saves building those parts.
-func ParseLike(text string, like *tree.Value) (*tree.Value, error) {
-	nodes := borrowArena()
-	defer nodes.giveBack()
-	parsed, err := parseInto(nodes, text, kubectl, like)
+func ParseValue(text string) (*tree.Value, error) {
+	parsed, giveBack, err := Borrow(text, nil)
+	defer giveBack()
 	if err != nil {
 		return nil, err
 	}

@@ -29,9 +29,12 @@ type Alias struct {
 // Splice returns the document changed to mean want, with every byte that need not change
 // as it was. It parses its result to prove that. The error is a [*DuplicateKey] if the
 // edit passes through one, or else [ErrUnverified].
-func (d *Document) Splice(want *tree.Value) (Spliced, error) {
+func (d *Document) Splice(want *tree.Value) (Spliced, error) { return d.SpliceAfter("", want) }
+
+// SpliceAfter is [Document.Splice] with some text before the result, which saves a copy.
+func (d *Document) SpliceAfter(prefix string, want *tree.Value) (Spliced, error) {
 	if tree.Equal(d.Value(), want) {
-		return Spliced{Text: d.text}, nil
+		return Spliced{Text: prefix + d.text}, nil
 	}
 	// Edits work on whole lines, so a missing final line break is added and later removed.
 	addedBreak := ""
@@ -46,13 +49,13 @@ func (d *Document) Splice(want *tree.Value) (Spliced, error) {
 				break
 			}
 		}
-		s := splicer{Document: base, cautious: try.cautious, json: IsJSON(d.text)}
+		s := splicer{Document: base, prefix: prefix, cautious: try.cautious, json: IsJSON(d.text)}
 		edited, err := s.run(want)
 		if err != nil {
 			return Spliced{}, err
 		}
 		for _, text := range slices.Compact([]string{strings.TrimSuffix(edited, addedBreak), edited}) {
-			if s.readsBackAs(text, want, d.owesBreak()) {
+			if s.readsBackAs(text[len(prefix):], want, d.owesBreak()) {
 				return Spliced{Text: text, Copied: s.copied}, nil
 			}
 		}
@@ -72,7 +75,8 @@ func (d *Document) DryRun(want *tree.Value) ([]Alias, error) {
 
 type splicer struct {
 	*Document
-	json bool
+	prefix string
+	json   bool
 	// cautious avoids the layouts that can merge with a block scalar or a comment nearby.
 	cautious bool
 	edits    []edit
@@ -97,7 +101,7 @@ type layout struct {
 
 func (s *splicer) run(want *tree.Value) (string, error) {
 	if s.root == nil || s.root.value.Kind() != want.Kind() || want.Len() == 0 || len(s.root.entries) == 0 {
-		return s.rewrite(want), nil
+		return s.prefix + s.rewrite(want), nil
 	}
 	around := layout{block: defaultStyle, flow: flowStyle{space: " "}}
 	s.root.walk(func(n *node) {
@@ -143,12 +147,13 @@ func (s *splicer) replace(start, end int, text string) {
 // which is from the innermost collection outwards.
 func (s *splicer) apply() string {
 	slices.SortStableFunc(s.edits, func(a, b edit) int { return cmp.Or(a.start-b.start, a.end-b.end) })
-	size := len(s.text)
+	size := len(s.prefix) + len(s.text)
 	for _, e := range s.edits {
 		size += len(e.text)
 	}
 	var out strings.Builder
 	out.Grow(size)
+	out.WriteString(s.prefix)
 	done := 0
 	for _, e := range s.edits {
 		out.WriteString(s.text[done:max(done, e.start)])
