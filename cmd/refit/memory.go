@@ -11,8 +11,8 @@ import (
 const (
 	// Input near the size limits must not take twice the memory that it needs.
 	memoryLimit = 300 << 20
-	// This puts the first collection off from 4 MB to 12, so that most runs end without one.
-	firstGCPercent, usualGCPercent = 300, 100
+	// This puts the first collection off from 4 MB to 8, so that most runs end without one.
+	firstGCPercent, usualGCPercent = 200, 100
 	// The usual percent lets the heap double, which a large release would notice in a small container.
 	manyWorkloads, largeReleaseGCPercent = 2500, 40
 	// In status little is live at any moment, so the usual percent would spend a quarter of the time collecting.

@@ -13,9 +13,7 @@ import (
 
 // vendorDocument is one document on its way through every profile. It is parsed when first needed.
 type vendorDocument struct {
-	source *release.Document
-	// latest is the value of the document that was parsed last, with which this one shares what it can.
-	latest    **tree.Value
+	source    *release.Document
 	parsed    *yamledit.Document
 	giveBack  func()
 	originals []*assess.Original
@@ -23,8 +21,7 @@ type vendorDocument struct {
 
 func (v *vendorDocument) parse() *yamledit.Document {
 	if v.parsed == nil {
-		v.parsed, v.giveBack = v.source.Borrow(*v.latest)
-		*v.latest = v.parsed.Value()
+		v.parsed, v.giveBack = v.source.Borrow(nil)
 		for _, object := range v.source.Objects {
 			v.originals = append(v.originals, &assess.Original{Source: object, Parsed: v.parsed})
 		}

@@ -99,8 +99,8 @@ func run(baseline *Baseline, inputs []Input, options Options) ([]*Result, error)
 		}
 	}
 	documents, holders := documentsOf(results)
-	finished := parallel.MapInRuns(documents, func(latest **tree.Value, source *release.Document) []*document {
-		vendor := &vendorDocument{source: source, latest: latest}
+	finished := parallel.Map(documents, func(source *release.Document) []*document {
+		vendor := &vendorDocument{source: source}
 		defer vendor.close()
 		versions := make([]*document, len(inputs))
 		for i, result := range results {

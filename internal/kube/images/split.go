@@ -57,7 +57,7 @@ func (w *walker) split(m *tree.Value, at *spot) (*tree.Value, []string) {
 func repositoryParts(m *tree.Value, at *spot) (keys, parts []string) {
 	for _, row := range repositoryKeys {
 		key := firstKey(m, row...)
-		if key == "" || key == "name" && (meaningOf(at.name) != isImage || at.step.IsIndex && len(keys) == 0) {
+		if key == "" || key == "name" && (at.step.IsIndex && len(keys) == 0 || meaningOf(at.name) != isImage) {
 			continue
 		}
 		part := strings.TrimSuffix(m.Get(key).Text(), "/")

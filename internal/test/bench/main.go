@@ -75,25 +75,32 @@ func (b bench) compare(corpus string) error {
 	return nil
 }
 
+// scale runs all its commands in turns, so that they can be held to each other.
 func (b bench) scale() error {
-	fmt.Println("\n| command | 1,000 Deployments | 10,000 | growth | peak memory at 10,000 |")
-	fmt.Println("| --- | --- | --- | --- | --- |")
 	folder, err := b.fleets(1000, 10000)
 	if err != nil {
 		return err
 	}
-	for _, verb := range []string{"render", "check", "upgrade"} {
-		call := func(size string) command {
+	verbs := []string{"render", "check", "upgrade"}
+	var commands []command
+	for _, verb := range verbs {
+		for _, size := range []string{"1000", "10000"} {
 			if verb == "upgrade" {
-				return command{b.refit, verb, "--dry-run", "-f", size + "/locked.yaml", size + "/" + renamedFile}
+				commands = append(commands, command{b.refit, verb, "--dry-run", "-f", size + "/locked.yaml", size + "/" + renamedFile})
+			} else {
+				commands = append(commands, command{b.refit, verb, size + "/" + releaseFile})
 			}
-			return command{b.refit, verb, size + "/" + releaseFile}
 		}
-		results, err := race(folder, call("1000"), call("10000"))
-		if err != nil {
-			return err
-		}
-		fmt.Printf("| %s | %s | %s | %.1f | %d MB |\n", verb, results[0], results[1], results[1].over(results[0]), results[1].megabytes)
+	}
+	results, err := race(folder, commands...)
+	if err != nil {
+		return err
+	}
+	fmt.Println("\n| command | 1,000 Deployments | 10,000 | growth | times `render` | peak memory at 10,000 |")
+	fmt.Println("| --- | --- | --- | --- | --- | --- |")
+	for i, verb := range verbs {
+		small, large := results[2*i], results[2*i+1]
+		fmt.Printf("| %s | %s | %s | %.1f | %.2f | %d MB |\n", verb, small, large, large.over(small), large.over(results[1]), large.megabytes)
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // String returns v as compact JSON, in its own key order.
@@ -67,7 +68,7 @@ func AppendQuoted(out []byte, s string) []byte {
 		case NeedsEscape(r):
 			out = fmt.Appendf(out, `\u%04x`, r)
 		default:
-			out = append(out, string(r)...)
+			out = utf8.AppendRune(out, r)
 		}
 	}
 	return append(out, '"')
