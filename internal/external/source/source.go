@@ -150,5 +150,14 @@ func (f File) wrapError(err error) error {
 	if bad, ok := errors.AsType[*textError](err); ok {
 		place += fmt.Sprintf(":%d", bad.line)
 	}
-	return fmt.Errorf("%s: %w", place, err)
+	return &placedError{place, err}
 }
+
+// placedError words its cause only when printed, which [fmt.Errorf] would do at once.
+type placedError struct {
+	place string
+	cause error
+}
+
+func (e *placedError) Error() string { return e.place + ": " + e.cause.Error() }
+func (e *placedError) Unwrap() error { return e.cause }
