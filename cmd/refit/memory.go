@@ -25,6 +25,7 @@ func limitMemory() {
 	}
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(firstGCPercent)
+		// Nothing refers to this pointer, so the first collection runs its cleanup.
 		runtime.AddCleanup(new(*int), func(struct{}) { afterFirstGC.Do(func() { debug.SetGCPercent(usualGCPercent) }) }, struct{}{})
 	}
 }
@@ -33,7 +34,8 @@ func limitMemory() {
 var afterFirstGC sync.Once
 
 func setGCPercent(percent int) {
-	if afterFirstGC.Do(func() {}); os.Getenv("GOGC") == "" {
+	afterFirstGC.Do(func() {})
+	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(percent)
 	}
 }

@@ -116,9 +116,8 @@ type dedupKey struct {
 	code             finding.Code
 	target           kube.ID
 	setting, message string
-	// These are set where the message is without its namespaces.
-	command  string
-	severity finding.Severity
+	// command is set for a note whose namespaces are left out of message.
+	command string
 	// rule is set for a miss, since each rule that misses has to be corrected.
 	rule finding.Location
 }
@@ -142,15 +141,15 @@ func dedupKeyOf(f finding.Finding, moved map[string]bool) dedupKey {
 	if f.Code == finding.NoMatch || f.Code == finding.Ambiguous {
 		key.rule = f.Location
 	}
-	// What the vendor has done is no news in another namespace, unless it takes another command.
-	if len(moved) > 0 && f.IsFromReview {
+	// What the vendor has done is no news in another namespace, unless it takes another command. A warning may weigh more there.
+	if len(moved) > 0 && f.IsFromReview && f.Severity == finding.Note {
 		withoutMoved := func(name string) string {
 			if moved[name] {
 				return ""
 			}
 			return name
 		}
-		key.message, key.command, key.severity = nameInText().ReplaceAllStringFunc(key.message, withoutMoved), f.Command, f.Severity
+		key.message, key.command = nameInText().ReplaceAllStringFunc(key.message, withoutMoved), f.Command
 	}
 	return key
 }

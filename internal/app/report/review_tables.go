@@ -67,10 +67,17 @@ func describeSetup(changes []drift.Change) string {
 		if name == "" {
 			verb, name = "loses", change.Old
 		}
-		if change.Setting != "flag" && change.Setting != "variable" {
+		switch change.Setting {
+		case "command":
+			name += " as a command"
+		case "port", "mount":
 			name = change.Setting + " " + name
 		}
-		if !slices.Contains(names[verb], name) {
+		// What only moves between containers is neither gained nor lost.
+		isUndone := func(other drift.Change) bool {
+			return other.Setting == change.Setting && other.Old == change.New && other.New == change.Old
+		}
+		if !slices.Contains(names[verb], name) && !slices.ContainsFunc(changes, isUndone) {
 			names[verb] = append(names[verb], name)
 		}
 	}

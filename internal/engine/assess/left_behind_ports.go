@@ -21,14 +21,14 @@ func portNameOf(port *tree.Value, key string) portName {
 	return portName{port.Get(key).Text(), cmp.Or(port.Get("protocol").Text(), "TCP")}
 }
 
-func targetsByName(port *tree.Value) bool {
+func hasNamedTarget(port *tree.Value) bool {
 	return port.Get("targetPort").Kind() == tree.String && port.Get("targetPort").Text() != ""
 }
 
 // isOwnServiceByName reports whether the user adds or patches o, and it is a Service with a named targetPort.
 func isOwnServiceByName(c *Context, o *Object) bool {
 	return o.ID.HasKind("Service.") && (o.Source.IsOwn() || len(c.Matches.PatchesOf(o.Source)) > 0) &&
-		o.Result.Get("spec", "type").Text() != "ExternalName" && slices.ContainsFunc(o.Result.Get("spec", "ports").Items(), targetsByName)
+		o.Result.Get("spec", "type").Text() != "ExternalName" && slices.ContainsFunc(o.Result.Get("spec", "ports").Items(), hasNamedTarget)
 }
 
 // pods is what a Service sees of a workload.
@@ -68,8 +68,8 @@ func checkTargetPorts(c *Context, r *Release) (found []finding.Finding) {
 	for _, service := range services {
 		for i, port := range service.Result.Get("spec", "ports").Items() {
 			wanted := portNameOf(port, "targetPort")
-			others, isMissing := finished.lack(service.Result, wanted)
-			if !targetsByName(port) || !isMissing || !service.Source.IsOwn() && shipped.haveFault(service.Vendor, wanted) {
+			others, isMissing := finished.missingPort(service.Result, wanted)
+			if !hasNamedTarget(port) || !isMissing || !service.Source.IsOwn() && shipped.missesTargetOf(service.Vendor, wanted) {
 				continue
 			}
 			path := tree.Keys("spec", "ports").Index(i).Key("targetPort")
@@ -114,8 +114,8 @@ func podsByLabel(c *Context) (shipped, finished podIndex) {
 	return shipped, finished
 }
 
-// lack reports whether a Service selects some of these pods, and none of those has a port. others has the names that it could use.
-func (index podIndex) lack(service *tree.Value, wanted portName) (others []string, isMissing bool) {
+// missingPort reports whether a Service selects some of these pods, and none of those has a port. others has the names that it could use.
+func (index podIndex) missingPort(service *tree.Value, wanted portName) (others []string, isMissing bool) {
 	selector, namespace := service.Get("spec", "selector").Fields(), kube.IDOf(service).Namespace
 	if len(selector) == 0 {
 		return nil, false
@@ -138,8 +138,8 @@ func (index podIndex) lack(service *tree.Value, wanted portName) (others []strin
 	return slices.Compact(others), isMissing
 }
 
-// haveFault reports whether a Service targets a port that these pods lack.
-func (index podIndex) haveFault(service *tree.Value, wanted portName) bool {
-	_, isMissing := index.lack(service, wanted)
+// missesTargetOf reports whether a Service targets a port that these pods lack.
+func (index podIndex) missesTargetOf(service *tree.Value, wanted portName) bool {
+	_, isMissing := index.missingPort(service, wanted)
 	return isMissing && slices.ContainsFunc(service.Get("spec", "ports").Items(), func(port *tree.Value) bool { return portNameOf(port, "targetPort") == wanted })
 }

@@ -29,7 +29,12 @@ func (h *History) SetupChanges(w *release.Workload) (changes []Change) {
 	}
 	// What others depend on comes first, since a report names only a few.
 	compare("port", func(c rename.Container) []string { return c.Ports })
-	compare("command", func(c rename.Container) []string { return strings.Fields(c.Command) })
+	compare("command", func(c rename.Container) []string {
+		if c.Command == "" {
+			return nil
+		}
+		return []string{c.Command}
+	})
 	compare("flag", func(c rename.Container) []string { return c.Flags })
 	compare("variable", func(c rename.Container) []string { return c.Env })
 	compare("mount", func(c rename.Container) []string { return c.Mounts })
@@ -49,7 +54,7 @@ func (h *History) HasOtherChanges(source *release.Workload, vendor kube.Workload
 	}
 	for _, change := range h.ImageChanges(source) {
 		images = append(images, change.New, change.Old)
-		if now, was := versionIn(change.New), versionIn(change.Old); now != "" && now != was {
+		if now, was := versionIn(change.New), versionIn(change.Old); strings.Contains(now, ".") && now != was { // a bare 2 turns up by chance
 			versions = append(versions, now, was)
 		}
 	}
@@ -60,7 +65,10 @@ func (h *History) HasOtherChanges(source *release.Workload, vendor kube.Workload
 		}
 	}
 	// A chart's version or a checksum cannot be put back, and may be all that differs.
-	return !slices.ContainsFunc(review.BuildStamps(vendor), func(stamp string) bool { return strings.NewReplacer(versions...).Replace(stamp) == stamp })
+	return !slices.ContainsFunc(review.BuildStamps(vendor), func(stamp string) bool {
+		isOfImage := func(c rename.Container) bool { return versionIn(c.Image) == strings.TrimPrefix(stamp, "v") }
+		return strings.NewReplacer(versions...).Replace(stamp) == stamp && !slices.ContainsFunc(h.current[source].Containers, isOfImage)
+	})
 }
 
 // versionIn returns 1.2.0 for the tag v1.2.0-alpine.

@@ -73,10 +73,11 @@ func MainTag(workloads []*rename.Fingerprint) string {
 
 func wordsInAllNames(workloads []*rename.Fingerprint) (words []string) {
 	for i, w := range workloads {
+		own := strings.Split(w.ID.Name, "-")
 		if i == 0 {
-			words = strings.Split(w.ID.Name, "-")
+			words = slices.Compact(slices.Sorted(slices.Values(own)))
 		}
-		words = slices.DeleteFunc(words, func(word string) bool { return !strings.Contains(w.ID.Name, word) })
+		words = slices.DeleteFunc(words, func(word string) bool { return !slices.Contains(own, word) })
 	}
 	return words
 }

@@ -230,7 +230,7 @@ func TestTheURLsOfOneVersionMoveTogether(t *testing.T) {
 	v.publish("1.6.0")
 	wantVersions(t, c.Run("outdated", "--format", "json").WantStatus(0).WantStdout(`"notLookedUp"`), versionsRow{"refit.yaml", "v1.5.0", "v1.5.0", false, []string{"v1.6.0"}})
 	c.Run("upgrade", "--to", "1.6.0").WantStatus(2).WantStderr("account.yaml")
-	c.Run("upgrade", "--to", "latest").WantStatus(0).WantStdout("not at v1.6.0")
+	c.Run("upgrade", "--to", "latest").WantStatus(0).WantStdout("no such file in v1.6.0")
 	if got := c.Read("refit.yaml"); got != overlay(next) {
 		t.Errorf("the overlay is now\n%s", got)
 	}

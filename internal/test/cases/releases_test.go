@@ -95,7 +95,7 @@ func TestFromOutdatedToAnOfflineRender(t *testing.T) {
 	c.Run("outdated", "--format", "markdown").WantStatus(0).WantStdout("| refit.yaml | v1.9.0 | v1.10.0 | outdated")
 
 	before := c.Files()
-	c.Findings("upgrade", "--to", "latest", "--dry-run").Want(Finding{Code: "passed-over", Severity: "note"}, "not at v1.11.0, so this is v1.10.0")
+	c.Findings("upgrade", "--to", "latest", "--dry-run").Want(Finding{Code: "passed-over", Severity: "note"}, "no such file in v1.11.0, so this is v1.10.0")
 	c.Run("upgrade", "--to", "v1.11.0").WantStatus(2).WantStderr("no such file in v1.11.0")
 	c.Run("upgrade", "--to", "1.12.0").WantStatus(2).WantStderr("no tag is version 1.12.0")
 	c.Run("upgrade", "--to", "latest", newest).WantStatus(2).WantStderr("use one")

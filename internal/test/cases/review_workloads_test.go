@@ -50,6 +50,18 @@ func TestAWorkloadThatChangesBeyondItsImagesIsNamed(t *testing.T) {
 	}
 }
 
+func TestAVersionThatStaysHidesNoChange(t *testing.T) {
+	c := upgrading(t, monitored, strings.Replace(monitored, "--tls=on", "--tls=off", 1), "")
+	c.Run("upgrade", "next.yaml", "--dry-run").WantStdout("does not judge\n  Deployment/shop/web\n")
+}
+
+func TestAFlagThatMovesBetweenContainersIsNotGained(t *testing.T) {
+	pod := func(first, second string) string {
+		return inShop("v1", "Pod", "web", "spec: {containers: [{name: a, image: a, args: ["+first+"]}, {name: b, image: b, args: ["+second+"]}]}")
+	}
+	upgrading(t, pod("--x", "--y"), pod("--y", "--x, --z"), "").Run("upgrade", "next.yaml", "--dry-run").WantStdout("Pod/shop/web gains --z\n")
+}
+
 func TestAServiceOfTheUsersThatNamesNoPort(t *testing.T) {
 	service := func(app, port string) string {
 		return strings.TrimSpace(inShop("v1", "Service", "metrics", "spec: {selector: {app: "+app+"}, ports: [{port: 80, "+port+"}]}"))
@@ -102,4 +114,6 @@ func TestAProfileRepeatsTheReviewOnlyForAnotherCommand(t *testing.T) {
 	found, _ := reviewOf(upgrading(t, old, reading("pods, events"), "profiles: {moved: {namespaces: {shop: mine}}}"))
 	found.WantCount(1, cases.Finding{Code: "rbac-widened"})
 	found.WantCount(2, cases.Finding{Code: "removed"})
+	found, _ = reviewOf(upgrading(t, old, reading("pods, secrets"), "profiles: {moved: {namespaces: {shop: kube-system}}}"))
+	found.WantCount(2, cases.Finding{Code: "rbac-widened", Severity: "warning"})
 }

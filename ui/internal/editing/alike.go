@@ -36,22 +36,30 @@ func Likeness(f finding.Finding) string {
 
 func isRename(f finding.Finding) bool { return f.Acceptance() == finding.FollowRename }
 
-// DecisionsFirst orders findings by what they ask of the user: a choice, then a look at a rule, and then only a nod.
+// DecisionsFirst orders findings by what they ask of the user.
 func DecisionsFirst(findings []finding.Finding) []finding.Finding {
+	const (
+		blocking = iota
+		choiceOfValue
+		aboutRule
+		otherWarning
+		plainRename
+		note
+	)
 	rank := func(f finding.Finding) int {
 		switch {
 		case f.Severity == finding.Error || f.Acceptance() == "":
-			return 0
+			return blocking
 		case f.Severity == finding.Note:
-			return 5
+			return note
 		case f.Offers(finding.TakeVendors):
-			return 1
+			return choiceOfValue
 		case !f.Origin.IsZero():
-			return 2
+			return aboutRule
 		case !isRename(f):
-			return 3
+			return otherWarning
 		}
-		return 4
+		return plainRename
 	}
 	return slices.SortedStableFunc(slices.Values(findings), func(a, b finding.Finding) int { return rank(a) - rank(b) })
 }
