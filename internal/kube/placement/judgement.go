@@ -16,6 +16,9 @@ type judgement struct {
 	fitsOn          *demand
 	exclusives      []exclusive
 	dependsOnOthers bool
+	// targeted holds the nodes that a long-running workload selects and tolerates, for the totals.
+	targeted    []*node
+	isDaemonSet bool
 }
 
 // judgedWorkload is equal for workloads that fare the same.
@@ -28,10 +31,10 @@ func (w *Workload) asJudged() judgedWorkload { return judgedWorkload{w.alone, w.
 
 // keepsSameNeighbours reports whether the other workloads have the same pods beside them, now that this one is w.
 func (j judgement) keepsSameNeighbours(w Workload) bool {
-	old, now := &j.of.alone.workload, &w.alone.workload
 	if j.of == w.asJudged() {
-		return !j.dependsOnOthers || !now.IsDaemonSet()
+		return !j.dependsOnOthers || !j.isDaemonSet
 	}
+	old, now := &j.of.alone.workload, &w.alone.workload
 	return old.ID == now.ID && now.Builtin != "" && !now.IsDaemonSet()
 }
 
@@ -81,6 +84,9 @@ func (t *together) judge(i int) (j judgement) {
 	// With fewer pods than nodes, it is not known which nodes get one.
 	if s.workload.IsDaemonSet() && now.Fits == len(s.eligible) {
 		t.settled = t.settled.with(&podGroup{PodTraits: s.traits, requests: amountsOf(s.traits.Requests), avoids: s.termsOf(s.podAntiAffinity()), nodes: s.eligible})
+	}
+	if j.isDaemonSet = s.workload.IsDaemonSet(); s.isLongRunning && w.Wanted > 0 {
+		j.targeted = filter(t.Nodes.all, w.alone.isTargeted)
 	}
 	j.of, j.now, j.dependsOnOthers = w.asJudged(), now, t.readOtherWorkloads
 	return j

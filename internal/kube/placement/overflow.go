@@ -34,13 +34,16 @@ type region struct {
 func (n *Nodes) regionsOf(demands []demand, withUnions bool) []region {
 	var exact []region
 	positions := map[string]int{}
-	for _, d := range demands {
-		set := new(big.Int)
-		for _, node := range slices.Backward(d.nodes) {
-			set.SetBit(set, node.index, 1)
+	at := 0
+	for i, d := range demands {
+		if i == 0 || !slices.Equal(d.nodes, demands[i-1].nodes) { // most neighbours can use the same nodes
+			set := new(big.Int)
+			for _, node := range slices.Backward(d.nodes) {
+				set.SetBit(set, node.index, 1)
+			}
+			at = intern(&exact, positions, string(set.Bytes()), region{set: set})
 		}
-		i := intern(&exact, positions, string(set.Bytes()), region{set: set})
-		exact[i].demands = append(exact[i].demands, d)
+		exact[at].demands = append(exact[at].demands, d)
 	}
 	slices.SortStableFunc(exact, func(a, b region) int { return len(b.demands) - len(a.demands) })
 	regions, scratch := slices.Clone(exact[:min(len(exact), maxRegions)]), new(big.Int)

@@ -32,13 +32,12 @@ type ResourceTotal struct {
 
 func (t *together) totals() (totals []Total) {
 	demands := make([]demand, 0, len(t.Workloads))
-	for i, w := range t.Workloads {
-		if w.alone.isLongRunning && w.Wanted > 0 {
-			demands = append(demands, demand{i, w.Wanted, filter(t.Nodes.all, w.alone.isTargeted)})
+	for i := range t.judged {
+		if targeted := t.judged[i].targeted; len(targeted) > 0 {
+			demands = append(demands, demand{i, t.Workloads[i].Wanted, targeted})
 		}
 	}
-	demands = slices.DeleteFunc(demands, func(d demand) bool { return len(d.nodes) == 0 })
-	isDaemonSet := func(d demand) bool { return t.Workloads[d.workload].alone.workload.IsDaemonSet() }
+	isDaemonSet := func(d demand) bool { return t.judged[d.workload].isDaemonSet }
 	daemonSets := filter(demands, isDaemonSet)
 	for _, r := range t.Nodes.regionsOf(demands, false) {
 		there := slices.DeleteFunc(slices.Clone(r.demands), isDaemonSet)
