@@ -7,7 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"refit/internal/kube/apitypes"
-	"refit/internal/yaml/yamledit"
+	"refit/internal/test/testenv"
 )
 
 // Check writes into memory that earlier calls have used, and must not see what they left.
@@ -22,10 +22,7 @@ func TestCheckFindsWhatDecodeFinds(t *testing.T) {
 		{`{securityContext: {runAsUser: 1, runAs: 1}}`, "securityContext.runAs"},
 		{`{tolerations: {key: a}}`, "tolerations"},
 	} {
-		value, err := yamledit.ParseValue(c.pod)
-		if err != nil {
-			t.Fatal(err)
-		}
+		value := testenv.Value(t, c.pod)
 		checked, gotAt := apitypes.Check(value, reflect.TypeFor[corev1.PodSpec]()), ""
 		for _, m := range checked {
 			gotAt += m.Path.String()

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"refit/internal/test/testenv"
 	"refit/internal/yaml/tree"
-	"refit/internal/yaml/yamledit"
 )
 
 func TestCheckGivesUpOnACostlyPattern(t *testing.T) {
@@ -31,8 +31,8 @@ func FuzzSchema(f *testing.F) {
   c: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [k], items: {additionalProperties: {type: integer}}}}}`,
 		"{a: abcd, b: 0, c: [{k: 1}, {k: 1}], d: null}")
 	f.Fuzz(func(t *testing.T, schemaText, objectText string) {
-		value, _ := yamledit.ParseValue(schemaText)
-		object, _ := yamledit.ParseValue(objectText)
+		value := testenv.ValueOrNil(schemaText)
+		object := testenv.ValueOrNil(objectText)
 		schema := Schema{value}
 		schema.Check(schema.WithDefaults(object, tree.Keys("a")))
 		schema.RulesAbout(schema.Defaults(), object)

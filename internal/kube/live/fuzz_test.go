@@ -3,8 +3,8 @@ package live
 import (
 	"testing"
 
+	"refit/internal/test/testenv"
 	"refit/internal/yaml/tree"
-	"refit/internal/yaml/yamledit"
 )
 
 // FuzzObject holds that nothing a cluster returns makes a comparison panic, or changes what was compared.
@@ -15,8 +15,8 @@ func FuzzObject(f *testing.F) {
   spec: {replicas: 3, paused: true, template: {spec: {containers: [{name: c, image: "a:2", ports: [{containerPort: 80}]}]}}}}`,
 		`{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {template: {spec: {containers: [{name: c, image: "a:1"}]}}}}`)
 	f.Fuzz(func(t *testing.T, liveText, wantedText string) {
-		value, _ := yamledit.ParseValue(liveText)
-		wanted, _ := yamledit.ParseValue(wantedText)
+		value := testenv.ValueOrNil(liveText)
+		wanted := testenv.ValueOrNil(wantedText)
 		if value.Kind() != tree.Map || wanted.Kind() != tree.Map {
 			return
 		}

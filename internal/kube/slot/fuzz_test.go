@@ -5,8 +5,8 @@ import (
 
 	"refit/internal/kube"
 	"refit/internal/kube/apitypes"
+	"refit/internal/test/testenv"
 	"refit/internal/yaml/tree"
-	"refit/internal/yaml/yamledit"
 )
 
 // FuzzRow holds that a component of any sound row, written back as it was read, leaves its object alone.
@@ -15,8 +15,8 @@ func FuzzRow(f *testing.F) {
 	f.Add(`{kind: Db, at: "spec.pools[name=*]", pod: pod, replicas: size, when: .spec.mode=ha, resources: "containers[name=db].resources | resources"}`, object)
 	f.Add(`{kind: Db, at: "spec[{}]", each: [a.b, c], always: true, has: [volumes], lacks: [affinity], inherits: {tolerations: .spec.t}, requires: {x.y: "1"}}`, object)
 	f.Fuzz(func(t *testing.T, rowText, objectText string) {
-		value, _ := yamledit.ParseValue(rowText)
-		object, _ := yamledit.ParseValue(objectText)
+		value := testenv.ValueOrNil(rowText)
+		object := testenv.ValueOrNil(objectText)
 		var row Row
 		if len(apitypes.Decode(value, &row)) > 0 || row.Check() != nil || object.Kind() != tree.Map {
 			return

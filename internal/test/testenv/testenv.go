@@ -80,6 +80,16 @@ func Write(tb testing.TB, path, content string) string {
 	return path
 }
 
+// ValueOrNil is [Value] for a fuzzer's text, which need not be YAML.
+func ValueOrNil(text string) *tree.Value {
+	data, err := yaml.YAMLToJSON([]byte(text))
+	if err != nil {
+		return nil
+	}
+	value, _ := tree.FromJSON(data)
+	return value
+}
+
 // Value reads one YAML document as kubectl does. Its keys come out sorted.
 func Value(tb testing.TB, text string) *tree.Value {
 	tb.Helper()

@@ -3,7 +3,6 @@
 package yamledit
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -64,13 +63,7 @@ func Parse(text string) (*Document, error) { return parse(text, kubectl) }
 
 // ParseAuthored reads one of refit's own files, in which keys stay as typed and
 // a map's own keys win over merged ones wherever they stand.
-func ParseAuthored(text string) (*Document, error) {
-	document, err := parse(text, authored)
-	if fault, isFault := errors.AsType[*Error](err); isFault && fault.Problem == helmTemplate {
-		return nil, &Error{fault.Position, "YAML takes {{ for the start of a map", `put the value in quotes, as in "{{name}}"; refit fills in no templates`}
-	}
-	return document, err
-}
+func ParseAuthored(text string) (*Document, error) { return parse(text, authored) }
 
 var parses atomic.Int64
 
@@ -83,16 +76,6 @@ func Borrow(text string, like *tree.Value) (_ *Document, giveBack func(), _ erro
 	nodes := borrowArena()
 	parsed, err := parseInto(nodes, text, kubectl, like)
 	return parsed, nodes.giveBack, err
-}
-
-// ParseValue is [Borrow] for a caller that needs no positions.
-func ParseValue(text string) (*tree.Value, error) {
-	parsed, giveBack, err := Borrow(text, nil)
-	defer giveBack()
-	if err != nil {
-		return nil, err
-	}
-	return parsed.Value(), nil
 }
 
 // ReadAuthored is [ParseAuthored] in far less memory. use may keep the document's values, but not the document.

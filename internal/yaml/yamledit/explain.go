@@ -30,7 +30,7 @@ var syntaxHints = []struct{ message, problem, hint string }{
 }
 
 // explain turns the full parser's error into one with the right line and a fix.
-func explain(text string, err error) *Error {
+func explain(text string, d dialect, err error) *Error {
 	line, message := splitMessage(err)
 	isMisplaced := line == 0 || strings.Contains(message, "did not find expected key") || strings.Contains(message, "expected '-'")
 	if isMisplaced && len(text) < 2<<20 {
@@ -54,7 +54,7 @@ func explain(text string, err error) *Error {
 	if fence := findLine(text, func(line string) bool { return strings.HasPrefix(line, "```") }); fence > 0 {
 		return &Error{Position{Line: fence}, "a Markdown code fence", "delete that line"}
 	}
-	return explainTemplate(text, syntaxErr)
+	return explainTemplate(text, d, syntaxErr)
 }
 
 func splitMessage(err error) (line int, message string) {
@@ -90,7 +90,7 @@ func findLine(text string, matches func(line string) bool) int {
 }
 
 // explainTemplate replaces a syntax error that template actions have caused.
-func explainTemplate(text string, syntaxErr *Error) *Error {
+func explainTemplate(text string, d dialect, syntaxErr *Error) *Error {
 	number := 0
 	line := findLine(text, func(line string) bool {
 		number++
@@ -99,6 +99,9 @@ func explainTemplate(text string, syntaxErr *Error) *Error {
 	})
 	if line == 0 {
 		return syntaxErr
+	}
+	if d == authored {
+		return &Error{Position{Line: line}, "YAML takes {{ for the start of a map", `put the value in quotes, as in "{{name}}"; refit fills in no templates`}
 	}
 	return TemplateError(line)
 }
@@ -111,9 +114,7 @@ func IsHelmAction(text string) bool {
 	})
 }
 
-const helmTemplate = "this is an unrendered Helm template"
-
 // TemplateError is the error for a template action on the given line.
 func TemplateError(line int) *Error {
-	return &Error{Position{Line: line}, helmTemplate, "render it first: helm template NAME CHART | refit render -"}
+	return &Error{Position{Line: line}, "this is an unrendered Helm template", "render it first: helm template NAME CHART | refit render -"}
 }

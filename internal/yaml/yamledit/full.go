@@ -21,7 +21,7 @@ func parseFully(text string, d dialect) (*node, error) {
 	readable := JSONAsYAML(text)
 	parsed, err := decodeOne(readable)
 	if err != nil {
-		return nil, explain(readable, err)
+		return nil, explain(readable, d, err)
 	}
 	if parsed == nil {
 		return nil, nil
@@ -32,7 +32,7 @@ func parseFully(text string, d dialect) (*node, error) {
 	}
 	root := c.convert(parsed, context{indent: -1})
 	if c.err != nil {
-		return nil, explainTemplate(text, c.err)
+		return nil, explainTemplate(text, d, c.err)
 	}
 	if root.style == omitted {
 		return nil, nil
