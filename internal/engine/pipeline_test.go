@@ -35,6 +35,21 @@ func TestParsesDoNotGrowWithProfiles(t *testing.T) {
 	}
 }
 
+func TestAServiceOfTheUsersCostsNoParseOfAWorkload(t *testing.T) {
+	const count = 400
+	const rules = `workloads: [{name: "*", replicas: 2}]`
+	parsesOf := func(body string) int {
+		current, overlay := parseRelease(t, controllers(t, count, "")), parseOverlay(t, body)
+		before := yamledit.Parses()
+		apply(t, engine.Input{Release: current, Overlay: overlay})
+		return yamledit.Parses() - before
+	}
+	service := "\nadd: [{apiVersion: v1, kind: Service, metadata: {name: mine}, spec: {selector: {a: b}, ports: [{port: 80, targetPort: web}]}}]"
+	if more := parsesOf(rules+service) - parsesOf(rules); more > 10 {
+		t.Errorf("the Service costs %d parses, with %d workloads", more, count)
+	}
+}
+
 func TestAProofParsesOnlyWhatARewriteCouldChange(t *testing.T) {
 	const count = 400
 	oldText := controllers(t, count, "")

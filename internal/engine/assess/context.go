@@ -104,6 +104,8 @@ type Context struct {
 	groups      []placement.NodeGroup
 	definedAPIs func() map[string]bool
 	configs     parallel.Memo[kube.ID, *tree.Value]
+
+	hasUsersService bool
 }
 
 // NewContext finishes the objects that bear on workloads, so that each workload is checked against their final values.
@@ -132,6 +134,7 @@ func NewContext(vendor *Vendor, plan *edit.Plan, options Options) *Context {
 		c.neighbours = c.neighbours.Over(c.Cluster.admission)
 	}
 	c.groups = c.nodeGroups()
+	c.hasUsersService = slices.ContainsFunc(c.Release.Objects(), c.isUsersService)
 	c.definedAPIs = sync.OnceValue(func() map[string]bool { return groupsDefinedBy(c.Release) })
 	c.Plan = plan.Beside(c.neighbours)
 	c.services = sync.OnceValue(func() map[label][]service { return indexServices(vendor.services(), c.Plan) })

@@ -25,9 +25,13 @@ func hasNamedTarget(port *tree.Value) bool {
 	return port.Get("targetPort").Kind() == tree.String && port.Get("targetPort").Text() != ""
 }
 
+func (c *Context) isUsersService(o *release.Object) bool {
+	return o.ID.HasKind("Service.") && (o.IsOwn() || len(c.Matches.PatchesOf(o)) > 0)
+}
+
 // isOwnServiceByName reports whether the user adds or patches o, and it is a Service with a named targetPort.
 func isOwnServiceByName(c *Context, o *Object) bool {
-	return o.ID.HasKind("Service.") && (o.Source.IsOwn() || len(c.Matches.PatchesOf(o.Source)) > 0) &&
+	return c.isUsersService(o.Source) &&
 		o.Result.Get("spec", "type").Text() != "ExternalName" && slices.ContainsFunc(o.Result.Get("spec", "ports").Items(), hasNamedTarget)
 }
 
@@ -52,6 +56,20 @@ func podsOf(w kube.Workload, object *tree.Value) pods {
 	return p
 }
 
+// podsOfBoth is a workload as the vendor has it, and as the overlay leaves it, which is zero if it is dropped.
+type podsOfBoth struct{ shipped, finished pods }
+
+func podsIn(source *release.Object, vendor, result *tree.Value) (all []podsOfBoth) {
+	for _, w := range source.Workloads {
+		both := podsOfBoth{shipped: podsOf(w.In(vendor), vendor)}
+		if result != nil {
+			both.finished = podsOf(w.In(result), result)
+		}
+		all = append(all, both)
+	}
+	return all
+}
+
 // checkTargetPorts reports a Service that the user adds or patches, and that names a port which none of its pods has.
 // It parses nothing unless there is such a Service with a named targetPort.
 func checkTargetPorts(c *Context, r *Release) (found []finding.Finding) {
@@ -64,7 +82,7 @@ func checkTargetPorts(c *Context, r *Release) (found []finding.Finding) {
 	if len(services) == 0 {
 		return nil
 	}
-	shipped, finished := podsByLabel(c)
+	shipped, finished := podsByLabel(r)
 	for _, service := range services {
 		for i, port := range service.Result.Get("spec", "ports").Items() {
 			wanted := portNameOf(port, "targetPort")
@@ -98,18 +116,22 @@ func (index podIndex) add(p *pods) {
 	}
 }
 
-// podsByLabel reads the release's pods as the vendor has them, and as the overlay leaves them.
-func podsByLabel(c *Context) (shipped, finished podIndex) {
+// podsByLabel indexes the release's pods as the vendor has them, and as the overlay leaves them. It parses only those with no summary.
+func podsByLabel(r *Release) (shipped, finished podIndex) {
 	shipped, finished = podIndex{}, podIndex{}
-	for _, both := range parallel.Map(c.Release.Slots(), func(w *release.Workload) (both [2]pods) {
-		edited := c.Plan.Object(w.Object, w.Object.Parse())
-		if both[0] = podsOf(w.In(edited.Vendor), edited.Vendor); !edited.IsDropped() {
-			both[1] = podsOf(w.In(edited.Result), edited.Result)
+	for _, ofObject := range parallel.Map(r.objects, func(o *release.Object) []podsOfBoth {
+		if s := r.summaryOf[o]; s != nil {
+			return s.ports
+		} else if len(o.Workloads) == 0 {
+			return nil
 		}
-		return both
+		value := o.Parse()
+		return podsIn(o, value, value)
 	}) {
-		shipped.add(&both[0])
-		finished.add(&both[1])
+		for i := range ofObject {
+			shipped.add(&ofObject[i].shipped)
+			finished.add(&ofObject[i].finished)
+		}
 	}
 	return shipped, finished
 }

@@ -76,6 +76,8 @@ type Summary struct {
 	podLosses []*podLoss
 	// targetsByName is set for a Service that the user adds or patches, and that has a named targetPort.
 	targetsByName bool
+	// ports is kept only if the user adds or patches a Service.
+	ports []podsOfBoth
 	// newAt says where each workload and container is that is new or renamed since the lock.
 	newAt []located
 	reviewed
@@ -106,6 +108,9 @@ func Summarize(c *Context, original *Original, edited *edit.Object) *Summary {
 		}
 		s.addMirroring(c, o)
 		s.targetsByName = isOwnServiceByName(c, o)
+	}
+	if c.hasUsersService {
+		s.ports = podsIn(o.Source, o.Vendor, o.Result)
 	}
 	s.readFacts(c, o)
 	s.attempts = withAdoptedAsWorked(edited.Attempts, s.Findings)
