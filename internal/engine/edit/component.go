@@ -69,8 +69,8 @@ func firstWithoutPlace(before, after kube.Workload) (found tree.Path) {
 // fieldName words a path from its pod or container on.
 func fieldName(w kube.Workload, path tree.Path) string {
 	for _, c := range w.Containers() {
-		if path.HasPrefix(c.Path()) && len(path) > len(c.Path()) {
-			return path[len(c.Path()):].String()
+		if at := c.Path(); path.HasPrefix(at) && len(path) > len(at) {
+			return path[len(at):].String()
 		}
 	}
 	return strings.TrimPrefix(path.String(), w.PodPath().String()+".")

@@ -79,7 +79,8 @@ func (m *Matches) lockedName(object *release.Object, vendor *tree.Value, name st
 	if w := object.AsWorkload(); w != nil {
 		for _, container := range w.In(vendor).Containers() {
 			if former, isRenamed := m.History.FormerID(w.ID.In(container.Name)); isRenamed {
-				list := container.Path()[len(container.Path())-2].Key
+				path := container.Path()
+				list := path[len(path)-2].Key
 				name = strings.Replace(name, list+"["+container.Name+"]", list+"["+former.Container+"]", 1)
 			}
 		}

@@ -21,18 +21,18 @@ type Pool struct {
 // Pools returns each set of nodes that one label tells from the rest, under its shortest
 // label. The tainted ones come first, since someone has set them aside.
 func (n *Nodes) Pools() []Pool {
-	members := map[[2]string][]*node{}
+	members := map[label][]*node{}
 	for _, node := range n.list() {
 		for key, value := range node.labels {
 			if key != corev1.LabelHostname {
-				members[[2]string{key, value}] = append(members[[2]string{key, value}], node)
+				members[label{key, value}] = append(members[label{key, value}], node)
 			}
 		}
 	}
 	var pools []Pool
-	for label, nodes := range members {
+	for shared, nodes := range members {
 		if len(nodes) < n.Len() {
-			pools = append(pools, Pool{Key: label[0], Value: label[1], Nodes: namesOf(nodes), Taints: n.sharedTaints(nodes)})
+			pools = append(pools, Pool{Key: shared.key, Value: shared.value, Nodes: namesOf(nodes), Taints: n.sharedTaints(nodes)})
 		}
 	}
 	pools = withoutSideRoles(pools)

@@ -210,7 +210,7 @@ func withNextPod(grid placement.Grid, v *assess.Placement) placement.Grid {
 	for i, row := range grid.Rows {
 		cell := placement.Cell{Found: notJudged}
 		if row.Passes() {
-			cell.Found = kubernetesDomain.ReplaceAllString(reason, "")
+			cell.Found = kubernetesDomain().ReplaceAllString(reason, "")
 		}
 		grid.Rows[i].Cells = append(row.Cells, cell)
 	}

@@ -2,10 +2,10 @@ package views
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
+	"refit/internal/text/lazy"
 	"refit/ui/internal/editing"
 	"refit/ui/internal/look"
 )
@@ -62,7 +62,7 @@ func widestLabel(rows []editing.Row, most int) int {
 	return widest
 }
 
-var kubernetesDomain = regexp.MustCompile(`[a-z.-]*kubernetes\.io/`)
+var kubernetesDomain = lazy.Regexp(`[a-z.-]*kubernetes\.io/`)
 
 // Brief returns a row for a summary: a value that would take several lines loses Kubernetes' own domains.
 func (t Settings) Brief(r editing.Row) editing.Row {
@@ -70,7 +70,7 @@ func (t Settings) Brief(r editing.Row) editing.Row {
 		if len(text) <= width {
 			return text
 		}
-		return kubernetesDomain.ReplaceAllString(text, "…/")
+		return kubernetesDomain().ReplaceAllString(text, "…/")
 	}
 	r.Vendor, r.Yours = within(r.Vendor, t.vendor-1), within(r.Yours, t.yours-len(addition))
 	return r
